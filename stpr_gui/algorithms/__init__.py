@@ -1,0 +1,30 @@
+"""Every method, free of the window. See docs/python.md."""
+
+from .anderson.anderson import Anderson
+from .catalogue import LEARNERS, make_learner
+from .core.data import CannotFit, CountTable, Data, Gaussian
+from .core.learner import Learner, NoSolution, Step, step_limit
+from .core.model import Model
+from .core.parameters import BadSetting, Choice, Integer, Real, Seed
+from .gaussians.bayes import GaussianClassifier
+from .gaussians.em import EM
+from .gaussians.minimax import Minimax
+from .kernels import (
+    KERNELS,
+    FourierKernel,
+    Kernel,
+    LinearKernel,
+    PolynomialKernel,
+    QuadraticKernel,
+    RBFKernel,
+    SigmoidKernel,
+    SplineKernel,
+)
+from .linear.fisher import Fisher
+from .linear.kozinec import Kozinec
+from .linear.least_squares import PolynomialClassifier
+from .linear.perceptron import Perceptron
+from .linear.rule import LinearLearner, LinearRule
+from .mappings.kernel_pca import KernelPCA
+from .svm.svm import SVM
+from .tables.independent import IndependentEM

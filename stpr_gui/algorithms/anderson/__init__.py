@@ -1,0 +1,1 @@
+"""Linear rules learned from Gaussians: Anderson's task and its solvers."""

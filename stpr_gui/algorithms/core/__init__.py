@@ -1,0 +1,1 @@
+"""What every method is made of: parameters, data, models, marks and steps."""

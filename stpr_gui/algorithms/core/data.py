@@ -1,0 +1,187 @@
+"""What a learner is given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .numbers import Array
+
+if TYPE_CHECKING:
+    from .model import Model
+
+LARGEST_COORDINATE = 1e30
+
+
+class CannotFit(ValueError):
+    """The data do not suit the method. The message is a sentence that a student can act on."""
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian:
+    """A normal distribution that belongs to the class `label`."""
+
+    mean: Array
+    covariance: Array
+    label: Any = 0
+
+    def __post_init__(self) -> None:
+        mean, covariance = np.array(self.mean, dtype=float), np.array(self.covariance, dtype=float)
+        if mean.ndim != 1 or covariance.shape != 2 * mean.shape:
+            raise CannotFit("A Gaussian needs a mean of d numbers and a d × d covariance matrix.")
+        variances = np.diag(covariance)
+        if not (np.abs(mean).max() < LARGEST_COORDINATE and np.abs(covariance).max() < LARGEST_COORDINATE**2):
+            raise CannotFit("A Gaussian's mean and covariance must be finite.")
+        spread = np.sqrt(np.where(variances > 0, variances, 1))
+        correlation = covariance / np.outer(spread, spread)
+        if not np.allclose(correlation, correlation.T) or np.linalg.eigvalsh(correlation)[0] <= 1e-14:
+            raise CannotFit("A Gaussian's covariance matrix must be symmetric and positive definite.")
+        object.__setattr__(self, "mean", mean)
+        object.__setattr__(self, "covariance", covariance)
+
+
+@dataclass(frozen=True, eq=False)
+class CountTable:
+    """How often each value of one feature (rows) was seen with each value of another (columns)."""
+
+    counts: Array
+    rows: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        counts = np.array(self.counts, dtype=float)
+        if counts.ndim != 2 or not counts.size or not ((counts >= 0) & (counts < LARGEST_COORDINATE)).all():
+            raise CannotFit("A table of counts needs rows and columns of finite numbers, none negative.")
+        object.__setattr__(self, "counts", counts)
+        for field, size in zip(("rows", "columns"), counts.shape, strict=True):
+            names = tuple(getattr(self, field)) or tuple(str(i + 1) for i in range(size))
+            if len(names) != size:
+                raise CannotFit(f"The table has {size} {field}, but {len(names)} names for them.")
+            object.__setattr__(self, field, names)
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    X: Array  #: one row per point
+    y: Array  #: each point's class, as an index into `classes`
+    classes: Array  #: the labels
+    gaussians: tuple[Gaussian, ...] = ()  #: their labels are indices into `classes`, too
+    table: CountTable | None = None
+    previous: Model | None = None  #: a fit to similar data, from which a method may restart
+
+    @classmethod
+    def checked(
+        cls,
+        X: ArrayLike | None,
+        y: ArrayLike | None = None,
+        gaussians: Iterable[Gaussian] = (),
+        table: CountTable | ArrayLike | None = None,
+        previous: Model | None = None,
+    ) -> Data:
+        gaussians = tuple(gaussians)
+        dimension = len(gaussians[0].mean) if gaussians else 2
+        points = as_points(np.empty((0, dimension)) if X is None else X)
+        if any(len(gaussian.mean) != points.shape[1] for gaussian in gaussians):
+            raise CannotFit("The Gaussians and the points must all have the same dimension.")
+        labels = np.zeros(len(points), dtype=int) if y is None else np.asarray(y)
+        if labels.shape != (len(points),):
+            raise CannotFit(
+                f"y needs one label for each of the {len(points)} points; its shape is {labels.shape}."
+            )
+        if gaussians:
+            labels = np.array([*labels.tolist(), *(gaussian.label for gaussian in gaussians)])
+        if labels.dtype.kind == "f" and np.isnan(labels).any():
+            raise CannotFit("Some labels are NaN; give every point a class.")
+        try:
+            classes, index = np.unique(labels, return_inverse=True)
+        except TypeError:
+            raise CannotFit(
+                "The labels cannot be sorted; use all numbers or all text, with none missing."
+            ) from None
+        indexed = zip(gaussians, index[len(points) :].tolist(), strict=True)
+        return cls(
+            points,
+            index[: len(points)],
+            classes,
+            tuple(Gaussian(gaussian.mean, gaussian.covariance, k) for gaussian, k in indexed),
+            table if table is None or isinstance(table, CountTable) else CountTable(np.asarray(table)),
+            previous,
+        )
+
+    @property
+    def signs(self) -> Array:
+        """−1 for the first class and +1 for the second."""
+        return np.where(self.y == 1, 1.0, -1.0)
+
+    def points_of(self, k: int) -> Array:
+        return self.X[self.y == k]
+
+    def name(self, k: int) -> str:
+        return f"class {self.classes[k]}"
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        """The place and size of the data, drawn Gaussians included."""
+        outlines = [
+            g.mean + side * np.linalg.cholesky(g.covariance).T for g in self.gaussians for side in (-1, 1)
+        ]
+        return Scaling.of(np.vstack([self.X, *outlines]))
+
+    def require_points(self, limit: int | None = None, method: str = "This method") -> None:
+        if not len(self.X):
+            raise CannotFit("Add some points to begin.")
+        if limit is not None and len(self.X) > limit:
+            raise CannotFit(f"{method} takes at most {limit:,} points; there are {len(self.X):,}.")
+
+    def require_classes(self, exactly_two: str = "") -> None:
+        """Insist on two classes or more; on just two if the method is named in `exactly_two`."""
+        if len(self.classes) < 2:
+            raise CannotFit(
+                f"Add points of {'a second class' if len(self.classes) else 'two classes'} to get a boundary."
+            )
+        if exactly_two and len(self.classes) > 2:
+            raise CannotFit(
+                f"{exactly_two} separates two classes, and there are {len(self.classes)}; erase or relabel the rest."
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """x → (x − centre) / spread, coordinate by coordinate."""
+
+    centre: Array
+    spread: Array
+
+    @classmethod
+    def of(cls, X: Array) -> Scaling:
+        """Standardises `X`. A constant coordinate borrows the spread of the widest one."""
+        columns = np.ascontiguousarray(X.T)
+        centre, spread = columns.mean(axis=1), columns.std(axis=1)
+        varies = spread > np.maximum(1e-14 * np.abs(centre), 1e-100)
+        return cls(centre, np.where(varies, spread, spread[varies].max() if varies.any() else 1.0))
+
+    @classmethod
+    def none(cls, dimension: int) -> Scaling:
+        return cls(np.zeros(dimension), np.ones(dimension))
+
+    def __call__(self, X: Array) -> Array:
+        return (X - self.centre) / self.spread
+
+
+def as_points(X: ArrayLike) -> Array:
+    try:
+        points = np.array(X, dtype=float)
+    except (TypeError, ValueError):
+        raise CannotFit("X must be a table of numbers, with one row per point.") from None
+    if points.ndim != 2 or not points.shape[1]:
+        raise CannotFit(
+            f"X must have one row per point and one column per feature; its shape is {points.shape}."
+        )
+    if not (np.abs(points) < LARGEST_COORDINATE).all():
+        raise CannotFit(f"Every coordinate must be a finite number below {LARGEST_COORDINATE:g}.")
+    return points

@@ -1,0 +1,137 @@
+"""Functions on the input space: scores, densities, features."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations_with_replacement, product
+from typing import Any
+
+import numpy as np
+
+from .data import Scaling
+from .numbers import Array, number, subscript, superscript
+from .progress import chunks
+
+
+class Function:
+    """Maps n points to an n × k array."""
+
+    def __call__(self, X: Array) -> Array:
+        raise NotImplementedError
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        """The values on a grid in the plane, as k × len(ys) × len(xs). Override where structure helps."""
+        nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T
+        return np.ascontiguousarray(self(nodes).T).reshape(-1, len(ys), len(xs))
+
+    def terms(self) -> dict[str, Array]:
+        """Its coefficients in the data's units, each with one row per output."""
+        return {}
+
+    def description(self) -> dict[str, Any]:
+        """`terms`, without the extra dimension if there is only one output."""
+        return {name: rows[0] if len(rows) == 1 else rows for name, rows in self.terms().items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Linear(Function):
+    """f(x) = w·x + b, with one row of `w` and one entry of `b` per output."""
+
+    w: Array
+    b: Array
+
+    @classmethod
+    def single(cls, w: Array, b: float) -> Linear:
+        return cls(w[None], np.array([b]))
+
+    def __call__(self, X: Array) -> Array:
+        return X @ self.w.T + self.b
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        return (self.w[:, :1] * xs + self.b[:, None])[:, None, :] + (self.w[:, 1:] * ys)[:, :, None]
+
+    def terms(self) -> dict[str, Array]:
+        return {"w": self.w, "b": self.b}
+
+
+@cache
+def exponents(dimension: int, degree: int) -> Array:
+    """One row per monomial up to `degree`. In the plane: 1, x₁, x₂, x₁², x₁x₂, x₂², …"""
+    factors = (c for p in range(degree + 1) for c in combinations_with_replacement(range(dimension), p))
+    return np.array([np.bincount(np.array(c, dtype=int), minlength=dimension) for c in factors])
+
+
+def monomial_count(dimension: int, degree: int) -> int:
+    return math.comb(dimension + degree, degree)
+
+
+def monomials(X: Array, degree: int) -> Array:
+    """One row per point and one column per monomial."""
+    powers = exponents(X.shape[1], degree)
+    table = np.ones((len(powers), len(X)))
+    for column, power in zip(X.T, powers.T, strict=True):
+        table[power > 0] *= np.vander(column, degree + 1, increasing=True).T[power[power > 0]]
+    return table.T
+
+
+@dataclass(frozen=True, eq=False)
+class Polynomial(Function):
+    """A polynomial in the scaled coordinates, with one row of `coefficients` per output."""
+
+    coefficients: Array
+    degree: int
+    scaling: Scaling
+
+    def __call__(self, X: Array) -> Array:
+        values = np.empty((len(X), len(self.coefficients)))
+        for rows in chunks(len(X), self.coefficients.shape[1]):
+            values[rows] = monomials(self.scaling(X[rows]), self.degree) @ self.coefficients.T
+        return values
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        across, up = (
+            np.vander((axis - centre) / spread, self.degree + 1, increasing=True)
+            for axis, centre, spread in zip((xs, ys), self.scaling.centre, self.scaling.spread, strict=True)
+        )
+        powers = exponents(2, self.degree)
+        table = np.zeros((len(self.coefficients), self.degree + 1, self.degree + 1))
+        table[:, powers[:, 1], powers[:, 0]] = self.coefficients
+        return up @ table @ across.T
+
+    def terms(self) -> dict[str, Array]:
+        coefficients = self.in_data_units()
+        return {"coefficients": coefficients, "w": coefficients[:, 1:], "b": coefficients[:, 0]}
+
+    def description(self) -> dict[str, Any]:
+        return {"exponents": self.exponents} | super().description()
+
+    @property
+    def exponents(self) -> Array:
+        return exponents(len(self.scaling.centre), self.degree)
+
+    def in_data_units(self) -> Array:
+        """The coefficients of the same polynomial in the unscaled coordinates, by the binomial theorem."""
+        slope, shift = 1 / self.scaling.spread, -self.scaling.centre / self.scaling.spread
+        powers = self.exponents.tolist()
+        column = {tuple(power): j for j, power in enumerate(powers)}
+        result = np.zeros_like(self.coefficients)
+        for j, power in enumerate(powers):
+            for kept in product(*(range(p + 1) for p in power)):
+                terms = zip(power, kept, slope, shift, strict=True)
+                weight = math.prod(math.comb(p, k) * a**k * c ** (p - k) for p, k, a, c in terms if p)
+                result[:, column[kept]] += weight * self.coefficients[:, j]
+        return result
+
+
+def equation(coefficients: Array, degree: int, dimension: int, most_terms: int = 10) -> str:
+    """One polynomial written out, such as “1.5 − 2x₁ + 0.3x₁x₂”."""
+    terms = []
+    for value, power in zip(coefficients[:most_terms], exponents(dimension, degree), strict=False):
+        factors = (
+            f"x{subscript(axis + 1)}{superscript(p) if p > 1 else ''}" for axis, p in enumerate(power) if p
+        )
+        term = f"{'−' if value < 0 else '+'} {number(abs(value), 4)} {''.join(factors)}"
+        terms.append(term.rstrip().replace(" ", "\u00a0"))  # a line may break only between terms
+    return " ".join(terms).removeprefix("+\u00a0") + (" + …" if len(coefficients) > most_terms else "")

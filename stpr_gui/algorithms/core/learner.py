@@ -1,0 +1,141 @@
+"""A learner is an immutable set of parameters and a generator of steps."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, TypeVar
+
+from numpy.typing import ArrayLike
+
+from .data import CountTable, Data, Gaussian
+from .model import Model
+from .numbers import count
+from .parameters import Configurable, Integer
+from .progress import checkpoint
+
+STEPS_TO_WATCH_A_FAILURE = 200
+T = TypeVar("T")
+
+
+class Step(NamedTuple):
+    """One moment of a run."""
+
+    model: Model
+    sentence: str = ""  #: what has just happened
+    numbers: tuple[float, ...] = ()  #: one for each of the learner's `curves`
+    phase: str = ""
+
+
+@dataclass(frozen=True)
+class NoSolution:
+    """Yielded before the first step by a method that knows it cannot succeed. It may still run on."""
+
+    reason: str
+
+
+def step_limit(**options: Any) -> Integer:
+    """The declaration of `max_steps`, for an iterative learner."""
+    return Integer(
+        "Step limit",
+        None,
+        f"The run stops here. Left automatic, a run that cannot succeed stops after {STEPS_TO_WATCH_A_FAILURE}.",
+        limits=(1, 1_000_000),
+        log=True,
+        advanced=True,
+        **options,
+    )
+
+
+def in_lockstep(runs: Sequence[Iterator[T]]) -> Iterator[list[T]]:
+    """Advance several runs together, one per class. A run that has ended keeps its last state."""
+    states = [next(run) for run in runs]
+    while True:
+        yield states
+        following = [next(run, state) for run, state in zip(runs, states, strict=True)]
+        if all(new is old for new, old in zip(following, states, strict=True)):
+            return
+        states = following
+
+
+class Learner(Configurable):
+    """Declare parameters as class attributes and write `run`; everything else follows from those."""
+
+    short_title: ClassVar[str] = ""  #: for legends and tables, if the title is long
+    family: ClassVar[str] = "Other"
+    summary: ClassVar[str] = ""  #: what it does, in a sentence or two
+
+    def run(self, data: Data) -> Iterator[Step | NoSolution]:
+        """Yield the starting state, then each step. Automatic values have been resolved."""
+        raise NotImplementedError
+
+    def check(self, data: Data) -> None:
+        """Raise `CannotFit` if the data do not suit the method."""
+        data.require_classes()
+
+    @property
+    def curves(self) -> tuple[str, ...]:
+        """The names of each step's `numbers`. A learner that has some gets a timeline."""
+        return ()
+
+    @property
+    def patience(self) -> int:
+        """The automatic step limit."""
+        return 20_000
+
+    @property
+    def reads_gaussians(self) -> bool:
+        return False
+
+    @property
+    def reads_table(self) -> bool:
+        return False
+
+    @property
+    def has_charts(self) -> bool:
+        return False
+
+    def steps(
+        self,
+        X: ArrayLike | None = None,
+        y: ArrayLike | None = None,
+        *,
+        gaussians: Iterable[Gaussian] = (),
+        table: CountTable | ArrayLike | None = None,
+        previous: Model | None = None,
+    ) -> Iterator[Step]:
+        """The run, one step at a time. `previous` is a fit to similar data, which may speed it up."""
+        return self.steps_on(Data.checked(X, y, gaussians if self.reads_gaussians else (), table, previous))
+
+    def fit(self, X: ArrayLike | None = None, y: ArrayLike | None = None, **inputs: Any) -> Model:
+        """The model at the end of `steps`."""
+        return deque(self.steps(X, y, **inputs), maxlen=1)[0].model
+
+    def steps_on(self, data: Data) -> Iterator[Step]:
+        """`run`, held to the step limit, with each model's status and parameters filled in."""
+        self.check(data)
+        learner = self.resolved(data)
+        params, run = learner.settings(), learner.run(data)
+        first = next(run)
+        step, obstacle = (next(run), first) if isinstance(first, NoSolution) else (first, None)
+        limit = params.get("max_steps") or (STEPS_TO_WATCH_A_FAILURE if obstacle else self.patience)
+        if "max_steps" in params:
+            params["max_steps"] = limit
+        for taken in range(limit + 1):
+            assert isinstance(step, Step), "NoSolution must come before the first step"
+            following, model = next(run, None), step.model
+            model.params = params
+            if obstacle:
+                model.status, model.message = "no-solution", obstacle.reason
+            elif following is None and model.status == "running":
+                model.status = "converged"
+            elif following is not None and taken == limit:
+                model.status = "limit"
+                model.message = (
+                    f"Not converged: stopped at the limit of {count(limit, 'step')}. {model.message}".strip()
+                )
+            yield step
+            if following is None:
+                return
+            step = following
+            if taken % 8 == 7 or len(data.X) > 1000:
+                checkpoint(f"step {taken + 1:,}")

@@ -1,0 +1,139 @@
+"""The geometry that explains a model, in data coordinates.
+
+A mark names a role and a class or component, never a colour or a size: the theme chooses those.
+A mark with a `name` is listed in the legend.
+"""
+
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from .functions import Function
+from .numbers import Array
+
+
+class Role(Enum):
+    MAIN = auto()  #: the object being learned
+    GUIDE = auto()  #: a construction that belongs to it, such as a margin
+    FAINT = auto()  #: context, such as a hull
+    BEFORE = auto()  #: what the step replaced, or what the result is compared with
+    FOCUS = auto()  #: what this step is about
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Mark:
+    role: Role = Role.MAIN
+    name: str = ""
+    of_class: int | None = None  #: an index into the model's classes
+    of_component: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Level(Mark):
+    """The curves on which one output of `function` takes the given values."""
+
+    function: Function
+    values: tuple[float, ...] = (0.0,)
+    output: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Boundary(Mark):
+    """The decision boundary of another set of scores."""
+
+    function: Function
+
+
+@dataclass(frozen=True, eq=False)
+class Relief(Mark):
+    """One output of `function` as shaded bands, which show its sign and its size relative to `extent`."""
+
+    function: Function
+    extent: float
+    output: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Ellipse(Mark):
+    """The points at Mahalanobis distance `radius` from `centre`."""
+
+    centre: Array
+    covariance: Array
+    radius: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Path(Mark):
+    points: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Segments(Mark):
+    starts: Array
+    ends: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Arrow(Mark):
+    start: Array
+    end: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Rings(Mark):
+    """Rings around data points."""
+
+    points: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Dots(Mark):
+    """Points that are not data: means, contact points, projections."""
+
+    points: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Label(Mark):
+    at: Array
+    text: str
+
+
+@dataclass(frozen=True, eq=False)
+class Tint(Mark):
+    """Colours each training point by its share in each component (components × points)."""
+
+    shares: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Bars(Mark):
+    """A bar for each of a chart's columns. Bars of different components stand side by side."""
+
+    heights: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Cells(Mark):
+    """A table as a heat map. `shares` (components × rows × columns) colours it; `values` shades it."""
+
+    xs: Array  #: the edges of the columns
+    ys: Array  #: the edges of the rows
+    values: Array  #: rows × columns, from 0 to 1
+    shares: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scatter(Mark):
+    """The training points, in their classes' markers, at other coordinates."""
+
+    points: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    """A small plot beside the main one. An axis with names has one unit-wide slot for each."""
+
+    title: str
+    marks: tuple[Mark, ...]
+    columns: tuple[str, ...] = ()
+    rows: tuple[str, ...] = ()

@@ -1,0 +1,56 @@
+"""Array types, and numbers as people read them."""
+
+import math
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+def number(value: float, digits: int = 3) -> str:
+    """`value` to so many significant digits, with a true minus sign and no exponent below a billion."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value:.0f}" if 10**digits - 1 <= abs(value) < 1e9 else f"{value + 0.0:.{digits}g}"
+    return text.replace("-", "−")
+
+
+def vector(values: Iterable[float], digits: int = 3) -> str:
+    parts = [number(value, digits) for value in values]
+    return f"({', '.join(parts if len(parts) <= 5 else [*parts[:3], '…'])})"
+
+
+def percent(fraction: float) -> str:
+    """One decimal, or two digits of a share too small for that: an error is never shown as none."""
+    return f"{100 * fraction:.2g} %" if 0 < fraction < 5e-4 else f"{100 * fraction:.1f} %"
+
+
+def count(n: int, noun: str) -> str:
+    return f"{n:,} {noun}" + ("" if n == 1 else "s")
+
+
+def subscript(n: int) -> str:
+    return str(n).translate(_SUBSCRIPTS)
+
+
+def superscript(n: int) -> str:
+    return str(n).translate(_SUPERSCRIPTS)
+
+
+def round_number(value: float) -> float:
+    """The nearest of 1, 1.5, 2, 3, 5, 7, 10, 15… An automatic value made so holds still during a drag."""
+    exponent = math.floor(math.log10(value))
+    nearest = min((1, 1.5, 2, 3, 5, 7, 10), key=lambda m: abs(math.log10(value / m) - exponent))
+    return float(f"{nearest}e{exponent}")
+
+
+def log_sum_exp(terms: Array) -> Array:
+    """log Σ exp over the first axis, without overflow."""
+    largest = terms.max(axis=0)
+    return largest + np.log(np.exp(np.maximum(terms - largest, -200)).sum(axis=0))

@@ -1,0 +1,257 @@
+"""Parameters, declared once: the declaration yields the form, validation, the `--set` key and the saved form."""
+
+from __future__ import annotations
+
+import copy
+import math
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+T = TypeVar("T")
+AUTO = "auto"
+
+
+class BadSetting(ValueError):
+    """An unknown learner or key, or a value outside its range."""
+
+
+class Parameter(Generic[T]):
+    """A class attribute of a `Configurable`; on an instance it reads as the value.
+
+    `default=None` leaves the value automatic: `auto(owner, data)` then derives it from the data.
+    `when(owner)` tells whether the parameter applies. The form folds `advanced` ones away.
+    """
+
+    key: str
+
+    def __init__(
+        self,
+        label: str,
+        default: Any,
+        help: str = "",
+        *,
+        auto: Callable[[Any, Any], T] | None = None,
+        when: Callable[[Any], bool] = lambda owner: True,
+        advanced: bool = False,
+    ) -> None:
+        self.label, self.default, self.help = label, default, help
+        self.auto, self.when, self.advanced = auto, when, advanced
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.key = name
+
+    def __get__(self, instance: Any, owner: type) -> T:
+        return self if instance is None else instance._values[self.key]  # type: ignore[return-value]
+
+    def __set__(self, instance: Any, value: T) -> None:
+        raise AttributeError(f"{self.key} cannot be changed; use replace({self.key}=...)")
+
+    def parse(self, value: Any) -> T | None:
+        """The checked value of something typed, saved or passed in; None stands for automatic."""
+        if self.default is None and (value is None or value == AUTO):
+            return None
+        try:
+            return self.convert(value)
+        except (ValueError, TypeError, KeyError, OverflowError):
+            automatic = ", or auto" if self.default is None else ""
+            raise BadSetting(f"{self.key} must be {self.allowed}{automatic}, not “{value}”.") from None
+
+    def convert(self, value: Any) -> T:
+        raise NotImplementedError
+
+    @property
+    def allowed(self) -> str:
+        raise NotImplementedError
+
+
+class Number(Parameter[T]):
+    """A number between `limits`. The slider covers `slider`, times the automatic value if `relative`."""
+
+    def __init__(
+        self,
+        label: str,
+        default: float | None,
+        help: str = "",
+        *,
+        limits: tuple[float, float],
+        slider: tuple[float, float] | None = None,
+        log: bool = False,
+        relative: bool = False,
+        **options: Any,
+    ) -> None:
+        super().__init__(label, default, help, **options)
+        self.limits, self.slider, self.log, self.relative = limits, slider or limits, log, relative
+
+    def _within_limits(self, value: Any) -> float:
+        if isinstance(value, str):
+            value = value.replace("−", "-").replace("∞", "inf")
+            whole, comma, decimals = value.partition(",")
+            if comma and (len(decimals) != 3 or whole in ("0", "-0")):  # 0,5 is plain; 1,000 is not
+                value = f"{whole}.{decimals}"
+        if isinstance(value, bool) or not self.limits[0] <= float(value) <= self.limits[1]:
+            raise ValueError(value)
+        return float(value)
+
+
+class Real(Number[float]):
+    def convert(self, value: Any) -> float:
+        return self._within_limits(value)
+
+    @property
+    def allowed(self) -> str:
+        low, high = self.limits
+        if 0 < low <= 1e-100:
+            return "a positive number" + (" or inf" if math.isinf(high) else "")
+        return f"a number from {low:g} to {high:g}"
+
+
+class Integer(Number[int]):
+    def convert(self, value: Any) -> int:
+        if not (parsed := self._within_limits(value)).is_integer():
+            raise ValueError(value)
+        return int(parsed)
+
+    @property
+    def allowed(self) -> str:
+        return f"a whole number from {self.limits[0]:.0f} to {self.limits[1]:.0f}"
+
+
+class Seed(Integer):
+    """Fixes a random choice, so that the same settings always give the same numbers."""
+
+    def __init__(self, label: str, help: str, **options: Any) -> None:
+        super().__init__(label, 0, help, limits=(0, 2**32 - 1), **options)
+
+
+class Options(Parameter[T]):
+    """One of a few ids; `titles` gives each its name in the form."""
+
+    @property
+    def titles(self) -> Mapping[str, str]:
+        raise NotImplementedError
+
+    @property
+    def allowed(self) -> str:
+        return f"one of {', '.join(self.titles)}"
+
+
+class Choice(Options[str]):
+    """The first option is the default."""
+
+    def __init__(self, label: str, titles: Mapping[str, str], help: str = "", **options: Any) -> None:
+        super().__init__(label, next(iter(titles)), help, **options)
+        self._titles = titles
+
+    @property
+    def titles(self) -> Mapping[str, str]:
+        return self._titles
+
+    def convert(self, value: Any) -> str:
+        if value not in self._titles:
+            raise ValueError(value)
+        return str(value)
+
+
+class Configurable:
+    """An immutable set of parameter values, with flat keys: those of a `Part` count as its owner's."""
+
+    id: ClassVar[str]
+    title: ClassVar[str]
+    file: ClassVar[str] = ""  #: the plug-in that defines it, if it is not built in
+    declared: ClassVar[dict[str, Parameter[Any]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        found = (item for base in reversed(cls.__mro__) for item in vars(base).items())
+        cls.declared = {key: value for key, value in found if isinstance(value, Parameter)}
+
+    def __init__(self, **settings: Any) -> None:
+        if unknown := [key for key in settings if key not in self.known_keys()]:
+            known = ", ".join(self.known_keys()) or "none"
+            raise BadSetting(f"{self.id} has no setting “{unknown[0]}”; it has: {known}.")
+        self._values: dict[str, Any] = {}
+        for key, parameter in self.declared.items():
+            value = parameter.parse(settings.get(key, parameter.default))
+            if isinstance(value, Configurable):
+                value = value.replace(**{k: v for k, v in settings.items() if k in value.known_keys()})
+            self._values[key] = value
+
+    @classmethod
+    def known_keys(cls) -> list[str]:
+        """Every key, including those that apply only with some option."""
+        keys = []
+        for key, parameter in cls.declared.items():
+            keys.append(key)
+            if isinstance(parameter, Part):
+                keys += [inner for kind in parameter.kinds.values() for inner in kind.known_keys()]
+        return list(dict.fromkeys(keys))
+
+    def parameters(self) -> Iterator[tuple[Parameter[Any], Any]]:
+        """The parameters that apply, each with its plain value."""
+        for key, parameter in self.declared.items():
+            value = self._values[key]
+            if not parameter.when(self):
+                continue
+            if isinstance(value, Configurable):
+                yield parameter, value.id
+                yield from value.parameters()
+            else:
+                yield parameter, value
+
+    def settings(self) -> dict[str, Any]:
+        return {parameter.key: value for parameter, value in self.parameters()}
+
+    def plugin_file(self) -> str:
+        """The plug-in that it, or a part that applies, comes from."""
+        parts = (self._values[parameter.key] for parameter in self.declared.values() if parameter.when(self))
+        return self.file or max((part.plugin_file() for part in parts if isinstance(part, Configurable)), default="")
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with some values changed. Naming the part that is already in use keeps its values."""
+        kept = {
+            k: v for k, v in self._values.items() if isinstance(v, Configurable) and changes.get(k) == v.id
+        }
+        return type(self)(**self._values | changes | kept) if changes else self
+
+    def resolved(self, data: Any) -> Self:
+        """A copy whose automatic values have been derived from `data`, in the order of declaration."""
+        result = copy.copy(self)
+        result._values = values = dict(self._values)
+        for key, parameter in self.declared.items():
+            if isinstance(values[key], Configurable):
+                values[key] = values[key].resolved(data)
+            elif values[key] is None and parameter.auto and parameter.when(self):
+                values[key] = parameter.auto(result, data)
+        return result
+
+    def automatic(self) -> Self:
+        """A copy in which every value that can follow the data's scale does."""
+        return self.replace(**{parameter.key: None for parameter, _ in self.parameters() if parameter.auto})
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and vars(other) == vars(self)
+
+    def __hash__(self) -> int:
+        return hash((type(self), *self._values.values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self.settings().items())})"
+
+
+P = TypeVar("P", bound=Configurable)
+
+
+class Part(Options[P]):
+    """An option that has parameters of its own, such as a kernel. Given by id or as an object."""
+
+    def __init__(
+        self, label: str, kinds: Mapping[str, type[P]], default: str, help: str = "", **options: Any
+    ) -> None:
+        super().__init__(label, default, help, **options)
+        self.kinds = kinds
+
+    @property
+    def titles(self) -> Mapping[str, str]:
+        return {id: kind.title for id, kind in self.kinds.items()}
+
+    def convert(self, value: Any) -> P:
+        return self.kinds[value]() if not isinstance(value, Configurable) else value  # type: ignore[return-value]

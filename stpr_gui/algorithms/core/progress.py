@@ -1,0 +1,33 @@
+"""Lets whoever started a long computation follow it, and cancel it by raising."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_watcher: ContextVar[Callable[[str], None]] = ContextVar("watcher", default=lambda activity: None)
+
+
+class Cancelled(BaseException):
+    """For a watcher to raise. Like KeyboardInterrupt, it passes through handlers of ordinary errors."""
+
+
+def checkpoint(activity: str = "") -> None:
+    """Call this in every loop that may take long."""
+    _watcher.get()(activity)
+
+
+@contextmanager
+def watched_by(watcher: Callable[[str], None]) -> Iterator[None]:
+    token = _watcher.set(watcher)
+    try:
+        yield
+    finally:
+        _watcher.reset(token)
+
+
+def chunks(rows: int, numbers_per_row: int) -> Iterator[slice]:
+    """Slices that keep each piece of work near the size of the processor's cache."""
+    size = max(16, 200_000 // max(numbers_per_row, 1))
+    for start in range(0, rows, size):
+        checkpoint()
+        yield slice(start, start + size)

@@ -1,0 +1,1 @@
+"""Methods that describe classes by normal distributions."""

@@ -1,0 +1,55 @@
+"""Starting centres for EM and k-means, chosen so that a small edit to the data rarely changes them."""
+
+import numpy as np
+
+from ..core.numbers import Array
+
+
+def squared_distances(columns: Array, centres: Array) -> Array:
+    """Centres × points, for points given as columns."""
+    differences = columns - centres[:, :, None]
+    return np.einsum("kdn,kdn->kn", differences, differences)
+
+
+def memberships(nearest: Array, count: int) -> Array:
+    """Centres × points, with 1 at each point's centre."""
+    return (nearest == np.arange(count)[:, None]).astype(float)
+
+
+def random_points(columns: Array, count: int, seed: int, spread_out: bool) -> Array:
+    """Up to `count` distinct points; if `spread_out`, drawn as in greedy k-means++.
+
+    Each draw is a race in which every point keeps its own luck, whatever happens to the other points.
+    """
+    n, tries = columns.shape[1], 3 if spread_out else 1
+    chosen: list[int] = []
+    distances = np.full(n, np.inf)
+    while len(chosen) < count and distances.any():
+        luck = np.random.default_rng([seed, len(chosen)]).standard_exponential((n, tries)).T
+        odds = distances if spread_out and chosen else distances > 0
+        candidates = (odds / luck).argmax(axis=1)
+        outcomes = np.minimum(distances, squared_distances(columns, columns.T[candidates]))
+        best = outcomes.sum(axis=1).argmin()
+        chosen.append(candidates[best])
+        distances = outcomes[best]
+    return columns.T[chosen]
+
+
+def centroids(columns: Array, nearest: Array, centres: Array) -> Array:
+    """The mean of each centre's points; a centre without any stays."""
+    sizes = np.bincount(nearest, minlength=len(centres))[:, None]
+    sums = np.column_stack([np.bincount(nearest, row, len(centres)) for row in columns])
+    return np.where(sizes > 0, sums / np.maximum(sizes, 1), centres)
+
+
+def stable_order(centres: Array, before: Array | None) -> Array:
+    """An order for `centres`: left to right, or such that each takes the place of the nearest one `before`."""
+    if before is None or before.shape != centres.shape:
+        return np.argsort(centres @ 0.3 ** np.arange(centres.shape[1]), kind="stable")
+    distances = squared_distances(centres.T, before)
+    order = np.zeros(len(centres), dtype=int)
+    for _ in order:
+        place, centre = np.unravel_index(distances.argmin(), distances.shape)
+        order[place] = centre
+        distances[place], distances[:, centre] = np.inf, np.inf
+    return order

@@ -1,0 +1,75 @@
+"""What EM returns: a mixture of all the points, or a classifier with a mixture per class."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..core.data import Data
+from ..core.marks import Label, Mark, Tint
+from ..core.model import Model
+from ..core.numbers import Array, log_sum_exp, number, percent, vector
+from .bayes import BayesRule, class_priors
+from .mixture import Mixture
+
+
+class MixtureModel(Model):
+    """`predict` gives a point's most probable component, and `decision_function` each log πₖ N(x; μₖ, Σₖ)."""
+
+    is_classifier = False
+
+    def __init__(
+        self, data: Data, mixture: Mixture, log_likelihood: float, shared_by: Mixture | None, start: Array
+    ) -> None:
+        super().__init__(data)
+        self.function = self.mixture = mixture
+        self.log_likelihood, self.start = log_likelihood, start
+        self.shared_by = shared_by  #: the mixture of the last E step, which tints the points
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {"log_likelihood": self.log_likelihood} | self.mixture.description()
+
+    def log_density(self, X: Array) -> Array:
+        return log_sum_exp(self.mixture(X).T)
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "Log-likelihood", number(self.log_likelihood, 6)
+        for k in range(min(len(self.mixture), 4)):
+            yield (
+                f"Component {k + 1}",
+                f"{percent(self.mixture.weights[k])} at {vector(self.mixture.means[k])}",
+            )
+
+    def marks(self) -> Iterator[Mark]:
+        if self.shared_by is not None:
+            terms = self.shared_by(self.X).T
+            yield Tint(np.exp(terms - log_sum_exp(terms)))
+        for k, weight in enumerate(self.mixture.weights):
+            yield from self.mixture.ellipses(k, of_component=k)
+            yield Label(self.mixture.means[k], f"{k + 1}: {100 * weight:.0f} %", of_component=k)
+
+    def reading(self, point: Array) -> str:
+        terms = self.mixture(point[None])[0]
+        total, best = float(log_sum_exp(terms)), terms.argmax()
+        return f"p(x) = {number(np.exp(total))}, {percent(np.exp(terms[best] - total))} from component {best + 1}"
+
+
+class MixtureClassifier(BayesRule):
+    def __init__(self, data: Data, mixtures: list[Mixture], log_likelihood: float) -> None:
+        pairs = zip(mixtures, class_priors(data), strict=True)
+        super().__init__(data, [Mixture(m.weights * prior, m.means, m.covariances) for m, prior in pairs])
+        self.log_likelihood = log_likelihood
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {"log_likelihood": self.log_likelihood} | super().values
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "Log-likelihood", number(self.log_likelihood, 6)
+
+    def marks(self) -> Iterator[Mark]:
+        yield from super().marks()
+        for k, mixture in enumerate(self.mixtures):
+            for mean, weight in zip(mixture.means, mixture.weights / mixture.weights.sum(), strict=True):
+                yield Label(mean, f"{100 * weight:.0f} %", of_class=k)

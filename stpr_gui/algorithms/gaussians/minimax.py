@@ -1,0 +1,164 @@
+"""The minimax estimate of a Gaussian (Schlesinger and Hlaváč, Ten Lectures, lecture 3).
+
+    maximise  minᵢ log N(xᵢ; μ, Σ)
+
+It suits points that were chosen to be typical, not drawn at random. The answer is the weighted mean and
+covariance for some weights α. With mᵢ the squared Mahalanobis distance, any α bounds the optimum:
+
+    L = minᵢ log N(xᵢ)  ≤  optimum  ≤  U = Σ αᵢ log N(xᵢ),    and  U − L = (max mᵢ − d)/2.
+
+At the optimum the ellipse m(x) = d is the smallest that holds every point.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..core.data import CannotFit, Data
+from ..core.functions import Function
+from ..core.learner import Learner, Step, in_lockstep, step_limit
+from ..core.marks import Dots, Ellipse, Mark, Rings, Role
+from ..core.numbers import Array, number
+from ..core.parameters import Choice, Real
+from .bayes import BayesRule, class_priors
+from .mixture import Mixture, weighted_moments
+
+
+class Bounds(NamedTuple):
+    mean: Array
+    covariance: Array
+    lower: float
+    upper: float
+    worst: int  #: the point of lowest density
+
+
+class MinimaxModel(BayesRule):
+    """A classifier if there are several estimates; else a density."""
+
+    def __init__(
+        self, data: Data, priors: Array, groups: list[Array], states: list[Bounds], first: list[Bounds]
+    ) -> None:
+        super().__init__(
+            data,
+            [Mixture(p[None], s.mean[None], s.covariance[None]) for p, s in zip(priors, states, strict=True)],
+        )
+        self.groups, self.states, self.first, self.is_classifier = groups, states, first, len(states) > 1
+        if not self.is_classifier:
+            self.function: Function = self.mixtures[0]
+
+    def log_density(self, X: Array) -> Array | None:
+        return None if self.is_classifier else self.function(X)[:, 0]
+
+    @property
+    def values(self) -> dict[str, Any]:
+        bounds = {"lower": [s.lower for s in self.states], "upper": [s.upper for s in self.states]}
+        return super().values | {name: np.array(values).squeeze()[()] for name, values in bounds.items()}
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        for label, state in zip(self.classes[:4], self.states, strict=False):
+            name = f"Class {label}" if self.is_classifier else "Least log-density"
+            yield name, f"L = {number(state.lower, 4)}, U = {number(state.upper, 4)}"
+
+    def marks(self) -> Iterator[Mark]:
+        radius = self.X.shape[1] ** 0.5
+        for k, (state, first) in enumerate(zip(self.states, self.first, strict=True)):
+            owner = k if len(self.states) == len(self.classes) else None
+            yield Ellipse(state.mean, state.covariance, radius, of_class=owner, name="minimax")
+            yield Ellipse(
+                first.mean,
+                first.covariance,
+                radius,
+                role=Role.GUIDE,
+                of_class=owner,
+                name="maximum likelihood",
+            )
+            yield Dots(state.mean[None], of_class=owner, name="mean")
+            yield Rings(self.groups[k][state.worst][None], role=Role.FOCUS, name="worst point")
+
+    def reading(self, point: Array) -> str:
+        return (
+            super().reading(point)
+            if self.is_classifier
+            else f"p(x) = {number(np.exp(self.function(point[None])[0, 0]))}"
+        )
+
+
+class Minimax(Learner):
+    id, title, family = "minimax", "Minimax Gaussian estimate", "Densities"
+    short_title = "Minimax"
+    summary = (
+        "Finds the Gaussian under which the least likely point is most likely. Only the outermost points "
+        "matter: its ellipse is the smallest that holds them all."
+    )
+    scope = Choice(
+        "Fit to",
+        {"per-class": "Each class", "all": "All points"},
+        "With two or more classes, the estimates make a Bayes classifier.",
+    )
+    solver = Choice(
+        "Solver",
+        {"reweighting": "Reweight every point", "counting": "Count the worst point"},
+        "Counting is Schlesinger's algorithm, and takes many more steps to the same answer.",
+    )
+    epsilon = Real(
+        "Precision ε",
+        0.02,
+        "The run stops when the bounds on the least log-density are this close.",
+        limits=(1e-10, 10),
+        slider=(1e-4, 1),
+        log=True,
+    )
+    max_steps = step_limit()
+    curves = ("lower bound L", "upper bound U")
+
+    def check(self, data: Data) -> None:
+        data.require_points()
+
+    def run(self, data: Data) -> Iterator[Step]:
+        per_class = self.scope == "per-class" and len(data.classes) > 1
+        groups = [data.points_of(k) for k in range(len(data.classes))] if per_class else [data.X]
+        priors = class_priors(data) if per_class else np.ones(1)
+        first = None
+        for states in in_lockstep(
+            [self.iterate(X, f"of {data.name(k)} " * per_class) for k, X in enumerate(groups)]
+        ):
+            lower, upper = sum(s.lower for s in states), sum(s.upper for s in states)
+            told = "Equal weights give the maximum-likelihood estimate" if first is None else self._told
+            first = first or states
+            sentence = f"{told}: L = {number(lower, 4)}, U = {number(upper, 4)}{', summed over the classes' * per_class}."
+            yield Step(MinimaxModel(data, priors, groups, states, first), sentence, (lower, upper))
+
+    @property
+    def _told(self) -> str:
+        return (
+            "The worst point counts once more" if self.solver == "counting" else "Unlikely points gain weight"
+        )
+
+    def iterate(self, X: Array, whose: str) -> Iterator[Bounds]:
+        n, d = X.shape
+        centre = X.mean(axis=0)
+        columns, counts = np.ascontiguousarray((X - centre).T), np.ones(n)
+        spread = columns.std(axis=1)
+        if (
+            n <= d
+            or (spread <= 1e-13 * np.abs(centre)).any()
+            or np.linalg.svd(columns / spread[:, None], compute_uv=False)[-1] < 1e-6 * n**0.5
+        ):
+            raise CannotFit(
+                f"The points {whose}must spread in every direction: add at least {d + 1} that are not in a line."
+            )
+        while True:
+            (mean,), (covariance,) = weighted_moments(columns, counts[None] / counts.sum())
+            root = np.linalg.cholesky(covariance)
+            m = np.square(np.linalg.inv(root) @ (columns - mean[:, None])).sum(axis=0)
+            worst = int(m.argmax())
+            upper = -d * (np.log(2 * np.pi) + 1) / 2 - np.log(root.diagonal()).sum()
+            gap = (m[worst] - d) / 2
+            yield Bounds(centre + mean, covariance, upper - gap, upper, worst)
+            if gap < self.epsilon:
+                return
+            if self.solver == "counting":
+                counts[worst] += 1
+            else:
+                counts = np.maximum(counts * (1 + m) / (d + 1), 1e-100)

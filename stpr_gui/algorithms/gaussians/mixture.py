@@ -1,0 +1,156 @@
+"""Weighted Gaussians: their densities, and their maximum-likelihood estimates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..core.data import Data, Gaussian, Scaling
+from ..core.functions import Function
+from ..core.marks import Dots, Ellipse, Mark, Role
+from ..core.numbers import Array, log_sum_exp
+
+#: In units of the data's variance: below SINGULAR a class's covariance is flat, and is widened to WIDENED.
+SINGULAR, WIDENED = 1e-12, 0.0025
+
+
+@dataclass(frozen=True, eq=False)
+class Mixture(Function):
+    """As a function it has one output per component: log πₖ N(x; μₖ, Σₖ)."""
+
+    weights: Array
+    means: Array
+    covariances: Array
+
+    @classmethod
+    def of(cls, gaussians: Sequence[Gaussian], weight: float = 1.0) -> Mixture:
+        """The given Gaussians, sharing `weight` equally."""
+        weights = np.full(len(gaussians), weight / len(gaussians))
+        return cls(
+            weights, np.array([g.mean for g in gaussians]), np.array([g.covariance for g in gaussians])
+        )
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @cached_property
+    def _standard_form(self) -> tuple[Array, Array]:
+        """Matrices W with ‖W(x − μ)‖² = half the squared Mahalanobis distance, and each log density's peak."""
+        roots = np.linalg.cholesky(self.covariances)
+        log_volume = np.log(np.einsum("kii->ki", roots) * (2 * np.pi) ** 0.5).sum(axis=1)
+        return np.linalg.inv(roots) * 0.5**0.5, np.log(np.maximum(self.weights, 1e-300)) - log_volume
+
+    def log_joint(self, columns: Array) -> Array:
+        """The outputs as components × points, for points given as columns."""
+        whitening, peaks = self._standard_form
+        z = whitening @ (columns - self.means[:, :, None])
+        return peaks[:, None] - np.einsum("kdn,kdn->kn", z, z)
+
+    def __call__(self, X: Array) -> Array:
+        return self.log_joint(np.ascontiguousarray(X.T)).T
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        W, peaks = self._standard_form  # W is lower triangular
+        dx, dy = (xs - self.means[:, :1])[:, None, :], (ys - self.means[:, 1:])[:, :, None]
+        a, b, c = (W[:, i, j, None, None] for i, j in ((0, 0), (1, 0), (1, 1)))
+        values = np.square(b * dx + c * dy)
+        return np.subtract(peaks[:, None, None] - (a * dx) ** 2, values, out=values)
+
+    def description(self) -> dict[str, Any]:
+        return {"weights": self.weights, "means": self.means, "covariances": self.covariances}
+
+    def ellipses(self, k: int, **owner: Any) -> Iterator[Mark]:
+        yield Ellipse(self.means[k], self.covariances[k], 1, name="1σ ellipse", **owner)
+        yield Ellipse(self.means[k], self.covariances[k], 2, role=Role.GUIDE, name="2σ", **owner)
+        yield Dots(self.means[k : k + 1], name="mean", **owner)
+
+
+@dataclass(frozen=True, eq=False)
+class ClassDensities(Function):
+    """The Bayes rule's scores: log P(class) p(x | class), or the log odds if there are two classes."""
+
+    mixtures: Sequence[Mixture]  #: one per class, with the prior included in its weights
+
+    def _scores(self, outputs: list[Array]) -> Array:
+        scores = [terms[0] if len(terms) == 1 else log_sum_exp(terms) for terms in outputs]
+        return (scores[1] - scores[0])[None] if len(scores) == 2 else np.array(scores)
+
+    def __call__(self, X: Array) -> Array:
+        return self._scores([mixture(X).T for mixture in self.mixtures]).T
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        return self._scores([mixture.on_grid(xs, ys) for mixture in self.mixtures])
+
+    def description(self) -> dict[str, Any]:
+        parts = [mixture.description() for mixture in self.mixtures]
+        values = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+        return values | {
+            "component_class": np.repeat(np.arange(len(parts)), [len(m) for m in self.mixtures]),
+            "priors": np.array([mixture.weights.sum() for mixture in self.mixtures]),
+        }
+
+
+def weighted_moments(columns: Array, shares: Array) -> tuple[Array, Array]:
+    """A mean and a covariance for each row of `shares`, which sums to 1 over the points."""
+    means = shares @ columns.T
+    deviations = columns - means[:, :, None]
+    return means, (deviations * shares[:, None, :]) @ deviations.transpose(0, 2, 1)
+
+
+def constrained(covariances: Array, form: str) -> Array:
+    """The most likely covariances of a `diagonal` or `spherical` form; any other form leaves them."""
+    if form not in ("diagonal", "spherical"):
+        return covariances
+    variances = np.einsum("kii->ki", covariances)
+    if form == "spherical":
+        variances = variances.mean(axis=1, keepdims=True)
+    return variances[:, :, None] * np.eye(covariances.shape[1])
+
+
+def floored(covariances: Array, spread: Array, below: float, floor: float) -> tuple[Array, Array]:
+    """Raise the eigenvalues under `below` to `floor`, in units of `spread`. Also tells which matrices had any."""
+    units = spread[:, None] * spread
+    eigenvalues, axes = np.linalg.eigh(covariances / units)
+    flat = eigenvalues[:, 0] < below
+    if flat.any():
+        raised = (axes * np.where(eigenvalues < below, floor, eigenvalues)[:, None, :]) @ axes.transpose(
+            0, 2, 1
+        )
+        covariances = np.where(
+            flat[:, None, None], (raised + raised.transpose(0, 2, 1)) / 2 * units, covariances
+        )
+    return covariances, flat
+
+
+def units_for(form: str, scaling: Scaling) -> Array:
+    """The units of a variance floor: a sphere must have the same one along every axis."""
+    return np.full_like(scaling.spread, scaling.spread.min()) if form == "spherical" else scaling.spread
+
+
+def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]], str]:
+    """Each class's drawn Gaussians or, if it has none, its estimate; and a note if one had to be widened."""
+    groups = [[g for g in data.gaussians if g.label == k] for k in range(len(data.classes))]
+    estimated = [k for k, group in enumerate(groups) if not group]
+    if not estimated:
+        return groups, ""
+    sizes, means, covariances = np.bincount(data.y)[estimated], [], []
+    for k, size in zip(estimated, sizes, strict=True):
+        mean, covariance = weighted_moments(
+            np.ascontiguousarray(data.points_of(k).T), np.full((1, size), 1 / size)
+        )
+        means.append(mean[0])
+        covariances.append(covariance[0])
+    if form == "shared":
+        covariances = [np.average(covariances, axis=0, weights=sizes)] * len(estimated)
+    widened, flat = floored(constrained(np.array(covariances), form), data.scaling.spread, SINGULAR, WIDENED)
+    for k, mean, covariance in zip(estimated, means, widened, strict=True):
+        groups[k] = [Gaussian(mean, covariance, k)]
+    names = " and ".join(data.name(k) for k, is_flat in zip(estimated, flat, strict=True) if is_flat)
+    return (
+        groups,
+        names and f"The points of {names} do not spread in every direction, so a small width stands in.",
+    )

@@ -1,0 +1,88 @@
+"""What all kernels share."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..core.functions import Function
+from ..core.numbers import Array
+from ..core.parameters import Configurable
+from ..core.progress import chunks
+
+
+class Kernel(Configurable):
+    """k(u, v), a dot product in some feature space. Only `__call__` must be written."""
+
+    #: Whether every Gram matrix is positive semi-definite.
+    definite: ClassVar[bool] = True
+
+    def __call__(self, U: Array, V: Array) -> Array:
+        """The matrix of k(u, v), for the rows u of `U` and v of `V`."""
+        raise NotImplementedError
+
+    def fitted(self, X: Array) -> Kernel:
+        """The kernel to use with the training set `X`; some scale their inputs to it."""
+        return self
+
+    def diagonal(self, X: Array) -> Array:
+        """k(x, x) for every row."""
+        return np.concatenate([np.diag(self(X[i : i + 64], X[i : i + 64])) for i in range(0, len(X), 64)])
+
+    def sums(self, X: Array, centres: Array, weights: Array) -> Array:
+        """Σⱼ weights[j] k(x, centres[j]) for every row x, without holding the whole matrix."""
+        result = np.zeros((len(X), weights.shape[1]))
+        for rows in chunks(len(X) if len(centres) else 0, len(centres)):
+            result[rows] = self(X[rows], centres) @ weights
+        return result
+
+
+class ProductKernel(Kernel):
+    """A product over coordinates: k(u, v) = Πₗ factor(uₗ, vₗ)."""
+
+    def factor(self, s: Array, t: Array, axis: int) -> Array:
+        """One coordinate's factor, element by element."""
+        raise NotImplementedError
+
+    def __call__(self, U: Array, V: Array) -> Array:
+        K = self.factor(U[:, 0, None], V[:, 0], 0)
+        for axis in range(1, U.shape[1]):
+            K *= self.factor(U[:, axis, None], V[:, axis], axis)
+        return K
+
+    def diagonal(self, X: Array) -> Array:
+        return np.prod([self.factor(column, column, axis) for axis, column in enumerate(X.T)], axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Expansion(Function):
+    """f(x) = Σⱼ weights[j] k(x, centres[j]) + b, with one column of `weights` per output."""
+
+    kernel: Kernel
+    centres: Array
+    weights: Array
+    b: Array
+
+    def __call__(self, X: Array) -> Array:
+        return self.kernel.sums(X, self.centres, self.weights) + self.b
+
+    def terms(self) -> dict[str, Array]:
+        return {"kernel_weights": self.weights.T, "b": self.b}
+
+    def description(self) -> dict[str, Any]:
+        return {"kernel_centres": self.centres} | super().description()
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        if not isinstance(self.kernel, ProductKernel):
+            return super().on_grid(xs, ys)
+        # The kernel splits into a row's factor and a column's, so the whole grid is one matrix product.
+        values = np.zeros((len(self.b), len(ys), len(xs))) + self.b[:, None, None]
+        for part in chunks(len(self.centres), len(xs)):
+            across = self.kernel.factor(self.centres[part, 0, None], xs, 0)
+            up = self.kernel.factor(self.centres[part, 1, None], ys, 1)
+            for plane, weights in zip(values, self.weights[part].T, strict=True):
+                used = slice(None) if weights.all() else weights != 0
+                plane += (up[used] * weights[used, None]).T @ across[used]
+        return values

@@ -1,0 +1,135 @@
+"""A kernel's feature space, as seen from one training set.
+
+A method works on coordinates in this space, and `function` turns its linear rule back into a function of x.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..core.data import CannotFit, Scaling
+from ..core.functions import Function, Linear, Polynomial, monomial_count, monomials
+from ..core.numbers import Array
+from .kernel import Expansion, Kernel
+from .low_rank import pivoted_cholesky
+from .polynomial import PowerKernel
+
+MOST_MONOMIALS = 500
+MOST_POINTS_FOR_A_FULL_MATRIX = 2_000
+#: Eigenvalues below this share of the largest are rounding error.
+NEGLIGIBLE = 1e-10
+
+
+class FeatureSpace:
+    features: Array  #: the training points' coordinates
+    note = ""  #: what the user should know about the space
+
+    def function(self, w: Array, b: Array) -> Function:
+        """x → w·φ(x) + b, with one row of `w` per output."""
+        raise NotImplementedError
+
+    def transform(self, X: Array) -> Array:
+        """The coordinates of any points."""
+        size = self.features.shape[1]
+        return self.function(np.eye(size), np.zeros(size))(X)
+
+
+class MonomialSpace(FeatureSpace):
+    """The exact features of a polynomial kernel, centred on their mean."""
+
+    def __init__(self, kernel: PowerKernel, X: Array) -> None:
+        self.degree, self.dimension = kernel.shape[0], X.shape[1]
+        self.weights = (
+            np.ones(self.dimension) if self.degree == 1 else kernel.monomial_weights(self.dimension)[1:]
+        )
+        features = X if self.degree == 1 else monomials(X, self.degree)[:, 1:] * self.weights
+        self.mean = features.mean(axis=0)
+        self.features = features - self.mean
+
+    @classmethod
+    def of(cls, kernel: Kernel, X: Array) -> MonomialSpace | None:
+        """None if the kernel is of another kind, or has too many features in this dimension."""
+        if isinstance(kernel, PowerKernel) and monomial_count(X.shape[1], kernel.shape[0]) <= MOST_MONOMIALS:
+            return cls(kernel, X)
+        return None
+
+    def function(self, w: Array, b: Array) -> Function:
+        b = b - w @ self.mean
+        if self.degree == 1:
+            return Linear(w, b)
+        return Polynomial(np.column_stack([b, w * self.weights]), self.degree, Scaling.none(self.dimension))
+
+
+@dataclass(eq=False)
+class EigenSpace(FeatureSpace):
+    """The eigenvectors of the centred Gram matrix that have positive eigenvalues, largest first."""
+
+    kernel: Kernel
+    X: Array
+    eigenvalues: Array
+    eigenvectors: Array
+    column_means: Array
+
+    @classmethod
+    def leading(cls, kernel: Kernel, X: Array, count: int) -> EigenSpace:
+        """At least the first `count`, if so many exist; from a low-rank factor of K where that is accurate."""
+        if kernel.definite:
+            scale = float(kernel.diagonal(X).max())
+            G, _, error = pivoted_cholesky(
+                kernel, X, 1e-13 * scale, int(min(8 * len(X) ** 0.5, 3e7 / len(X), 800))
+            )
+            centred = G - G.mean(axis=0)
+            eigenvalues, rotation = np.linalg.eigh(centred.T @ centred)
+            kept = _significant(eigenvalues, len(X) * scale)[:count]
+            if error <= 1e-13 * scale or (
+                len(kept) == count and error * len(X) < 1e-5 * eigenvalues[kept[-1]]
+            ):
+                eigenvectors = centred @ (rotation[:, kept] / np.sqrt(eigenvalues[kept]))
+                return cls(kernel, X, eigenvalues[kept], eigenvectors, G @ G.mean(axis=0))
+        return cls.of(kernel, X)
+
+    @classmethod
+    def of(cls, kernel: Kernel, X: Array) -> EigenSpace:
+        """All of them, from the whole matrix."""
+        if len(X) > MOST_POINTS_FOR_A_FULL_MATRIX:
+            raise CannotFit(
+                f"With these settings the kernel needs its whole matrix, which limits it to "
+                f"{MOST_POINTS_FOR_A_FULL_MATRIX:,} points; there are {len(X):,}."
+            )
+        K = kernel(X, X)
+        means = K.mean(axis=0)
+        eigenvalues, eigenvectors = _spectrum(K - means - means[:, None] + means.mean())
+        kept = _significant(eigenvalues, len(X) * np.abs(K).max())
+        return cls(kernel, X, eigenvalues[kept], eigenvectors[:, kept], means)
+
+    @cached_property
+    def features(self) -> Array:  # type: ignore[override]
+        return self.eigenvectors * np.sqrt(self.eigenvalues)
+
+    def function(self, w: Array, b: Array) -> Function:
+        weights = self.eigenvectors @ (w / np.sqrt(self.eigenvalues)).T
+        weights -= weights.mean(axis=0)
+        return Expansion(self.kernel, self.X, weights, b - self.column_means @ weights)
+
+
+def _significant(eigenvalues: Array, size_of_K: float) -> Array:
+    """The indices of the ascending `eigenvalues` that stand above rounding error, largest first."""
+    return np.flatnonzero(
+        eigenvalues > max(NEGLIGIBLE * np.abs(eigenvalues).max(initial=0), 1e-14 * size_of_K)
+    )[::-1]
+
+
+def _spectrum(K: Array) -> tuple[Array, Array]:
+    """The eigenpairs of a symmetric matrix, ascending. If its rank is low, only those in its range."""
+    rank = 48
+    while 3 * rank < len(K):
+        basis = np.linalg.qr(K @ np.random.default_rng(0).standard_normal((len(K), rank)))[0]
+        eigenvalues, rotation = np.linalg.eigh(basis.T @ K @ basis)
+        sizes = np.sort(np.abs(eigenvalues))
+        if sizes[8] <= 0.01 * NEGLIGIBLE * sizes[-1]:  # the basis had room to spare
+            return eigenvalues, basis @ rotation
+        rank *= 2
+    return np.linalg.eigh(K)

@@ -1,0 +1,82 @@
+"""What the linear learners share: the mapping in front of them, and the model that they return."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..core.data import Data
+from ..core.functions import Function, equation
+from ..core.learner import Learner, NoSolution, Step
+from ..core.marks import Arrow, Boundary, Mark, Rings, Role
+from ..core.model import Model
+from ..core.numbers import Array
+from ..core.parameters import Part
+from ..mappings.mappings import MAPPINGS, InputSpace, MappedData
+
+
+class LinearRule(Model):
+    """f = w·φ(x) + b, where `v` is (w, b): a vector for two classes, or one row per class.
+
+    `focus` lists the points that the step is about, and `before` is the `v` that it replaced.
+    """
+
+    def __init__(
+        self, data: MappedData, v: Array, focus: Sequence[int] = (), before: Array | None = None
+    ) -> None:
+        super().__init__(data.original)
+        self.data, self.space, self.message = data, data.space, data.space.note
+        self.v, self.focus, self.before = np.array(v, dtype=float), focus, before
+
+    def _function_of(self, v: Array) -> Function:
+        rows = v.reshape(-1, self.data.X.shape[1] + 1)
+        return self.space.function(rows[:, :-1], rows[:, -1])
+
+    @cached_property
+    def function(self) -> Function:  # type: ignore[override]
+        return self._function_of(self.v)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        description = self.function.description()
+        return description if "w" in description else description | {"w": self.v[..., :-1]}
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        values, dimension = self.function.description(), self.X.shape[1]
+        if "w" in values and values["w"].ndim == 1:
+            degree = 1 if len(values["w"]) == dimension else 2
+            yield "f(x) =", equation(np.append(values["b"], values["w"]), degree, dimension)
+
+    def marks(self) -> Iterator[Mark]:
+        if self.before is not None:
+            yield Boundary(self._function_of(self.before), role=Role.BEFORE, name="before this step")
+        if isinstance(self.space, InputSpace):
+            yield from self.geometry()
+        if len(self.focus):
+            yield Rings(self.X[list(self.focus)], role=Role.FOCUS, name="this step's point")
+
+    def geometry(self) -> Iterator[Mark]:
+        """Marks that make sense only without a mapping. By default, the normal w, standing on the line."""
+        if self.v.ndim == 1 and (w := self.v[:-1]).any():
+            centre, spread = self.data.scaling.centre, self.data.scaling.spread
+            foot = centre - (w @ centre + self.v[-1]) / (w @ w) * w
+            yield Arrow(foot, foot + 0.7 * w / np.linalg.norm(w / spread), name="normal w")
+
+
+class LinearLearner(Learner):
+    """Write `learn`, which sees the mapped points and yields `LinearRule`s."""
+
+    family = "Linear, from points"
+    #: True if shifting or rescaling the features leaves the answer as it is.
+    invariant: ClassVar[bool] = False
+
+    mapping = Part(
+        "Mapping", MAPPINGS, "none", "The learner is linear in these features, so its boundary can curve."
+    )
+
+    def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
+        raise NotImplementedError
+
+    def run(self, data: Data) -> Iterator[Step | NoSolution]:
+        return self.learn(self.mapping.apply(data, self.invariant))

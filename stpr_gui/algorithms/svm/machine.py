@@ -1,0 +1,139 @@
+"""The trained SVM: its decision function, numbers and marks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ..core.data import Data
+from ..core.functions import Function, Linear
+from ..core.marks import Level, Mark, Rings, Role, Segments
+from ..core.model import Model
+from ..core.numbers import Array, number
+from ..kernels.kernel import Expansion, Kernel
+from ..kernels.spaces import FeatureSpace
+from .dual import Solution
+
+
+@dataclass(frozen=True, eq=False)
+class Dichotomy:
+    """One two-class problem: the class `positive` against the class `negative`, or against all others."""
+
+    members: Array  #: indices of its points
+    y: Array
+    positive: int
+    negative: int | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class WorstDuel(Function):
+    """One-against-one: each class scores its worst duel, so a class that wins them all is chosen."""
+
+    duels: Function
+    dichotomies: Sequence[Dichotomy]
+    class_count: int
+
+    def _scores(self, duels: Array) -> Array:
+        scores = np.full((self.class_count, *duels.shape[1:]), np.inf)
+        for f, task in zip(duels, self.dichotomies, strict=True):
+            scores[task.positive] = np.minimum(scores[task.positive], f)
+            scores[task.negative] = np.minimum(scores[task.negative], -f)
+        return scores
+
+    def __call__(self, X: Array) -> Array:
+        return self._scores(self.duels(X).T).T
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        return self._scores(self.duels.on_grid(xs, ys))
+
+
+class Machine(Model):
+    def __init__(
+        self,
+        data: Data,
+        kernel: Kernel,
+        space: FeatureSpace | None,
+        dichotomies: Sequence[Dichotomy],
+        solutions: Sequence[Solution],
+        pair: Sequence[int] = (),
+    ) -> None:
+        super().__init__(data)
+        self.kernel, self.space, self.dichotomies, self.solutions = kernel, space, dichotomies, solutions
+        self.pair = list(pair)
+
+    def _weights(self) -> Array:
+        """αᵢyᵢ, with one column per machine."""
+        weights = np.zeros((len(self.X), len(self.solutions)))
+        for column, task, solution in zip(weights.T, self.dichotomies, self.solutions, strict=True):
+            column[task.members] = solution.alpha * task.y
+        return weights
+
+    @cached_property
+    def support(self) -> Array:
+        return np.flatnonzero(self._weights().any(axis=1))
+
+    @cached_property
+    def machines(self) -> Function:
+        """Each two-class machine's f(x) = Σαᵢyᵢk(xᵢ, x) + b."""
+        b = np.array([solution.b for solution in self.solutions])
+        if self.space is None:
+            return Expansion(self.kernel, self.X[self.support], self._weights()[self.support], b)
+        rows = zip(self.solutions, self._weights().T, strict=True)
+        return self.space.function(
+            np.array([a @ self.space.features if s.w is None else s.w for s, a in rows]), b
+        )
+
+    @cached_property
+    def function(self) -> Function:  # type: ignore[override]
+        duelling = len(self.dichotomies) > 1 and self.dichotomies[0].negative is not None
+        return WorstDuel(self.machines, self.dichotomies, len(self.classes)) if duelling else self.machines
+
+    def _free(self) -> Array:
+        """The support vectors that lie exactly on a margin."""
+        return np.unique(
+            np.concatenate([t.members[s.free] for t, s in zip(self.dichotomies, self.solutions, strict=True)])
+        )
+
+    @property
+    def values(self) -> dict[str, Any]:
+        def each(values: Any) -> Any:
+            return values[0] if len(self.solutions) == 1 else np.array(values)
+
+        return self.machines.description() | {
+            "margin": each([s.norm_squared**-0.5 if s.norm_squared else np.inf for s in self.solutions]),
+            "n_support": len(self.support),
+            "support": self.support,
+            "alpha": each(np.abs(self._weights()[self.support]).T),
+            "dual_objective": each([s.dual_objective for s in self.solutions]),
+            "duality_gap": each([s.primal_objective - s.dual_objective for s in self.solutions]),
+        }
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "Support vectors", f"{len(self.support):,} ({len(self._free()):,} on a margin)"
+        if len(self.solutions) == 1:
+            (solution,) = self.solutions
+            yield "Margin 1/‖w‖", number(solution.norm_squared**-0.5) if solution.norm_squared else "–"
+            yield "Total slack Σξ", number(solution.slacks[solution.alpha == solution.C].sum())
+        gap = max(solution.relative_gap for solution in self.solutions)
+        yield "Duality gap", "below 0.001 %" if gap < 1e-5 else f"{number(100 * gap)} %"
+
+    def marks(self) -> Iterator[Mark]:
+        if len(self.solutions) == 1:
+            yield Level(self.function, (-1, 1), role=Role.GUIDE, name="margin")
+        else:
+            for k in range(len(self.classes)):
+                yield Level(self.function, (1,), k, role=Role.GUIDE, name="margin", of_class=k)
+        free = self._free()
+        bound = np.setdiff1d(self.support, free, assume_unique=True)
+        yield Rings(self.X[free], name="support vector on the margin")
+        yield Rings(self.X[bound], role=Role.FAINT, name="with slack")
+        if isinstance(self.function, Linear) and len(self.solutions) == 1 and self.function.w.any():
+            w, slacks = self.function.w[0], (self.solutions[0].slacks * self.dichotomies[0].y)[bound]
+            ends = self.X[bound] + np.outer(slacks, w / (w @ w))
+            yield Segments(self.X[bound], ends, role=Role.FAINT, name="slack")
+        if self.pair:
+            yield Rings(self.X[self.pair], role=Role.FOCUS, name="working pair")

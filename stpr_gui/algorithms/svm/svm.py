@@ -1,0 +1,189 @@
+"""The soft-margin support vector machine (Cortes and Vapnik, 1995).
+
+    minimise  ‖w‖²/2 + C Σξᵢ   subject to  yᵢ(w·φ(xᵢ) + b) ≥ 1 − ξᵢ  and  ξᵢ ≥ 0
+
+All three solvers find the same optimum, through the dual problem of `dual.py`.
+"""
+
+import math
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from ..core.data import CannotFit, Data
+from ..core.learner import Learner, NoSolution, Step, step_limit
+from ..core.model import Model
+from ..core.numbers import Array, count, number
+from ..core.parameters import Choice, Part, Real
+from ..kernels import KERNELS, Kernel, LinearKernel
+from ..kernels.spaces import EigenSpace, FeatureSpace, MonomialSpace
+from ..linear.separability import separable
+from . import full_qp, smo
+from .dual import Solution
+from .interior_point import solve_with_features
+from .machine import Dichotomy, Machine
+from .working_sets import carried_over, first_guess, refine, rounding_error
+
+#: A hard margin is a soft one with C this many times the kernel's own unit, as long as no α reaches C.
+HARD_MARGIN = 1e11
+
+
+def _feature_variance(kernel: Kernel, X: Array) -> float:
+    """The points' mean squared distance from their mean, in feature space; estimated from at most 64."""
+    sample = X[:: math.ceil(len(X) / 64)]
+    if space := MonomialSpace.of(kernel, sample):
+        return float(np.square(space.features).sum(axis=1).mean()) or 1.0
+    K = kernel(sample, sample)
+    return max(abs(float(np.diag(K).mean() - K.mean())), 1e-6 * float(np.abs(K).max())) or 1.0
+
+
+def _moderate_C(svm: "SVM", data: Data) -> float:
+    variance = _feature_variance(svm.kernel.fitted(data.X), data.X)
+    return 10.0 ** min(round(math.log10(8 / max(variance, 1e-200))), 90)
+
+
+class SVM(Learner):
+    id, title, family = "svm", "Support vector machine", "Support vectors"
+    short_title = "SVM"
+    summary = "Finds the widest margin between the classes. Points inside it, or on the wrong side, cost C each per unit of slack."
+
+    kernel = Part(
+        "Kernel", KERNELS, "rbf", "The dot product, which decides what shapes the boundary can take."
+    )
+    C = Real(
+        "Penalty C",
+        None,
+        "The cost of slack. Type inf for a hard margin. Automatic: a power of ten that suits the kernel's scale.",
+        limits=(1e-100, math.inf),
+        slider=(1e-3, 1e5),
+        log=True,
+        relative=True,
+        auto=_moderate_C,
+    )
+    solver = Choice(
+        "Solver",
+        {"auto": "Fast and exact", "smo": "SMO, step by step", "quadprog": "quadprog (dense QP)"},
+        f"SMO takes up to {smo.MOST_POINTS:,} points, and quadprog up to {full_qp.MOST_POINTS}.",
+    )
+    multiclass = Choice(
+        "3+ classes",
+        {"one-against-all": "One against all", "one-against-one": "One against one"},
+        "How two-class machines are combined.",
+        advanced=True,
+    )
+    tolerance = Real(
+        "Tolerance",
+        1e-4,
+        "SMO stops when no pair of points violates the optimality conditions by more.",
+        limits=(1e-10, 1),
+        log=True,
+        when=lambda svm: svm.solver == "smo",
+        advanced=True,
+    )
+    max_steps = step_limit(when=lambda svm: svm.solver != "quadprog")
+
+    @property
+    def curves(self) -> tuple[str, ...]:
+        return ("dual objective",) if self.solver == "smo" else ()
+
+    @property
+    def patience(self) -> int:
+        return 100_000 if self.solver == "smo" else 2_000
+
+    def check(self, data: Data) -> None:
+        data.require_classes()
+        if self.solver != "auto":
+            data.require_points(
+                (smo if self.solver == "smo" else full_qp).MOST_POINTS, f"The {self.solver} solver"
+            )
+
+    def run(self, data: Data) -> Iterator[Step | NoSolution]:
+        kernel, note = self.kernel.fitted(data.X), ""
+        space: FeatureSpace | None = MonomialSpace.of(kernel, data.X)
+        if not kernel.definite:
+            space = EigenSpace.of(kernel, data.X)
+            note = f"This kernel can be indefinite, so the SVM uses its {count(space.features.shape[1], 'positive component')}."
+        inner, X = (LinearKernel(), space.features) if space else (kernel, data.X)
+        tasks = list(self._dichotomies(data))
+
+        hard, C = math.isinf(self.C), self.C
+        if hard and space and not all(separable(X[task.members], task.y) for task in tasks):
+            yield NoSolution(
+                "No hard margin exists: this kernel cannot separate the classes. Give C a finite value."
+            )
+        if hard:
+            # The margin may lie along the narrowest explicit feature.
+            narrowest = (
+                min(filter(None, X.var(axis=0)), default=1.0) if space else _feature_variance(kernel, X)
+            )
+            C = HARD_MARGIN / float(narrowest)
+
+        runs = [
+            self._solve(inner, X[task.members], task.y, C, data.previous, kernel, k)
+            for k, task in enumerate(tasks)
+        ]
+        solutions = [next(run) for run in runs]
+
+        def step(sentence: str, pair: Array | tuple[()] = ()) -> Step:
+            model = Machine(data, kernel, space, tasks, tuple(solutions), list(pair))
+            model.message = note
+            if all(solution.converged for solution in solutions):
+                self._judge(model, inner.diagonal(X), hard)
+            return Step(model, sentence, (sum(solution.dual_objective for solution in solutions),))
+
+        yield step("Start with every weight α at zero." if self.solver == "smo" else "A first solution.")
+        for k, (task, run) in enumerate(zip(tasks, runs, strict=True)):
+            for solutions[k] in run:
+                if not (pair := list(solutions[k].pair)):
+                    yield step("The points near the margin are solved exactly.")
+                    continue
+                (i, j), (a, b) = task.members[pair] + 1, solutions[k].alpha[pair]
+                yield step(
+                    f"Points {i} and {j} trade weight: their α become {number(a)} and {number(b)}.",
+                    task.members[pair],
+                )
+            if not solutions[k].converged:
+                raise CannotFit(
+                    "These settings are beyond floating-point precision on these data; lower C or the degree, or rescale the data."
+                )
+
+    def _dichotomies(self, data: Data) -> Iterator[Dichotomy]:
+        classes = range(len(data.classes))
+        if len(classes) == 2 or self.multiclass == "one-against-one":
+            for first, second in combinations(classes, 2):
+                members = np.flatnonzero((data.y == first) | (data.y == second))
+                yield Dichotomy(members, np.where(data.y[members] == second, 1.0, -1.0), second, first)
+        else:
+            for k in classes:
+                yield Dichotomy(np.arange(len(data.y)), np.where(data.y == k, 1.0, -1.0), k)
+
+    def _solve(
+        self, inner: Kernel, X: Array, y: Array, C: float, previous: Model | None, kernel: Kernel, k: int
+    ) -> Iterator[Solution]:
+        if self.solver == "smo":
+            yield from smo.smo(inner, X, y, C, self.tolerance)
+        elif self.solver == "quadprog":
+            yield full_qp.solve_full_qp(inner(X, X), y, C)
+        elif inner is not kernel:  # with explicit features, a fresh solution is as quick as a restart
+            yield solve_with_features(X, y, C)
+        else:
+            start = None
+            if isinstance(previous, Machine) and previous.kernel == kernel and k < len(previous.solutions):
+                task, solution = previous.dichotomies[k], previous.solutions[k]
+                if solution.C == C and previous.X.shape[1] == X.shape[1]:
+                    start = carried_over(solution, previous.X[task.members], task.y, X, y)
+            yield from refine(kernel, X, y, C, *(start or first_guess(kernel, X, y, C)))
+
+    def _judge(self, model: Machine, diagonal: Array, hard: bool) -> None:
+        """A solver's optimum may still not be the answer that was asked for."""
+        for task, solution in zip(model.dichotomies, model.solutions, strict=True):
+            if hard and (solution.alpha == solution.C).any():
+                model.status = "no-solution"
+                model.message = (
+                    "No hard margin exists within floating-point precision. Give C a finite value."
+                )
+            elif solution.w is None and rounding_error(solution.alpha, diagonal[task.members]) > 0.01:
+                raise CannotFit(
+                    f"C = {number(self.C)} is beyond floating-point precision on these data; lower it."
+                )

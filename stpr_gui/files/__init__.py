@@ -1,0 +1,1 @@
+"""Reading points, saving scenes, and exporting figures and numbers."""

@@ -1,0 +1,1 @@
+"""Figure files. matplotlib is imported only when one is drawn."""

@@ -1,0 +1,104 @@
+"""Draws Pictures with matplotlib, as widgets/painting.py does with Qt. Axes are in the picture's pixels."""
+
+from collections.abc import Callable, Iterable
+from functools import cache
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.lines import Line2D
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+
+from ...algorithms.core.numbers import Array
+from ...picture.primitives import Colour, Fill, Markers, Picture, Primitive, Stroke
+from ...picture.shapes import SHAPES
+from ...picture.themes import Theme, faded, mixed
+
+POINTS_PER_PIXEL = 0.75
+FONT = "DejaVu Sans"
+
+
+@cache
+def text_width(text: str, size: float) -> float:
+    return text_to_path.get_text_width_height_descent(text, FontProperties(family=[FONT], size=size), ismath=False)[0]
+
+
+def wrapped(text: str, size: float, width: float) -> list[str]:
+    lines = []
+    for paragraph in text.split("\n") if text else ():
+        line = ""
+        for word in paragraph.split(" "):
+            if line and text_width(f"{line} {word}", size) > width:
+                lines.append(line)
+                line = ""
+            line = f"{line} {word}".strip()
+        lines.append(line)
+    return lines
+
+
+def _rings(outline: Array) -> Path:
+    gaps = np.isnan(outline[:, 0])
+    codes = np.where(np.append(True, gaps[:-1]), Path.MOVETO, Path.LINETO)
+    return Path(outline[~gaps], codes[~gaps].astype(Path.code_type))
+
+
+@cache
+def _marker(shape: str) -> tuple[Path | str, float]:
+    """matplotlib scales a marker to its widest coordinate; this also gives the factor that undoes that."""
+    corners = SHAPES[shape]
+    return ("o", 1.0) if shape == "circle" else (Path(np.vstack([corners, corners[:1]]), closed=True), 2 * np.abs(corners).max())
+
+
+def draw_primitives(axes: Axes, primitives: Iterable[Primitive], to_pixels: Callable[[Array], Array], theme: Theme, opaque: bool) -> None:
+    """`opaque` is for EPS, which has no transparency: colours are mixed with the paper instead."""
+
+    def paint(colour: Colour | None) -> Colour | str:
+        return "none" if colour is None else mixed(theme.paper, colour, colour[3]) if opaque else colour
+
+    last_solid_fill = 0
+    for order, item in enumerate(primitives):
+        if isinstance(item, Fill) and len(item.outline):
+            first_of_all = item.colour[3] == 1 and order == last_solid_fill + 1
+            last_solid_fill += first_of_all
+            depth = last_solid_fill + 0.5 if opaque and item.colour[3] < 1 else order  # or it would hide the lines
+            axes.add_artist(PathPatch(_rings(to_pixels(item.outline)), facecolor=paint(item.colour), linewidth=0, zorder=depth))
+        elif isinstance(item, Stroke) and len(item.line):
+            line = Line2D(*to_pixels(item.line).T, color=paint(item.colour), linewidth=item.width * POINTS_PER_PIXEL, zorder=order)
+            line.set(linestyle=(0, item.dashes) if item.dashes else "-", solid_joinstyle="round", solid_capstyle="round")
+            axes.add_artist(line)
+        elif isinstance(item, Markers) and len(item.xy):
+            symbol, (marker, stretch) = item.symbol, _marker(item.symbol.shape)
+            line = Line2D(*to_pixels(item.xy).T, linestyle="none", marker=marker, zorder=order, snap=False)
+            line.set(markersize=symbol.size * stretch * POINTS_PER_PIXEL, markerfacecolor=paint(symbol.fill))
+            line.set(markeredgecolor=paint(symbol.edge), markeredgewidth=symbol.edge_width * POINTS_PER_PIXEL * bool(symbol.edge))
+            axes.add_artist(line)
+        elif not isinstance(item, Fill | Stroke | Markers):
+            x, y = to_pixels(item.at)
+            box = item.backdrop and {"boxstyle": "round,pad=0.2", "facecolor": paint(item.backdrop), "linewidth": 0}
+            size = item.size * POINTS_PER_PIXEL
+            axes.text(x, y - item.lift, item.text, color=paint(item.colour), size=size, ha="center", va="center_baseline", bbox=box, zorder=order, clip_on=True)
+
+
+def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> None:
+    viewport, size = picture.viewport, theme.text_size * POINTS_PER_PIXEL
+    draw_primitives(axes, picture.primitives, viewport.to_pixels, theme, opaque)
+    for dimension, (own, axis) in enumerate(((picture.x, axes.xaxis), (picture.y, axes.yaxis))):
+        positions = [(value - viewport.origin[dimension]) * viewport.scale[dimension] for value, _ in own.ticks]
+        axis.set_ticks(positions, [text for _, text in own.ticks])
+        axis.set_label_text(own.label, color=theme.ink, size=size)
+        axis.labelpad = 0.3 * size
+    axes.set(xlim=(0, viewport.width), ylim=(viewport.height, 0))
+    rule = 0.6 * theme.scale
+    axes.tick_params(colors=theme.muted, labelsize=0.9 * size, length=0.3 * size, width=rule, pad=0.25 * size)
+    for spine in axes.spines.values():
+        spine.set(color=theme.muted, linewidth=rule, zorder=10_000)
+    if picture.title:
+        fit = min(1.0, viewport.width / text_width(picture.title, theme.text_size))
+        axes.set_title(picture.title, color=theme.ink, size=max(fit, 0.6) * size, pad=0.45 * size, y=1)
+    if picture.notice:
+        colour = theme.alarm if picture.alarming else theme.muted
+        box = {"boxstyle": "round,pad=0.45", "facecolor": faded(theme.paper, 1 if opaque else 0.93), "edgecolor": colour, "linewidth": rule}
+        text = "\n".join(wrapped(picture.notice, theme.text_size, viewport.width - 3 * theme.text_size))
+        axes.text(viewport.width / 2, theme.text_size, text, color=theme.ink, size=size, ha="center", va="top", bbox=box, zorder=10_001)

@@ -1,0 +1,147 @@
+"""Writes figures: one picture, a run as an animation or as pages, or a lesson as a handout."""
+
+from __future__ import annotations
+
+import io
+import logging
+import threading
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import numpy as np
+
+from ...algorithms.core.progress import checkpoint
+from ...picture.sheet import Sheet, sheet_of
+from ...scene.evaluation import Evaluator, evaluate
+from ...scene.scene import Document, Scene
+from ..disk import FileProblem, replacing
+from .options import MOST_PIXELS, PIXELS_PER_INCH, FigureOptions
+
+if TYPE_CHECKING:
+    from .page import Layout
+
+FORMATS = ("png", "pdf", "svg", "eps", "gif")
+MOST_FRAMES = 60
+GIF_WIDTH = 800
+
+_STYLE = {
+    "font.family": "DejaVu Sans",
+    "text.parse_math": False,  # users' text stays text
+    "pdf.fonttype": 42,
+    "ps.fonttype": 42,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "stpr",
+}
+_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
+_ONE_AT_A_TIME = threading.Lock()
+
+
+@contextmanager
+def _matplotlib() -> Iterator[None]:
+    """Our own settings, whatever the user's matplotlibrc says. They are global, hence the lock."""
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)
+    from matplotlib import style
+
+    with _ONE_AT_A_TIME, style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        yield
+
+
+def format_of(path: Path) -> str:
+    if (format := path.suffix.lower().lstrip(".")) not in FORMATS:
+        raise FileProblem(f"A figure's name must end in one of .{', .'.join(FORMATS)}, unlike “{path.name}”.")
+    return format
+
+
+def scene_sheet(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> Sheet:
+    outcome = (evaluator or evaluate)(options.applied_to(scene))
+    title = scene.title * bool(scene.caption) if options.title is None else options.title
+    return sheet_of(outcome, options.curve, title, scene.caption * (options.title is None))
+
+
+def lesson_sheets(document: Document, options: FigureOptions) -> list[Sheet]:
+    return [scene_sheet(scene, options) for scene in document.scenes]
+
+
+def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> list[Sheet]:
+    """The first steps one by one; later ones ever more sparsely, if there are too many."""
+    evaluator, scene = evaluator or Evaluator(), options.applied_to(scene)
+    fit = evaluator(replace(scene, step=None)).active
+    if fit.run is None or not fit.learner.curves:
+        raise FileProblem(fit.refusal or f"{fit.learner.title} has no steps to show with these settings; choose a stepped solver.")
+    steps = np.arange(min(fit.index + 1, MOST_FRAMES))
+    if fit.index >= MOST_FRAMES:
+        steps = np.maximum(steps, np.geomspace(1, fit.index, MOST_FRAMES).round().astype(int) * (steps > 0))
+    sheets = []
+    for step in np.unique(steps).tolist():
+        outcome = evaluator(replace(scene, step=step))
+        sentence = outcome.active.step.sentence if outcome.active.step else ""
+        sheets.append(sheet_of(outcome, options.curve, options.title or "", f"Step {step:,} of {fit.index:,}. {sentence}"))
+    return sheets
+
+
+def _save(layout: Layout, sheet: Sheet, file: BinaryIO, format: str, dpi: float) -> None:
+    figure = layout.figure(sheet, opaque=format == "eps")
+    if format == "png":
+        pixels = np.round(figure.get_size_inches() * dpi)
+        if pixels.prod() > MOST_PIXELS:
+            raise FileProblem(f"The image would have more than {MOST_PIXELS // 10**6} million pixels; lower its size or resolution.")
+        figure.set_size_inches(*(pixels + 1e-3) / dpi)  # matplotlib rounds down
+    extras = {"pil_kwargs": {"compress_level": 3}} if format == "png" else {"metadata": _UNDATED.get(format)}
+    figure.savefig(file, format=format, dpi=dpi, **extras)  # type: ignore[arg-type]
+
+
+def png_of(sheet: Sheet, options: FigureOptions, width: int | None = None) -> bytes:
+    """For the clipboard or, at a given width, for a preview."""
+    with _matplotlib():
+        from .page import Layout
+
+        layout, file = Layout([sheet], options), io.BytesIO()
+        _save(layout, sheet, file, "png", options.resolution if width is None else width * PIXELS_PER_INCH / layout.width)
+        return file.getvalue()
+
+
+def export_figure(sheets: Sequence[Sheet], options: FigureOptions, path: Path, steady: bool = False) -> None:
+    """Several sheets make a GIF's frames or a PDF's pages. `steady` gives them all one layout and one legend."""
+    format = format_of(path)
+    if len(sheets) > 1 and format not in ("gif", "pdf"):
+        raise FileProblem(f"Several pictures need a .pdf or .gif file, not “{path.name}”.")
+    with _matplotlib(), replacing(path) as file:
+        from .page import Layout
+
+        if format == "gif":
+            options = replace(options, transparent=False)
+        shared = Layout([*sheets[:3], max(sheets, key=lambda sheet: len(sheet.caption)), sheets[-1]], options) if steady else None
+
+        def pages() -> Iterator[tuple[Layout, Sheet]]:
+            for number, sheet in enumerate(sheets, 1):
+                checkpoint(f"picture {number} of {len(sheets)}")
+                yield shared or Layout([sheet], options), sheet
+
+        if format == "gif":
+            _write_gif(pages(), options, file)
+        elif format == "pdf":
+            from matplotlib.backends.backend_pdf import PdfPages
+
+            with PdfPages(file, metadata=_UNDATED["pdf"]) as pdf:
+                for layout, sheet in pages():
+                    pdf.savefig(layout.figure(sheet))
+        else:
+            _save(*next(pages()), file, format, options.resolution)
+
+
+def _write_gif(pages: Iterator[tuple[Layout, Sheet]], options: FigureOptions, file: BinaryIO) -> None:
+    from PIL import Image
+
+    frames = []
+    for layout, sheet in pages:
+        png, width = io.BytesIO(), min(options.width, 2000) if options.unit == "px" else GIF_WIDTH
+        _save(layout, sheet, png, "png", width * PIXELS_PER_INCH / layout.width)
+        frames.append(Image.open(png).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+    pauses = [900] + [max(8000 // len(frames), 180) if len(frames) > 12 else 700] * (len(frames) - 1)
+    pauses[-1] = 2500
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)

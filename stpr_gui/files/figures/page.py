@@ -1,0 +1,99 @@
+"""Lays a sheet out on a page: title, legend, plots, charts, caption. Positions are in pixels from the top left."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ...picture.legend import lay_out_legend
+from ...picture.primitives import Legend, Picture
+from ...picture.sheet import Sheet, columns_for
+from ...picture.themes import Theme
+from ..disk import FileProblem
+from .artists import POINTS_PER_PIXEL, draw_picture, draw_primitives, text_width, wrapped
+from .options import PIXELS_PER_INCH, FigureOptions
+
+CHART_TEXT = 0.82
+
+
+def _margins(pictures: Sequence[Picture], theme: Theme) -> tuple[float, float, float, float]:
+    """The room that the axes need on the left, on the right, above and below."""
+    em = theme.text_size
+    widest = max((text_width(text, 0.9 * em) for picture in pictures for _, text in picture.y.ticks), default=0)
+    return (
+        max(widest, 2 * em) + 0.9 * em + 1.5 * em * any(picture.y.label for picture in pictures),
+        1.0 * em,
+        (1.7 if any(picture.title for picture in pictures) else 0.5) * em,
+        (3.1 if any(picture.x.label for picture in pictures) else 1.8) * em,
+    )
+
+
+class Layout:
+    """Where everything goes. One layout can serve several sheets, so that the frames of a run hold still."""
+
+    def __init__(self, sheets: Sequence[Sheet], options: FigureOptions) -> None:
+        self.options, self.theme = options, options.styled
+        sheet, em = sheets[0], self.theme.text_size
+        self.width = options.width / options.units_per_inch * PIXELS_PER_INCH
+        self.edge, self.inner = 0.6 * em, self.width - 1.2 * em
+        self.columns = len(sheet.plots) if len(sheet.plots) <= 3 else math.ceil(len(sheet.plots) / 2)
+        guess = self.inner / self.columns - 5 * em
+        drafts = [plot(self.theme, guess, guess * sheet.aspect) for each in sheets for plot in each.plots]
+        self.margins = left, right, above, below = _margins(drafts, self.theme)
+        self.legend: Legend = {name: sample for draft in drafts for name, sample in draft.legend.items() if options.legend}
+
+        self.title_height = 1.75 * em * max(len(self.title_lines(each)) for each in sheets)
+        self.plots_top = self.edge + self.title_height + lay_out_legend(self.legend, self.inner - left, self.theme, text_width)[1]
+        self.chart_height = 9.5 * em * any(each.charts for each in sheets)
+        self.caption_height = 1.45 * em * max(len(wrapped(each.caption, em, self.inner)) for each in sheets)
+        around = self.plots_top + self.chart_height + self.caption_height + self.edge
+        if options.height is None:
+            plot_height = (self.inner / self.columns - left - right) * sheet.aspect + above + below
+            self.height = around + math.ceil(len(sheet.plots) / self.columns) * plot_height
+        else:
+            self.height = options.height / options.units_per_inch * PIXELS_PER_INCH
+            self.columns = columns_for(len(sheet.plots), self.inner, self.height - around, sheet.aspect)
+        self.cell = self.inner / self.columns, (self.height - around) / math.ceil(len(sheet.plots) / self.columns)
+        if min(self.cell[0] - left - right, self.cell[1] - above - below) < 2 * em:
+            raise FileProblem("The figure is too small for all that it holds; enlarge it, or leave out the legend or charts.")
+
+    def title_lines(self, sheet: Sheet) -> list[str]:
+        return wrapped(sheet.title, 1.25 * self.theme.text_size, self.inner)
+
+    def figure(self, sheet: Sheet, opaque: bool = False) -> Figure:
+        theme, em = self.theme, self.theme.text_size
+        size = self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH
+        figure = Figure(size, facecolor="none" if self.options.transparent else theme.paper)
+        left, right, above, below = self.margins
+        for i, plot in enumerate(sheet.plots):
+            row, column = divmod(i, self.columns)
+            width, height = self.cell[0] - left - right, self.cell[1] - above - below
+            axes = self._axes(figure, self.edge + column * self.cell[0] + left, self.plots_top + row * self.cell[1] + above, width, height)
+            draw_picture(axes, plot(theme, width, height), theme, opaque)
+
+        small, x = theme.scaled(CHART_TEXT * theme.scale), self.edge
+        top = self.height - self.edge - self.caption_height - self.chart_height
+        for chart, share in sheet.charts:
+            room = self.inner * share / sum(share for _, share in sheet.charts)
+            chart_left, chart_right, above, below = _margins([chart(small, room - 3 * em, 6 * em)], small)
+            width, height = max(room - chart_left - chart_right, em), self.chart_height - above - below - 0.4 * em
+            draw_picture(self._axes(figure, x + chart_left, top + above, width, height), chart(small, width, height), small, opaque)
+            x += room
+
+        page = self._axes(figure, 0, 0, self.width, self.height)
+        page.set(xlim=(0, self.width), ylim=(self.height, 0))
+        page.set_axis_off()
+        corner = np.array([self.edge + left, self.edge + self.title_height])
+        draw_primitives(page, lay_out_legend(self.legend, self.inner - left, theme, text_width)[0], lambda xy: xy + corner, theme, opaque)
+        points = em * POINTS_PER_PIXEL
+        for i, line in enumerate(self.title_lines(sheet)):
+            page.text(self.width / 2, self.edge + (1.75 * i + 1.2) * em, line, size=1.25 * points, ha="center", color=theme.ink)
+        for i, line in enumerate(wrapped(sheet.caption, em, self.inner)):
+            page.text(self.edge, top + self.chart_height + (1.45 * i + 1.15) * em, line, size=points, color=theme.ink)
+        return figure
+
+    def _axes(self, figure: Figure, x: float, y: float, width: float, height: float) -> Axes:
+        box = x / self.width, 1 - (y + height) / self.height, width / self.width, height / self.height
+        return figure.add_axes(box, facecolor="none")

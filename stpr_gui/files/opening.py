@@ -1,0 +1,129 @@
+"""Opens whatever the user names: a file of points, a scene, a built-in data set or a lesson."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+
+from ..algorithms import Anderson, GaussianClassifier
+from ..locations import RESOURCES
+from ..scene import edits
+from ..scene.datasets import DATASETS
+from ..scene.scene import Document, Scene, Shown
+from .disk import FileProblem, read_bytes
+from .reading.cells import as_cell
+from .reading.choice import COUNTS, Ambiguous, Request, looks_like_counts
+from .reading.importing import Imported, import_points, with_test_points
+from .reading.matlab import GaussianSet, read_matlab
+from .reading.table import Column, Table
+from .reading.text import decode, read_text
+from .reading.workbook import read_workbook
+from .scene_reader import parse_document
+
+#: In teaching order. Each is resources/lessons/ID.stpr.
+LESSONS = {
+    "perceptron-to-svm": "From the Perceptron to Kozinec to the SVM",
+    "soft-margin": "Soft margin and kernels",
+    "andersons-task": "Anderson's task",
+    "minimax-estimate": "Minimax against maximum likelihood",
+    "em-mixtures": "EM, and how it fails",
+    "conditional-independence": "The conditionally independent model",
+    "overfitting": "Polynomial degree and overfitting",
+    "kernel-components": "Kernel PCA",
+    "bayes-decisions": "Bayes decisions",
+    "paper-experiment": "The paper's experiment",
+}
+
+Contents = Document | GaussianSet | list[Table]
+_TRAINING_NAMES, _TEST_NAMES = ("trn", "train", "training"), ("tst", "test")
+
+
+@dataclass(frozen=True)
+class Opened:
+    document: Document
+    is_whole: bool = False  #: a scene or lesson, with its own learners; else just data
+    path: Path | None = None  #: where Save writes
+    note: str = ""
+    request: Request = Request()
+
+
+def read_contents(path: Path) -> Contents:
+    data, name, suffix = read_bytes(path), path.name, path.suffix.lower()
+    if data.startswith(b"PK\x03\x04") or suffix in (".xlsx", ".xlsm") and not data.startswith(b"\xd0\xcf"):
+        return read_workbook(data, name)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise FileProblem(f"{name} is an old or password-protected workbook; save it as plain .xlsx or .csv.")
+    if data.startswith(b"MATLAB") or suffix == ".mat":
+        return read_matlab(data, name)
+    if suffix == ".stpr" or b'"format"' in data[:100]:
+        return parse_document(data, name)
+    return [read_text(decode(data, name), name)]
+
+
+def _sheet(tables: list[Table], request: Request, usual: tuple[str, ...]) -> Table:
+    wanted = (request.sheet.casefold(),) if request.sheet else usual
+    named = [table for table in tables if table.sheet.casefold() in wanted]
+    if named or (len(tables) == 1 and not (request.sheet and tables[0].sheet)):
+        return (named or tables)[0]
+    sheets = ", ".join(table.sheet for table in tables)
+    raise Ambiguous(f"{tables[0].name} has numbers in {sheets}; choose one with --sheet.", tables)
+
+
+def open_tables(tables: list[Table], request: Request, for_counts: bool = False) -> Opened:
+    """`for_counts`: the learner reads tables of counts, so a file that looks like one is one."""
+    table = _sheet(tables, request, _TRAINING_NAMES)
+    if for_counts and not request.columns and looks_like_counts(table):
+        request = replace(request, columns=COUNTS)
+    try:
+        imported = import_points(table, request)
+    except Ambiguous as question:
+        raise Ambiguous(str(question), [table, *(other for other in tables if other is not table)]) from None
+    tests = [other for other in tables if other.sheet.casefold() in _TEST_NAMES]
+    if tests and table.sheet.casefold() in _TRAINING_NAMES:
+        both = with_test_points(imported.scene, tests[0], imported.request)
+        imported = replace(imported, scene=both.scene, note=f"{imported.note} {both.note}".strip())
+    return Opened(Document((imported.scene,)), note=imported.note, request=imported.request)
+
+
+def open_file(path: Path, request: Request = Request(), for_counts: bool = False) -> Opened:
+    contents = read_contents(path)
+    if isinstance(contents, Document):
+        return Opened(contents, is_whole=True, path=path)
+    if isinstance(contents, GaussianSet):
+        learner = Anderson() if len(contents.classes) == 2 else GaussianClassifier()
+        scene = Scene(path.stem, classes=contents.classes, gaussians=contents.gaussians, shown=(Shown(learner),))
+        return Opened(Document((edits.fit_view(scene),)))
+    return open_tables(contents, request, for_counts)
+
+
+def open_named(name: str, request: Request = Request(), for_counts: bool = False) -> Opened:
+    """A built-in id, unless a file has that very name; else a path."""
+    if name in LESSONS and not Path(name).is_file():
+        return replace(open_file(RESOURCES / "lessons" / f"{name}.stpr"), path=None)
+    if name in DATASETS and not Path(name).is_file():
+        dataset = DATASETS[name]
+        if not (request.columns or request.label):
+            return Opened(Document((dataset.load(),)))
+        if dataset.file is None:
+            raise FileProblem(f"The data set {name} has no other columns to choose.")
+        return open_file(dataset.file, request)
+    if not Path(name).suffix and len(name) < 200 and not Path(name).exists():
+        raise FileProblem(f"“{name}” is neither a file nor a built-in data set or lesson; `stpr list` shows those.")
+    return open_file(Path(name), request, for_counts)
+
+
+def test_points_from_tables(scene: Scene, tables: list[Table], request: Request) -> Imported:
+    return with_test_points(scene, _sheet(tables, request, _TEST_NAMES), request)
+
+
+def open_test_points(scene: Scene, name: str, request: Request = Request()) -> Imported:
+    """From a file, or the test points (else the points) of a scene or built-in data set."""
+    built_in = name in DATASETS and not Path(name).is_file()
+    contents = open_named(name).document if built_in else read_contents(Path(name))
+    if isinstance(contents, GaussianSet):
+        raise FileProblem(f"{Path(name).name} holds Gaussians, not test points.")
+    if isinstance(contents, Document):
+        other = contents.scene
+        points = other.test if len(other.test) else other.points
+        labels = Column("class", points.labels * 1.0, [as_cell(other.classes[k]) for k in points.labels.tolist()])
+        contents, request = [Table.of_numbers(Path(name).name, points.xy, labels)], Request()
+    return test_points_from_tables(scene, contents, request)

@@ -1,0 +1,1 @@
+"""Any file of points becomes a `Table`, from which the axes and the class are then chosen."""

@@ -1,0 +1,128 @@
+"""What a single cell means: a number in any common notation, a name, or nothing."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...algorithms.core.data import LARGEST_COORDINATE
+from ...algorithms.core.numbers import Array
+from ..disk import FileProblem
+
+LONGEST_NAME = 80
+MISSING = {"", "?", "-", "–", ".", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#VALUE!", "#DIV/0!"}
+
+_PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " ", "\u200b": None, "\ufeff": None, "D": "e"})
+_NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ .,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+#: 1,234 and 1.234 are either a little over one or a little over a thousand.
+_EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
+
+
+def _plain(cell: str) -> str:
+    return cell.translate(_PLAIN).strip().removesuffix("%").rstrip()
+
+
+def parse_number(cell: str, decimal_mark: str = ".") -> float:
+    """NaN if the cell is no number. `decimal_mark` matters only where the cell itself leaves that open."""
+    cell = _plain(cell)
+    if either := _EITHER.fullmatch(cell):
+        return float(cell.replace(either[1], "." if either[1] == decimal_mark else ""))
+    if _NUMBER.fullmatch(cell):
+        return float(cell.replace(",", "."))
+    if grouped := _GROUPED.fullmatch(cell):
+        return float(cell.replace(grouped[1], "").replace(",", "."))
+    return math.nan
+
+
+def is_number(cell: str) -> bool:
+    return not math.isnan(parse_number(cell))
+
+
+def _decimal_marks(cells: Sequence[str]) -> set[str]:
+    """The decimal marks that some of these cells prove to be in use."""
+    marks = set()
+    for cell in map(_plain, cells):
+        if (grouped := _GROUPED.fullmatch(cell)) and not _EITHER.fullmatch(cell):
+            marks |= set(cell.replace(grouped[1], "")) & set(".,") or {".": {","}, ",": {"."}, " ": set()}[grouped[1]]
+        elif not grouped and _NUMBER.fullmatch(cell):
+            marks |= set(cell) & set(".,")
+    return marks
+
+
+def parse_columns(columns: Sequence[Sequence[str]], lines: Array, usual_mark: str, name: str) -> list[Array]:
+    """Each column as numbers, with NaN for the rest.
+
+    A cell such as 1,234 follows the other numbers of its column, then those of the file, then `usual_mark`.
+    """
+    texts = ["\n".join(column) for column in columns]
+    if not any("," in text for text in texts):
+        return [_parsed(column, ".") for column in columns]
+    proven = [_decimal_marks(column[:2000]) or _decimal_marks(column[2000:20_000]) for column in columns]
+    in_file = set().union(*proven)
+    result = []
+    for column, own in zip(columns, proven, strict=True):
+        marks = own or in_file or set(usual_mark)
+        if len(marks) != 1:
+            for line, cell in zip(lines, column, strict=False):
+                if (either := _EITHER.fullmatch(_plain(cell))) and (marks or either[1] == ","):
+                    raise FileProblem(
+                        f"In {name}, line {line}, “{cell.strip()}” may have a decimal mark or a thousands separator; "
+                        "save the numbers with decimal points and without separators."
+                    )
+        result.append(_parsed(column, "," if marks == {","} else "."))
+    return result
+
+
+def _parsed(column: Sequence[str], decimal_mark: str) -> Array:
+    text = "\n".join(column)
+    try:  # nearly every file takes this path, which is twenty times as quick
+        if "_" in text or (decimal_mark == "," and "." in text):
+            raise ValueError
+        cells = text.replace(",", ".").split("\n") if decimal_mark == "," else column
+        values = np.fromiter(map(float, cells), float)
+        if len(values) != len(column):
+            raise ValueError
+    except ValueError:
+        known = {cell: _number(cell, decimal_mark) for cell in set(column)}
+        values = np.fromiter(map(known.__getitem__, column), float)
+    return np.where(np.abs(values) < LARGEST_COORDINATE, values, np.nan)
+
+
+def _number(cell: str, decimal_mark: str) -> float:
+    if decimal_mark == "." and _NUMBER.fullmatch(cell) and "," not in cell:
+        return float(cell)
+    return parse_number(cell, decimal_mark)
+
+
+def clean_name(cell: str) -> str:
+    """One line of printable text."""
+    words = unicodedata.normalize("NFC", cell).split()
+    return "".join(filter(str.isprintable, " ".join(words))).strip()[:LONGEST_NAME]
+
+
+def name_in(cell: str) -> str:
+    """A leading apostrophe marks text, as in a spreadsheet; matching ones are quotation marks."""
+    name = clean_name(cell)
+    if len(name) > 2 and name[0] == name[-1] == "'" != name[1]:
+        return name[1:-1]
+    return name.removeprefix("'")
+
+
+def label_in(cell: str) -> str | None:
+    """The class that a cell names, or None. 1, +1 and 1.000e+00 are one class."""
+    name = clean_name(cell)
+    if name in MISSING:
+        return None
+    value = parse_number(name) if not name.startswith("'") and not name.endswith("%") else math.nan
+    return str(int(value)) if value.is_integer() and abs(value) < 1e15 else name_in(name) or None
+
+
+def as_cell(name: str, is_header: bool = False) -> str:
+    """`name` written so that it is read back as that text, and never run by a spreadsheet as a formula."""
+    harmless = name[:1] not in "=+-@#'" or re.fullmatch(r"-\d+", name)
+    if harmless and label_in(name) == name and not (is_header and is_number(name)):
+        return name
+    return f"'{name}'" if name.endswith("'") and not name.startswith("'") else f"'{name}"

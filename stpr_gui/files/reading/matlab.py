@@ -1,0 +1,100 @@
+"""STPRtool's .mat files: point sets (X, y), Gaussian sets (Mean, Cov, y), and structures that hold them."""
+
+import io
+import subprocess
+import sys
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ...algorithms import CannotFit, Gaussian
+from ...algorithms.core.numbers import Array
+from ...scene.scene import MOST_CLASSES, MOST_GAUSSIANS
+from ..disk import FileProblem, require_size
+from .cells import as_cell, clean_name
+from .table import Column, Table
+
+SECONDS_ALLOWED = 20
+_COMPRESSED = 15
+
+
+@dataclass(frozen=True)
+class GaussianSet:
+    gaussians: tuple[Gaussian, ...]
+    classes: tuple[str, ...]
+
+
+def _require_unpacked_size(data: bytes, name: str) -> None:
+    order, position, total = "little" if data[126:128] == b"IM" else "big", 128, 0
+    while position + 8 <= len(data):
+        kind, size = (int.from_bytes(data[at : at + 4], order) for at in (position, position + 4))  # type: ignore[arg-type]
+        stream = zlib.decompressobj()
+        for start in range(position + 8, min(position + 8 + size, len(data)) * (kind == _COMPRESSED), 16_384):
+            total += len(stream.decompress(data[start : min(start + 16_384, position + 8 + size)]))
+            require_size(total, name, unpacked=True)
+        position += 8 + size
+
+
+def _arrays(data: bytes, name: str) -> dict[str, Array]:
+    if data.startswith((b"MATLAB 7.3", b"\x89HDF", b"# Created by Octave")):
+        raise FileProblem(f"{name} is in a format that STPR does not read (v7.3 or Octave's own); save it with -v7.")
+    try:
+        _require_unpacked_size(data, name)
+        command = [sys.executable, "-P", str(Path(__file__).with_name("matlab_arrays.py"))]
+        output = subprocess.run(command, input=data, capture_output=True, check=True, timeout=SECONDS_ALLOWED).stdout
+    except (zlib.error, subprocess.SubprocessError):
+        raise FileProblem(f"{name} is damaged: it cannot be read as a Matlab file.") from None
+    return {key.removeprefix("/"): array for key, array in np.load(io.BytesIO(output), allow_pickle=False).items()}
+
+
+def _labels(arrays: dict[str, Array], prefix: str, size: int, name: str) -> Column | None:
+    y = arrays.get(f"{prefix}y", arrays.get(f"{prefix}Y", arrays.get(f"{prefix}I")))
+    if y is None:
+        return None
+    if y.size != size or y.dtype.kind == "U":
+        raise FileProblem(f"In {name}, y must hold one number for each of the {size:,} columns or rows of the data.")
+    y, names = y.ravel().astype(float), arrays.get("class_names", np.empty(0))
+    if names.dtype.kind == "U" and np.isin(y, np.arange(1, names.size + 1)).all():  # as STPR writes them
+        cells = [as_cell(clean_name(text)) for text in names.ravel().tolist()]
+        return Column("class", y, [cells[int(k) - 1] for k in y])
+    return Column("class", y)
+
+
+def _points(arrays: dict[str, Array], prefix: str, name: str) -> Table:
+    X, y = arrays[f"{prefix}X"], arrays.get(f"{prefix}y")
+    if X.ndim != 2 or X.dtype.kind == "U" or not X.size:
+        raise FileProblem(f"In {name}, X must be a matrix of numbers.")
+    # STPRtool has a point per column; other programs have one per row.
+    by_rows = X.shape[1] != y.size if y is not None else X.shape[0] > X.shape[1]
+    X = (X if by_rows else X.T).astype(float)
+    table = Table.of_numbers(name, X, _labels(arrays, prefix, len(X), name))
+    return Table(name, table.columns, table.lines, sheet=prefix.rstrip("."), label=table.label)
+
+
+def _gaussians(arrays: dict[str, Array], prefix: str, name: str) -> GaussianSet:
+    means, covariances = arrays[f"{prefix}Mean"], np.atleast_3d(arrays[f"{prefix}Cov"])
+    if means.ndim != 2 or len(means) != 2 or covariances.shape != (2, *means.shape) or "U" in means.dtype.kind + covariances.dtype.kind:
+        raise FileProblem(f"In {name}, Mean must be 2 × n and Cov 2 × 2 × n.")
+    labels = _labels(arrays, prefix, means.shape[1], name)
+    classes, index = labels.classes if labels else (["A"], np.zeros(means.shape[1], dtype=int))
+    if not 0 < len(index) <= MOST_GAUSSIANS or len(classes) > MOST_CLASSES or index.min() < 0:
+        raise FileProblem(f"{name} must have 1 to {MOST_GAUSSIANS} Gaussians, each in one of at most {MOST_CLASSES} classes.")
+    try:
+        gaussians = tuple(Gaussian(means[:, j], covariances[:, :, j], k) for j, k in enumerate(index.tolist()))
+    except CannotFit as problem:
+        raise FileProblem(f"In {name}: {problem}") from None
+    return GaussianSet(gaussians, tuple(classes))
+
+
+def read_matlab(data: bytes, name: str) -> list[Table] | GaussianSet:
+    arrays = _arrays(data, name)
+    prefixes = list(dict.fromkeys(["", *(key.rpartition(".")[0] + "." for key in arrays if "." in key)]))
+    if tables := [_points(arrays, prefix, name) for prefix in prefixes if f"{prefix}X" in arrays]:
+        return tables
+    for prefix in prefixes:
+        if f"{prefix}Mean" in arrays and f"{prefix}Cov" in arrays:
+            return _gaussians(arrays, prefix, name)
+    found = clean_name(", ".join(arrays)) or "no numeric variables"
+    raise FileProblem(f"{name} has neither points (X, y) nor Gaussians (Mean, Cov, y); it has: {found}.")

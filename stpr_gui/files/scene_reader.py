@@ -1,0 +1,175 @@
+"""Reads the .stpr format, and checks every value in it."""
+
+import json
+from collections.abc import Callable, Iterator
+from dataclasses import astuple
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..algorithms import KERNELS, LEARNERS, BadSetting, CannotFit, CountTable, Gaussian, Learner, make_learner
+from ..algorithms.core.data import LARGEST_COORDINATE
+from ..algorithms.core.numbers import Array
+from ..scene import scene as limits
+from ..scene.edits import fit_view
+from ..scene.generators import GENERATORS
+from ..scene.reports import plain
+from ..scene.scene import LAYERS, NO_POINTS, Costs, Document, Points, Scene, Shown
+from ..scene.unavailable import Unavailable
+from ..scene.view import View
+from .disk import FileProblem, replacing, require_size
+from .scene_writer import FORMAT, VERSION
+
+T = TypeVar("T")
+
+
+class _Invalid(ValueError):
+    pass
+
+
+def _require(condition: Any, complaint: str) -> None:
+    if not condition:
+        raise _Invalid(complaint)
+
+
+def _get(entry: Any, key: str, kind: type[T], default: T) -> T:
+    _require(isinstance(entry, dict), f"the entry around “{key}” is not an object")
+    value = entry.get(key)
+    _require(value is None or type(value) is kind, f"“{key}” is of the wrong kind")
+    return default if value is None else value
+
+
+def _index(entry: Any, key: str, size: int, default: int = 0) -> int:
+    value = _get(entry, key, int, default)
+    _require(0 <= value < size, f"“{key}” is out of range")
+    return value
+
+
+def _numbers(value: Any, key: str, dimensions: int, limit: float = LARGEST_COORDINATE) -> Array:
+    try:
+        array = np.array(value)
+    except ValueError:
+        raise _Invalid(f"the rows of “{key}” differ in length") from None
+    _require(array.dtype.kind in "if" and (array.ndim == dimensions or array.shape == (0,)), f"“{key}” does not hold the right numbers")
+    _require((np.abs(array) < limit).all(), f"“{key}” holds a number that is not finite")
+    return array.astype(float)
+
+
+def _text(value: Any, key: str) -> str:
+    _require(isinstance(value, str) and len(value) <= 5000, f"“{key}” is not a text of up to 5,000 characters")
+    return "".join(letter for letter in value if letter.isprintable() or letter in "\n\u00a0")
+
+
+def _names(entry: Any, key: str, default: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(_text(name, key) for name in _get(entry, key, list, list(default)))
+
+
+def _points(rows: Any) -> Points:
+    table = _numbers(rows, "point_sets", 2)
+    _require(len(table) and table.shape[1] == 3, "a point is not [x, y, class]")
+    _require(len(table) <= limits.MOST_POINTS, f"it has more than {limits.MOST_POINTS:,} points")
+    _require(np.isin(table[:, 2], np.arange(limits.MOST_CLASSES)).all(), "a point's class does not exist")
+    return Points(table[:, :2].copy(), table[:, 2].astype(int))
+
+
+def _gaussians(entry: Any, key: str, classes: int) -> tuple[Gaussian, ...]:
+    items = _get(entry, key, list, [])
+    _require(len(items) <= limits.MOST_GAUSSIANS, f"it has more than {limits.MOST_GAUSSIANS} Gaussians")
+    result = []
+    for item in items:
+        mean = _numbers(_get(item, "mean", list, []), "mean", 1)
+        _require(len(mean) == 2, "a Gaussian's “mean” is not two numbers")
+        result.append(Gaussian(mean, _numbers(item.get("covariance"), "covariance", 2, np.inf), _index(item, "class", classes)))
+    return tuple(result)
+
+
+def _settings(entry: Any) -> dict[str, Any]:
+    settings = _get(entry, "settings", dict, {})
+    _require(all(key.isidentifier() and key != "self" for key in settings), "a setting's name is not a plain word")
+    _require(all(isinstance(value, str | int | float) for value in settings.values()), "a setting is neither text nor a number")
+    return settings
+
+
+def _learner(entry: Any) -> Learner:
+    id, settings, file = _get(entry, "id", str, ""), _settings(entry), _text(_get(entry, "plugin", str, ""), "plugin")
+    if file and (id not in LEARNERS or settings.get("kernel", "rbf") not in KERNELS):
+        return Unavailable(id, tuple(settings.items()), file)
+    return make_learner(id, **settings)
+
+
+def _view(entry: Any) -> View:
+    edges = _numbers([entry.get(key) for key in ("left", "right", "bottom", "top")], "view", 1, 1e40)
+    view = View(*edges.tolist(), equal=_get(entry, "equal", bool, True))  # type: ignore[misc]
+    _require((view.size >= view.narrowest / 2).all(), "the “view” is empty")
+    return view
+
+
+def _costs(entry: Any) -> Costs:
+    priors, losses = _numbers(_get(entry, "priors", list, []), "priors", 1), _numbers(_get(entry, "losses", list, []), "losses", 2)
+    reject = None if entry.get("reject") is None else float(_numbers(entry["reject"], "reject", 0).sum())
+    _require((priors > 0).all() and (losses >= 0).all() and (reject or 0) >= 0, "a prior or a cost is out of range")
+    _require(losses.size == len(losses) ** 2, "“losses” is not square")
+    return Costs(tuple(priors.tolist()), tuple(map(tuple, losses.tolist())), reject)
+
+
+def _scene(entry: Any, sets: list[Points]) -> Scene:
+    classes, axes = _names(entry, "classes", Scene.classes), _names(entry, "axes", Scene.axes)
+    _require(0 < len(set(classes) - {""}) == len(classes) <= limits.MOST_CLASSES, "“classes” needs 1 to 12 different names")
+    _require(len(axes) == 2, "“axes” needs two names")
+
+    def points(number: Any) -> Points:
+        found = NO_POINTS if number is None else sets[_index({"points": number}, "points", len(sets))]
+        _require(found.labels.max(initial=0) < len(classes), "a point's class does not exist")
+        return found
+
+    learners, earlier = _get(entry, "learners", list, [{"id": "svm"}]), _get(entry, "earlier", list, [])
+    _require(0 < len(learners) <= limits.MOST_LEARNERS, f"it needs 1 to {limits.MOST_LEARNERS} learners")
+    _require(len(earlier) <= limits.MOST_EARLIER_SAMPLES, "“earlier” is too long")
+    table, generator, view = (_get(entry, key, dict, {}) for key in ("table", "generator", "view"))
+    _require(not generator or _get(generator, "id", str, "") in GENERATORS, "its generator is unknown")
+    hidden = frozenset(_names(entry, "hidden", tuple(Scene.hidden)))
+    _require(hidden <= LAYERS.keys(), "a hidden layer is unknown")
+    scene = Scene(
+        title=_text(_get(entry, "title", str, ""), "title"),
+        caption=_text(_get(entry, "caption", str, ""), "caption"),
+        axes=(axes[0], axes[1]),
+        classes=classes,
+        points=points(entry.get("points")),
+        test=points(entry.get("test")),
+        earlier=tuple(map(points, earlier)),
+        gaussians=_gaussians(entry, "gaussians", len(classes)),
+        source=_gaussians(entry, "source", len(classes)),
+        table=CountTable(_numbers(table.get("counts"), "counts", 2), _names(table, "rows", ()), _names(table, "columns", ())) if table else None,
+        generator=GENERATORS[generator["id"]](**_settings(generator)) if generator else None,
+        costs=_costs(_get(entry, "costs", dict, {})),
+        shown=tuple(Shown(_learner(item), _index(item, "panel", 1000)) for item in learners),
+        active=_index(entry, "active", len(learners)),
+        step=None if entry.get("step") is None else _index(entry, "step", 10**7),
+        seed=_index(entry, "seed", 2**63),
+        view=_view(view) if view else View(),
+        hidden=hidden,
+    )
+    _require(not scene.generator or scene.generator.class_count <= len(classes), "its generator has more classes than it names")
+    return scene if view else fit_view(scene)
+
+
+def parse_document(data: bytes, name: str) -> Document:
+    try:
+        contents = json.loads(data)
+    except json.JSONDecodeError as error:
+        raise FileProblem(f"{name} is damaged: its JSON breaks off or goes wrong at line {error.lineno}.") from None
+    except (ValueError, RecursionError):
+        raise FileProblem(f"{name} is not an STPR scene: it is not JSON in UTF-8.") from None
+    if not isinstance(contents, dict) or contents.get("format") != FORMAT:
+        raise FileProblem(f"{name} is not an STPR scene.")
+    try:
+        if (version := _get(contents, "version", int, 0)) > VERSION:
+            raise FileProblem(f"{name} has format version {version}, and this STPR reads up to version {VERSION}; update STPR.")
+        _require(version == VERSION, "it has no valid “version”")
+        sets, scenes = [_points(rows) for rows in _get(contents, "point_sets", list, [])], _get(contents, "scenes", list, [])
+        _require(0 < len(scenes) <= limits.MOST_SCENES, f"it needs 1 to {limits.MOST_SCENES} scenes")
+        title = _text(_get(contents, "title", str, ""), "title")
+        return Document(tuple(_scene(entry, sets) for entry in scenes), _index(contents, "current", len(scenes)), title)
+    except (_Invalid, BadSetting, CannotFit) as problem:
+        raise FileProblem(f"{name} is not a valid scene: {str(problem).rstrip('.')}.") from None

@@ -1,0 +1,76 @@
+"""The small plots that a model asks for, and the curve of a run."""
+
+import numpy as np
+
+from ..algorithms.core import marks as m
+from ..algorithms.core.numbers import Array
+from ..scene.evaluation import Fit
+from ..scene.scene import Points
+from ..scene.view import View
+from .axes import named_axis, numeric_axis
+from .marks import MarkPainter
+from .polylines import rectangles, segments
+from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Symbol, Viewport
+from .themes import DASHED, Theme, faded
+
+
+def chart_width(chart: m.Chart) -> float:
+    """Its share of the row: a single column of bars needs little."""
+    return 0.55 if len(chart.columns) == 1 else 1.0
+
+
+def chart_picture(chart: m.Chart, fit: Fit, points: Points, theme: Theme, width: float, height: float) -> Picture:
+    bars = [mark for mark in chart.marks if isinstance(mark, m.Bars)]
+    if bars:
+        view = View(0, len(chart.columns), 0, 1.08 * max(np.nanmax(np.append(b.heights, 1e-300)) for b in bars), False)
+    elif chart.rows:
+        view = View(0, len(chart.columns), 0, len(chart.rows), False)
+    else:
+        view = View.around(np.vstack([mark.points for mark in chart.marks if hasattr(mark, "points")]), equal=True)
+    viewport = Viewport.of(view, width, height)
+    view, size = viewport.view, theme.text_size
+    painter = MarkPainter(viewport, theme, fit.slots, points)
+    primitives = [primitive for mark in chart.marks for primitive in painter.paint(mark)]
+    places = sorted({bar.of_component or 0 for bar in bars})
+    for bar in bars:
+        shown, thickness = np.flatnonzero(np.isfinite(bar.heights)), 0.8 / len(places)
+        left = shown + 0.1 + thickness * places.index(bar.of_component or 0)
+        colour = theme.accent if bar.role is m.Role.FOCUS else theme.line(bar.role, painter.colour(bar))[0]
+        primitives.append(Fill(rectangles(left, left + thickness, 0 * left, bar.heights[shown]), colour))
+    x = named_axis("", chart.columns, width / (0.55 * size)) if chart.columns else numeric_axis("", view.left, view.right, width / (6 * size))
+    y = named_axis("", chart.rows, height / (1.2 * size), True) if chart.rows else numeric_axis("", view.bottom, view.top, height / (3 * size))
+    return Picture(viewport, tuple(primitives), x, y, {}, chart.title)
+
+
+def _envelope(values: Array, columns: int) -> Array:
+    """The curve, thinned to its highest and lowest point in each of so many columns."""
+    steps = np.arange(len(values))
+    if len(values) > 2 * columns:
+        starts = np.linspace(0, len(values), columns, endpoint=False).astype(int)
+        extremes = np.column_stack([np.maximum.reduceat(values, starts), np.minimum.reduceat(values, starts)])
+        steps, values = np.append(np.repeat(starts, 2), len(values) - 1), np.append(extremes, values[-1])
+    return np.column_stack([steps, values])
+
+
+def run_curve(fit: Fit, theme: Theme, width: float, height: float) -> Picture:
+    """The run's numbers against the step, with the present step marked."""
+    assert fit.run
+    curves, last = np.nan_to_num(fit.run.curves, posinf=0, neginf=0), max(fit.run.last_index, 1)
+    low, high = curves.min(), curves.max()
+    margin = 0.14 * (high - low) or 0.1 * abs(high) or 1
+    view = View.around(np.array([[0, low], [last, high]]), equal=False)
+    view = View(-0.015 * last, 1.015 * last, min(view.bottom, low - margin), max(view.top, high + margin), False)
+    viewport = Viewport.of(view, width, height)
+    cursor = segments(np.array([[fit.index, view.bottom]]), np.array([[fit.index, view.top]]))
+    primitives: list[Primitive] = [Stroke(cursor, faded(theme.ink, 0.45), theme.scale)]
+    legend: Legend = {}
+    for k, (name, values) in enumerate(zip(fit.learner.curves, curves.T, strict=True)):
+        colour, line = theme.muted if k else theme.accent, _envelope(values, int(width / 2))
+        thickness = theme.scale * (1.6 if len(line) < 120 else 1)
+        legend[name] = stroke = Stroke(line, colour, thickness, DASHED if k and len(line) < 120 else ())
+        dot = Symbol("circle", 8 * theme.scale, colour, theme.paper, theme.scale)
+        primitives += [stroke, Markers(np.array([[fit.index, values[fit.index]]]), dot)]
+    size = theme.text_size
+    x: Axis = numeric_axis("step", view.left, view.right, width / (7 * size), whole=True)
+    y = numeric_axis("", view.bottom, view.top, height / (3 * size))
+    return Picture(viewport, tuple(primitives), x, y, legend, ", ".join(fit.learner.curves))

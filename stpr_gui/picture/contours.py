@@ -1,0 +1,116 @@
+"""Regions, boundaries and level curves, traced from a function's values on a grid that follows the view."""
+
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from contourpy import FillType, LineType, contour_generator
+
+from ..algorithms.core.functions import Function
+from ..algorithms.core.numbers import Array
+from ..algorithms.core.progress import checkpoint
+from .polylines import joined, simplified, where_positive
+from .primitives import Viewport
+
+#: The data always get at least this many grid lines across them, however far the view is zoomed out.
+LINES_ACROSS_DATA = 48
+OVERHANG = 0.02
+
+
+def _grid_lines(low: float, high: float, count: int, data: Array) -> Array:
+    margin = OVERHANG * (high - low)
+    lines = np.linspace(low - margin, high + margin, count)
+    if len(data):
+        first, last = data.min(), data.max()
+        first, last = first - (last - first) / 2, last + (last - first) / 2
+        if 0 < last - first < 2 * LINES_ACROSS_DATA * (lines[1] - lines[0]) and first < high and last > low:
+            lines = np.union1d(lines[(lines < first) | (lines > last)], np.linspace(first, last, 2 * LINES_ACROSS_DATA))
+    return lines
+
+
+class Tracer:
+    def __init__(self, viewport: Viewport, cell: float, data: Array) -> None:
+        view, self.viewport = viewport.view, viewport
+        self.xs = _grid_lines(view.left, view.right, int(viewport.width / cell) + 8, data[:, 0])
+        self.ys = _grid_lines(view.bottom, view.top, int(viewport.height / cell) + 8, data[:, 1])
+        self._values: dict[Function, Array] = {}
+        self._mesh = np.meshgrid(self.xs, self.ys)
+
+    def values(self, function: Function) -> Array:
+        if function not in self._values:
+            with np.errstate(over="ignore", invalid="ignore"):
+                values = function.on_grid(self.xs, self.ys)
+                self._values[function] = values if np.isfinite(values.sum()) else np.nan_to_num(values).clip(-1e300, 1e300)
+        return self._values[function]
+
+    def _generator(self, heights: Array) -> Any:
+        checkpoint()
+        return contour_generator(*self._mesh, heights, line_type=LineType.ChunkCombinedNan, fill_type=FillType.ChunkCombinedOffset)
+
+    def _traced(self, heights: Array, levels: tuple[float, ...]) -> Array:
+        generator = self._generator(heights)
+        return joined([line for level in levels if (line := generator.lines(level)[0][0]) is not None])
+
+    def level(self, heights: Array, levels: tuple[float, ...]) -> Array:
+        return simplified(self._traced(heights, levels), self.viewport)
+
+    def above(self, heights: Array, levels: Iterable[float] = (0.0,)) -> Iterator[Array]:
+        """For each level, the outline of the area that is higher."""
+        generator = self._generator(heights)
+        for level in levels:
+            (points,), (offsets,) = generator.filled(level, np.inf)
+            rings = np.empty((0, 2)) if points is None else np.insert(points, offsets[1:].astype(int), np.nan, axis=0)
+            yield simplified(rings, self.viewport)
+
+    @property
+    def everything(self) -> Array:
+        return np.column_stack([self.xs[[0, -1, -1, 0, 0]], self.ys[[0, 0, -1, -1, 0]]])
+
+    def regions(self, scores: Array) -> list[Array]:
+        """Each class's area, to be painted in order. Each covers the earlier ones where it beats them all.
+
+        Since they overlap, no gap can open where three regions meet.
+        """
+        if len(scores) == 1:
+            return [self.everything, *self.above(scores[0])]
+        outlines, best = [self.everything], scores[0]
+        for heights in scores[1:]:
+            outlines += self.above(heights - best)
+            best = np.maximum(best, heights)
+        return outlines
+
+    def boundary(self, scores: Array) -> Array:
+        """Where the best two classes tie. Not simplified."""
+        if len(scores) <= 2:
+            return self._traced(scores[0] if len(scores) == 1 else scores[1] - scores[0], (0.0,))
+        pieces = []
+        for i, j in self._neighbours(scores):
+            line = self._traced(scores[i] - scores[j], (0.0,))
+            on_line = self._interpolated(scores, line)
+            lead = on_line[i] - np.delete(on_line, [i, j], axis=0).max(axis=0)
+            pieces.append(where_positive(line, lead))
+        return joined(pieces)
+
+    @staticmethod
+    def _neighbours(scores: Array) -> list[tuple[int, int]]:
+        if len(scores) == 3:
+            return list(combinations(range(3), 2))
+        winners = np.zeros(scores.shape[1:], dtype=np.uint8)
+        best = scores.max(axis=0)
+        for k in reversed(range(len(scores))):
+            winners[scores[k] == best] = k
+        touching = np.zeros((len(scores), len(scores)), dtype=bool)
+        for a, b in (winners[1:], winners[:-1]), (winners[:, 1:], winners[:, :-1]), (winners[1:, 1:], winners[:-1, :-1]):
+            differ = a != b
+            touching[a[differ], b[differ]] = True
+        return [(i, j) for i, j in np.argwhere(np.triu(touching | touching.T)).tolist()]
+
+    def _interpolated(self, scores: Array, line: Array) -> Array:
+        x = np.interp(line[:, 0], self.xs, np.arange(len(self.xs)))
+        y = np.interp(line[:, 1], self.ys, np.arange(len(self.ys)))
+        column = np.nan_to_num(x).astype(int).clip(max=len(self.xs) - 2)
+        row = np.nan_to_num(y).astype(int).clip(max=len(self.ys) - 2)
+        x, y = x - column, y - row
+        below = scores[:, row, column] * (1 - x) + scores[:, row, column + 1] * x
+        return below * (1 - y) + (scores[:, row + 1, column] * (1 - x) + scores[:, row + 1, column + 1] * x) * y

@@ -1,0 +1,42 @@
+"""Lays a legend out in rows, in pixels from its top left corner."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+
+from .polylines import rectangles
+from .primitives import Fill, Legend, Markers, Primitive, Stroke, Text
+from .themes import Theme
+
+#: The width of a text of the given size.
+Measure = Callable[[str, float], float]
+
+
+def lay_out_legend(legend: Legend, width: float, theme: Theme, measure: Measure, rows: int | None = None) -> tuple[list[Primitive], float]:
+    """Its shapes and its height. If there may be only so many `rows`, the text shrinks a little to fit them."""
+    for shrink in (1, 0.93, 0.86, 0.8):
+        size = 0.95 * shrink * theme.text_size
+        primitives: list[Primitive] = []
+        x, row, pitch = 0.0, 0, 1.6 * theme.text_size
+        for name, sample in legend.items():
+            sample_width = 1.1 * size if isinstance(sample, Markers) else 2.3 * size
+            text_width = measure(name, size)
+            if x and x + sample_width + 0.4 * size + text_width > width:
+                x, row = 0.0, row + 1
+            y = (row + 0.5) * pitch
+            if isinstance(sample, Markers):
+                symbol = replace(sample.symbol, size=min(max(sample.symbol.size, 0.45 * size), 1.05 * size))
+                primitives.append(Markers(np.array([[x + sample_width / 2, y]]), symbol))
+            elif isinstance(sample, Stroke):
+                primitives.append(replace(sample, line=np.array([[x, y], [x + sample_width, y]])))
+            else:
+                edges = np.linspace(x, x + sample_width, len(sample.colours) + 1)
+                for left, colour in zip(edges, sample.colours, strict=False):
+                    primitives.append(Fill(rectangles(*np.array([left, edges[-1], y - size / 2, y + size / 2])), colour))
+            x += sample_width + 0.4 * size
+            primitives.append(Text(np.array([x + text_width / 2, y]), name, theme.muted, size))
+            x += text_width + 1.3 * size
+        if rows is None or row < rows:
+            break
+    return primitives, (row + 1) * pitch * bool(legend)

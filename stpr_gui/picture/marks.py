@@ -1,0 +1,144 @@
+"""Turns a model's marks into primitives, by the theme."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import singledispatchmethod
+
+import numpy as np
+
+from ..algorithms.core import marks as m
+from ..algorithms.core.numbers import Array
+from ..scene.scene import Points
+from . import polylines
+from .contours import Tracer
+from .points import blends, markers, training_markers
+from .primitives import Colour, Fill, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
+from .themes import Theme, faded, mixed
+
+RELIEF_BANDS = 5
+MOST_SEGMENTS = 400
+
+
+def layer_of(mark: m.Mark) -> str:
+    """The layer that shows and hides a mark."""
+    if isinstance(mark, m.Rings) and mark.role is not m.Role.FOCUS:
+        return "rings"
+    return {m.Level: "margins", m.Ellipse: "ellipses", m.Relief: "regions", m.Cells: "regions"}.get(type(mark), "geometry")
+
+
+class MarkPainter:
+    def __init__(self, viewport: Viewport, theme: Theme, slots: Array, points: Points, tracer: Tracer | None = None) -> None:
+        self.viewport, self.theme, self.slots, self.points, self._tracer = viewport, theme, slots, points, tracer
+
+    @property
+    def tracer(self) -> Tracer:
+        assert self._tracer, "charts have no level curves"
+        return self._tracer
+
+    def colour(self, mark: m.Mark) -> Colour | None:
+        if mark.of_class is not None:
+            return self.theme.class_colour(self.slots[mark.of_class])
+        return None if mark.of_component is None else self.theme.component_colour(mark.of_component)
+
+    def stroke(self, mark: m.Mark, line: Array) -> Stroke:
+        return Stroke(polylines.clipped(line, self.viewport), *self.theme.line(mark.role, self.colour(mark)))
+
+    def symbol(self, mark: m.Rings | m.Dots) -> Symbol:
+        theme, size = self.theme, self.theme.marker_size(len(self.points))
+        colour, width, _ = theme.line(mark.role, self.colour(mark))
+        if isinstance(mark, m.Rings):
+            if mark.role is m.Role.FOCUS:
+                return Symbol("circle", size + 14 * theme.scale, None, colour, width)
+            return Symbol("circle", 1.75 * size + theme.scale, None, colour, 0.8 * width if mark.role is m.Role.MAIN else width)
+        if mark.role is m.Role.FAINT:
+            return Symbol("circle", 0.55 * size, colour)
+        if mark.role is m.Role.FOCUS:
+            return Symbol("circle", 11 * theme.scale, colour, theme.paper, 1.5 * theme.scale)
+        return Symbol("circle", 11 * theme.scale, theme.paper, colour, 3 * theme.scale)
+
+    def relief_colours(self) -> tuple[Colour, ...]:
+        theme = self.theme
+        low, high = theme.component_colour(0), theme.component_colour(1)
+        depths = 3.4 * theme.wash * (np.arange(RELIEF_BANDS) + 0.3) / RELIEF_BANDS
+        return (*(mixed(theme.paper, low, d) for d in depths[::-1]), *(mixed(theme.paper, high, d) for d in depths))
+
+    def sample(self, mark: m.Mark) -> Stroke | Markers | Swatch:
+        """What stands for the mark in the legend: the same, in no class's colour."""
+        nowhere, mark = np.empty((0, 2)), replace(mark, of_class=None, of_component=None)
+        if isinstance(mark, m.Relief):
+            return Swatch(self.relief_colours())
+        if isinstance(mark, m.Cells) and mark.shares is not None:
+            return Swatch(tuple(self.theme.component_colour(k) for k in range(len(mark.shares))))
+        return Markers(nowhere, self.symbol(mark)) if isinstance(mark, m.Rings | m.Dots) else self.stroke(mark, nowhere)
+
+    @singledispatchmethod
+    def paint(self, mark: m.Mark) -> Iterator[Primitive]:
+        yield from ()
+
+    @paint.register
+    def _(self, mark: m.Level) -> Iterator[Primitive]:
+        yield self.stroke(mark, self.tracer.level(self.tracer.values(mark.function)[mark.output], mark.values))
+
+    @paint.register
+    def _(self, mark: m.Boundary) -> Iterator[Primitive]:
+        yield self.stroke(mark, polylines.simplified(self.tracer.boundary(self.tracer.values(mark.function)), self.viewport))
+
+    @paint.register
+    def _(self, mark: m.Relief) -> Iterator[Primitive]:
+        heights, (lowest, *colours) = self.tracer.values(mark.function)[mark.output], self.relief_colours()
+        yield Fill(self.tracer.everything, lowest)
+        levels = mark.extent * np.arange(1 - RELIEF_BANDS, RELIEF_BANDS) / RELIEF_BANDS
+        for outline, colour in zip(self.tracer.above(heights, levels), colours, strict=True):
+            yield Fill(outline, colour)
+
+    @paint.register
+    def _(self, mark: m.Ellipse) -> Iterator[Primitive]:
+        yield self.stroke(mark, polylines.ellipse(mark.centre, mark.covariance, mark.radius, self.viewport))
+
+    @paint.register
+    def _(self, mark: m.Path) -> Iterator[Primitive]:
+        yield self.stroke(mark, mark.points)
+
+    @paint.register
+    def _(self, mark: m.Segments) -> Iterator[Primitive]:
+        if len(mark.starts) <= MOST_SEGMENTS:
+            yield self.stroke(mark, polylines.segments(mark.starts, mark.ends))
+
+    @paint.register
+    def _(self, mark: m.Arrow) -> Iterator[Primitive]:
+        head = polylines.arrowhead(mark.start, mark.end, 13 * self.theme.scale, self.viewport)
+        shaft = self.stroke(mark, np.array([mark.start, head[1:3].mean(axis=0)]))
+        yield replace(shaft, width=0.75 * shaft.width)
+        yield Fill(head, shaft.colour)
+
+    @paint.register
+    def _(self, mark: m.Rings | m.Dots) -> Iterator[Primitive]:
+        yield markers(mark.points, self.symbol(mark), self.viewport)
+
+    @paint.register
+    def _(self, mark: m.Label) -> Iterator[Primitive]:
+        theme = self.theme
+        colour = mixed(self.colour(mark) or theme.ink, theme.ink, 0.3)
+        yield Text(mark.at, mark.text, colour, 1.05 * theme.text_size, faded(theme.paper, 0.88), 19 * theme.scale)
+
+    @paint.register
+    def _(self, mark: m.Scatter) -> Iterator[Primitive]:
+        smaller = self.theme.scaled(0.6 * self.theme.scale)
+        yield from training_markers(Points(mark.points, self.points.labels), self.viewport, smaller)
+
+    @paint.register
+    def _(self, mark: m.Cells) -> Iterator[Primitive]:
+        theme, depths = self.theme, np.rint(24 * mark.values.ravel()).astype(int)
+        if mark.shares is None:
+            codes, hues, strength = np.zeros_like(depths), {0: theme.accent}, 1.0
+        else:
+            (codes, hues), strength = blends(mark.shares.reshape(len(mark.shares), -1), theme), 3.5 * theme.wash
+        rows, columns = np.divmod(np.arange(len(depths)), len(mark.xs) - 1)
+        groups = codes * 25 + depths
+        for group in np.unique(groups).tolist():
+            row, column = rows[groups == group], columns[groups == group]
+            outline = polylines.rectangles(mark.xs[column], mark.xs[column + 1], mark.ys[row], mark.ys[row + 1])
+            yield Fill(outline, mixed(theme.paper, hues[group // 25], strength * (group % 25) / 24))
+        starts = [(x, mark.ys[0]) for x in mark.xs] + [(mark.xs[0], y) for y in mark.ys]
+        ends = [(x, mark.ys[-1]) for x in mark.xs] + [(mark.xs[-1], y) for y in mark.ys]
+        yield Stroke(polylines.clipped(polylines.segments(np.array(starts), np.array(ends)), self.viewport), theme.paper, theme.scale)

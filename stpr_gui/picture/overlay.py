@@ -1,0 +1,158 @@
+"""The part of a plot that comes from the learners: regions, boundaries, marks and errors."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..algorithms.core import marks as m
+from ..algorithms.core.functions import Function
+from ..algorithms.core.numbers import Array
+from ..scene.evaluation import Fit, Outcome, Truth
+from ..scene.reports import describe
+from ..scene.scene import Scene
+from ..scene.view import View
+from .contours import Tracer
+from .marks import MarkPainter, layer_of
+from .points import markers
+from .polylines import joined, looks_angular, simplified
+from .primitives import Fill, Legend, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
+from .themes import LINE_STYLES, Theme, faded
+
+#: The grid's spacing in pixels. Lines are interpolated within it; it is halved where they would look angular.
+CELL = 5.0
+
+
+@dataclass
+class Overlay:
+    viewport: Viewport
+    under: list[Primitive] = field(default_factory=list)  #: beneath the points
+    over: list[Primitive] = field(default_factory=list)
+    shares: Array | None = None  #: tints the training points
+    legend: Legend = field(default_factory=dict)
+    title: str = ""
+    notice: str = ""
+    alarming: bool = False
+
+
+def viewport_of(scene: Scene, width: float, height: float) -> Viewport:
+    if scene.table is not None and scene.shows_table:
+        rows, columns = scene.table.counts.shape
+        return Viewport.of(View(0, columns, 0, rows, equal=False), width, height)
+    return Viewport.of(scene.view, width, height)
+
+
+def boundary_style(scene: Scene, index: int, theme: Theme) -> Stroke:
+    """The line of one of the learners on show."""
+    place = next(panel.index(index) for panel in scene.panels if index in panel)
+    colour = (theme.ink, theme.alarm, theme.accent, *theme.palette[2:5])[place]
+    return Stroke(np.empty((0, 2)), colour, 2.4 * theme.scale * theme.weight, LINE_STYLES[place])
+
+
+def overlay_of(outcome: Outcome, panel: int, viewport: Viewport, theme: Theme, cell: float = CELL) -> Overlay:
+    return _Composer(outcome, viewport, theme, cell * theme.scale**0.5).compose(outcome.scene.panels[panel])
+
+
+class _Composer:
+    def __init__(self, outcome: Outcome, viewport: Viewport, theme: Theme, cell: float) -> None:
+        self.outcome, self.scene, self.viewport, self.theme, self.cell = outcome, outcome.scene, viewport, theme, cell
+        self.tracer = Tracer(viewport, cell, self.scene.points.xy)
+        self.overlay = Overlay(viewport)
+        self._traced: dict[Function, Array] = {}
+
+    def compose(self, members: list[int]) -> Overlay:
+        scene, fits, overlay = self.scene, self.outcome.fits, self.overlay
+        leader = scene.active if scene.active in members else members[0]
+        if (model := fits[leader].model) and model.is_classifier:
+            if looks_angular(self._boundary(model.function), self.viewport):
+                self.tracer, self._traced = Tracer(self.viewport, self.cell / 2, scene.points.xy), {}
+            self._regions(fits[leader], model.function)
+        boundaries = self._boundaries(members)
+        for i in sorted(members, key=lambda i: i != leader):
+            self._marks(fits[i], everything=i == leader)
+        if leader == scene.active and self.outcome.earlier:
+            self._earlier()
+        if self.outcome.truth:
+            self._truth(self.outcome.truth)
+        overlay.under += boundaries
+        self._errors(fits[leader])
+        self._words(members, leader)
+        return overlay
+
+    def _boundary(self, function: Function) -> Array:
+        if function not in self._traced:
+            self._traced[function] = self.tracer.boundary(self.tracer.values(function))
+        return self._traced[function]
+
+    def _line(self, function: Function) -> Array:
+        return simplified(self._boundary(function), self.viewport)
+
+    def _regions(self, fit: Fit, function: Function) -> None:
+        scores = self.tracer.values(function)
+        if self.scene.shows("regions") and scores.any():  # a rule that is zero everywhere decides nothing yet
+            for slot, outline in zip(fit.slots, self.tracer.regions(scores), strict=True):
+                self.overlay.under.append(Fill(outline, self.theme.region_colour(slot)))
+
+    def _boundaries(self, members: list[int]) -> list[Stroke]:
+        strokes = []
+        for i in members:
+            fit = self.outcome.fits[i]
+            if fit.model and fit.model.is_classifier and self.scene.shows("boundary"):
+                style = boundary_style(self.scene, i, self.theme)
+                strokes.append(replace(style, line=self._line(fit.model.function)))
+                self.overlay.legend[self._name(i) if len(members) > 1 else "boundary"] = style
+        return strokes
+
+    def _name(self, i: int) -> str:
+        """Short where that is enough to tell the learners in one plot apart."""
+        learners = [self.scene.shown[j].learner for panel in self.scene.panels if i in panel for j in panel]
+        learner = self.scene.shown[i].learner
+        return describe(learner) if sum(other.id == learner.id for other in learners) > 1 else learner.short_title or learner.title
+
+    def _marks(self, fit: Fit, everything: bool) -> None:
+        """Of the learners that share a plot, one shows all its marks and the others only their ellipses."""
+        painter, overlay = MarkPainter(self.viewport, self.theme, fit.slots, self.scene.points, self.tracer), self.overlay
+        for mark in fit.marks:
+            if not self.scene.shows(layer_of(mark)) or not (everything or (isinstance(mark, m.Ellipse) and mark.role is m.Role.MAIN)):
+                continue
+            if isinstance(mark, m.Tint):
+                overlay.shares = mark.shares
+            primitives = list(painter.paint(mark))
+            on_top = isinstance(mark, m.Rings | m.Dots | m.Label | m.Arrow | m.Ellipse) or mark.role is m.Role.FOCUS
+            (overlay.over if on_top else overlay.under).extend(primitives)
+            if mark.name and primitives and len(getattr(mark, "points", "some")):
+                overlay.legend.setdefault(mark.name, painter.sample(mark))
+        overlay.over.sort(key=lambda primitive: isinstance(primitive, Text))
+
+    def _earlier(self) -> None:
+        line = joined([self._line(model.function) for model in self.outcome.earlier])
+        self.overlay.legend["earlier samples"] = stroke = Stroke(line, faded(self.theme.ink, 0.3), self.theme.scale)
+        self.overlay.under.append(stroke)
+
+    def _truth(self, truth: Truth) -> None:
+        theme, scores = self.theme, self.tracer.values(truth.rule)
+        if len(scores) > len(truth.slots):
+            shade = faded(theme.ink, 0.16)
+            self.overlay.under.append(Fill(self.tracer.regions(scores)[-1], shade))
+            self.overlay.legend["rejected"] = Swatch((shade,))
+        stroke = Stroke(self._line(truth.rule), faded(theme.palette[2], 0.85), 4 * theme.scale * theme.weight)
+        self.overlay.under.append(stroke)
+        self.overlay.legend["true Bayes boundary"] = stroke
+
+    def _errors(self, fit: Fit) -> None:
+        scene, theme = self.scene, self.theme
+        for layer, points, score, size in ("points", scene.points, fit.train, 1.0), ("test", scene.test, fit.test, 0.7):
+            if scene.shows("errors") and scene.shows(layer) and score.wrong is not None and score.wrong.any():
+                cross = Symbol("cross", size * 1.15 * theme.marker_size(len(points)), theme.ink)
+                self.overlay.over.insert(0, markers(points.xy[score.wrong], cross, self.viewport))
+                self.overlay.legend.setdefault("misclassified", Markers(np.empty((0, 2)), cross))
+
+    def _words(self, members: list[int], leader: int) -> None:
+        fits, overlay = self.outcome.fits, self.overlay
+        if len(self.scene.panels) > 1:
+            overlay.title = describe(fits[members[0]].learner)
+        notices: dict[str, str] = {}
+        for i in members:
+            if fits[i].message and (i == leader or fits[i].in_trouble or fits[i].refusal):
+                notices.setdefault(fits[i].message, f"{self._name(i)}: " * (len(members) > 1))
+        overlay.notice = "\n".join(name + message for message, name in notices.items())
+        overlay.alarming = any(fits[i].in_trouble for i in members)

@@ -1,0 +1,96 @@
+"""The whole plot: the learners' overlay, the data, and the axes."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from ..scene.evaluation import Outcome
+from ..scene.scene import Points, Scene
+from .axes import named_axis, numeric_axis
+from .overlay import Overlay, overlay_of, viewport_of
+from .points import drawn_gaussian, test_markers, test_symbol, training_markers
+from .primitives import Axis, Legend, Markers, Picture, Primitive, Text, Viewport
+from .themes import Theme, faded
+
+_NOWHERE = np.empty((0, 2))
+
+
+def numeric_axes(viewport: Viewport, labels: tuple[str, str], theme: Theme) -> tuple[Axis, Axis]:
+    """With equal scales, both axes have the same tick spacing."""
+    view, spacing = viewport.view, min(6.5 * theme.text_size, viewport.height / 3)
+    return (
+        numeric_axis(labels[0], view.left, view.right, viewport.width / spacing),
+        numeric_axis(labels[1], view.bottom, view.top, viewport.height / spacing),
+    )
+
+
+def class_legend(scene: Scene, theme: Theme, tinted: bool) -> Legend:
+    """The classes that have data, if there are several."""
+    present = sorted({*np.unique(scene.points.labels).tolist(), *(gaussian.label for gaussian in scene.gaussians)})
+    if len(present) < 2 or scene.shows_table:
+        return {}
+    return {
+        class_title(scene.classes[k]): Markers(_NOWHERE, theme.class_symbol(k, 9 * theme.scale, theme.muted if tinted else None))
+        for k in present
+    }
+
+
+def class_title(name: str) -> str:
+    """A bare letter or number needs the word."""
+    return f"Class {name}" if len(name) <= 2 else name
+
+
+@lru_cache(maxsize=2)
+def _test_markers(points: Points, viewport: Viewport, theme: Theme) -> list[Markers]:
+    return test_markers(points, viewport, theme)
+
+
+@lru_cache(maxsize=2)
+def _untinted_markers(points: Points, viewport: Viewport, theme: Theme) -> list[Markers]:
+    return training_markers(points, viewport, theme)
+
+
+def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Picture:
+    """`overlay` may lag behind `scene` by an edit; the data never do."""
+    data: list[Primitive] = []
+    legend = dict(overlay.legend)
+    x, y = numeric_axes(viewport, scene.axes, theme)
+    if scene.table is not None and scene.shows_table:
+        x = named_axis(scene.axes[0], scene.table.columns, viewport.width / (0.6 * theme.text_size))
+        y = named_axis(scene.axes[1], scene.table.rows, viewport.height / (1.4 * theme.text_size), downwards=True)
+        data += _counts(scene, viewport, theme)
+    else:
+        if scene.shows("gaussians"):
+            data += [primitive for g in scene.gaussians for primitive in drawn_gaussian(g, viewport, theme)]
+        if scene.shows("test") and len(scene.test):
+            data += _test_markers(scene.test, viewport, theme)
+            legend["test point"] = Markers(_NOWHERE, test_symbol(0, 6 * theme.scale, theme, theme.ink))
+        if scene.shows("points") and overlay.shares is None:
+            data += _untinted_markers(scene.points, viewport, theme)
+        elif scene.shows("points") and overlay.shares is not None:
+            shares = overlay.shares[:, np.minimum(np.arange(len(scene.points)), overlay.shares.shape[1] - 1)]
+            data += training_markers(scene.points, viewport, theme, shares)
+    primitives = (*overlay.under, *data, *overlay.over)
+    return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming)
+
+
+def _counts(scene: Scene, viewport: Viewport, theme: Theme) -> list[Text]:
+    assert scene.table is not None
+    counts, (cell_width, cell_height) = scene.table.counts, np.abs(viewport.scale)
+    size = min(1.3 * theme.text_size, cell_height / 1.5, cell_width / (0.7 * len(f"{counts.max():g}")))
+    if size < 0.6 * theme.text_size:
+        return []
+    return [
+        Text(np.array([column + 0.5, len(counts) - row - 0.5]), f"{count:g}", faded(theme.ink, 0.9), size)
+        for (row, column), count in np.ndenumerate(counts)
+    ]
+
+
+def full_plot(outcome: Outcome, panel: int, theme: Theme, width: float, height: float) -> Picture:
+    """For a figure: traced more finely than for the screen, and with the classes in its legend."""
+    scene = outcome.scene
+    viewport = viewport_of(scene, width, height)
+    overlay = overlay_of(outcome, panel, viewport, theme, cell=2.5)
+    picture = plot(scene, overlay, viewport, theme)
+    return replace(picture, legend=class_legend(scene, theme, overlay.shares is not None) | picture.legend)

@@ -1,0 +1,113 @@
+"""A Picture is a few kinds of shape. Positions are in data coordinates; sizes are in pixels."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..algorithms.core.numbers import Array
+from ..scene.view import View
+
+#: Red, green, blue and opacity, each from 0 to 1.
+Colour = tuple[float, float, float, float]
+#: Separates the pieces of a polyline.
+GAP = np.full((1, 2), np.nan)
+
+
+@dataclass(frozen=True, eq=False)
+class Fill:
+    outline: Array  #: closed rings, separated by gaps; holes run the other way round
+    colour: Colour
+
+
+@dataclass(frozen=True, eq=False)
+class Stroke:
+    line: Array
+    colour: Colour
+    width: float
+    dashes: tuple[float, ...] = ()  #: on and off, in line widths
+
+
+@dataclass(frozen=True)
+class Symbol:
+    shape: str  #: a key of `shapes.SHAPES`
+    size: float
+    fill: Colour | None
+    edge: Colour | None = None
+    edge_width: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    xy: Array
+    symbol: Symbol
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    at: Array
+    text: str  #: plain text, whatever it looks like
+    colour: Colour
+    size: float
+    backdrop: Colour | None = None
+    lift: float = 0.0  #: pixels above `at`
+
+
+@dataclass(frozen=True, eq=False)
+class Swatch:
+    """A colour scale, for the legend only."""
+
+    colours: tuple[Colour, ...]
+
+
+Primitive = Fill | Stroke | Markers | Text
+Legend = dict[str, Stroke | Markers | Swatch]
+
+
+@dataclass(frozen=True)
+class Viewport:
+    """A view, and the pixels that show it."""
+
+    view: View
+    width: float
+    height: float
+
+    @classmethod
+    def of(cls, view: View, width: float, height: float) -> Viewport:
+        width, height = max(width, 16), max(height, 16)
+        return cls(view.filling(width, height), width, height)
+
+    @cached_property
+    def scale(self) -> Array:
+        """Pixels per unit; negative upwards, as on a screen."""
+        return np.array([self.width, -self.height]) / self.view.size
+
+    @cached_property
+    def origin(self) -> Array:
+        return np.array([self.view.left, self.view.top])
+
+    def to_pixels(self, xy: Array) -> Array:
+        return (xy - self.origin) * self.scale
+
+    def to_data(self, pixels: Array) -> Array:
+        return pixels / self.scale + self.origin
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    ticks: tuple[tuple[float, str], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    viewport: Viewport
+    primitives: tuple[Primitive, ...]
+    x: Axis
+    y: Axis
+    legend: Legend
+    title: str = ""
+    notice: str = ""  #: why there is no fit, or what is wrong with it
+    alarming: bool = False

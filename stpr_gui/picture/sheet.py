@@ -1,0 +1,47 @@
+"""A sheet is what one figure holds: plots side by side, and a row of charts beneath them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from ..scene.evaluation import Outcome
+from .charts import chart_picture, chart_width, run_curve
+from .overlay import viewport_of
+from .plot import full_plot
+from .primitives import Picture
+from .themes import Theme
+
+#: Draws a picture in a theme, for a plot of the given width and height.
+Panel = Callable[[Theme, float, float], Picture]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    plots: list[Panel]
+    aspect: float  #: the height that suits each plot, over its width
+    charts: tuple[tuple[Panel, float], ...] = ()  #: each with its share of the row
+    title: str = ""
+    caption: str = ""
+
+
+def columns_for(plots: int, width: float, height: float, aspect: float) -> int:
+    """The number of columns in which so many plots come out largest."""
+    return max(range(1, plots + 1), key=lambda columns: min(width / columns, height / math.ceil(plots / columns) / aspect))
+
+
+def chart_panels(outcome: Outcome) -> list[tuple[Panel, float]]:
+    fit, scene = outcome.active, outcome.scene
+    charts = fit.charts if scene.shows("charts") else []
+    return [(partial(chart_picture, chart, fit, scene.points), chart_width(chart)) for chart in charts]
+
+
+def sheet_of(outcome: Outcome, with_curve: bool = False, title: str = "", caption: str = "") -> Sheet:
+    scene, fit = outcome.scene, outcome.active
+    charts = chart_panels(outcome)
+    if with_curve and fit.run and fit.learner.curves:
+        charts.append((partial(run_curve, fit), 1.5))
+    view = scene.view if not scene.shows_table else viewport_of(scene, 1, 1).view
+    aspect = min(max(view.size[1] / view.size[0], 0.35), 1.2) if view.equal else 0.65
+    plots: list[Panel] = [partial(full_plot, outcome, panel) for panel in range(len(scene.panels))]
+    return Sheet(plots, float(aspect), tuple(charts), title, caption)

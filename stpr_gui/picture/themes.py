@@ -1,0 +1,116 @@
+"""Colours and sizes: the only place that has any."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..algorithms.core.marks import Role
+from .primitives import Colour, Symbol
+from .shapes import CLASS_SHAPES
+
+DASHED, DOTTED = (3.5, 2.4), (1.0, 1.8)
+#: Tells overlaid boundaries apart, also in black and white.
+LINE_STYLES: tuple[tuple[float, ...], ...] = ((), DASHED, DOTTED, (5, 1.6, 1, 1.6), (8, 2.4), (5, 1.4, 1, 1.4, 1, 1.4))
+
+
+def rgb(code: str) -> Colour:
+    red, green, blue = (part / 255 for part in bytes.fromhex(code))
+    return red, green, blue, 1.0
+
+
+def mixed(base: Colour, other: Colour, share: float) -> Colour:
+    red, green, blue = (a + share * (b - a) for a, b in zip(base[:3], other[:3], strict=True))
+    return red, green, blue, 1.0
+
+
+def faded(colour: Colour, opacity: float) -> Colour:
+    return *colour[:3], opacity
+
+
+def _palette(codes: str) -> tuple[Colour, ...]:
+    return tuple(rgb(code) for code in codes.split())
+
+
+@dataclass(frozen=True)
+class Theme:
+    name: str
+    paper: Colour  #: behind the plot
+    surface: Colour  #: behind the controls
+    ink: Colour
+    muted: Colour
+    accent: Colour
+    alarm: Colour
+    palette: tuple[Colour, ...]
+    wash: float = 0.13  #: how much of a class's colour its region takes
+    scale: float = 1.0  #: of text, markers and lines
+    weight: float = 1.0  #: of lines only
+
+    def scaled(self, scale: float) -> Theme:
+        return replace(self, scale=scale)
+
+    @property
+    def text_size(self) -> float:
+        return 13 * self.scale
+
+    @property
+    def hairline(self) -> Colour:
+        return mixed(self.paper, self.muted, 0.4)
+
+    def class_colour(self, label: int) -> Colour:
+        return self.palette[label]
+
+    def component_colour(self, k: int) -> Colour:
+        """Starts past the first two classes' colours, as a component is no class."""
+        return self.palette[(k + 2) % len(self.palette)]
+
+    def region_colour(self, label: int) -> Colour:
+        return mixed(self.paper, self.palette[label], self.wash)
+
+    def marker_size(self, points: int) -> float:
+        """Markers shrink as they crowd."""
+        return self.scale * round(2 * float(np.clip(9 * (400 / max(points, 1)) ** 0.25, 3, 9))) / 2
+
+    def class_symbol(self, label: int, size: float, colour: Colour | None = None) -> Symbol:
+        shape, edge = list(CLASS_SHAPES)[label], self.paper if size > 5 * self.scale else None
+        return Symbol(shape, size, colour or self.class_colour(label), edge, 0.7 * self.scale)
+
+    def line(self, role: Role, colour: Colour | None) -> tuple[Colour, float, tuple[float, ...]]:
+        """The colour, width and dashes of a mark. `colour` is that of its class or component, if it has one."""
+        own, width, dashes = {
+            Role.MAIN: (colour or self.ink, 2.0, ()),
+            Role.GUIDE: (colour or mixed(self.paper, self.ink, 0.7), 1.0, (6.0, 4.0)),
+            Role.FAINT: (faded(colour or self.ink, 0.55 if colour else 0.35), 1.0, ()),
+            Role.BEFORE: (colour or self.muted, 1.8, DOTTED),
+            Role.FOCUS: (self.alarm, 2.4, ()),
+        }[role]
+        return own, width * self.scale * self.weight, dashes
+
+
+# The class colours are Okabe and Ito's, then Paul Tol's: both sets are made for colour-blind readers.
+LIGHT = Theme(
+    "Light",
+    *_palette("ffffff f4f5f7 1b2330 5d6878 2f5fd0 c2185b"),
+    _palette("0072b2 e07000 009e73 b5559a c9a000 3ba3dc 332288 88881f 882255 2f9c8b 666666 8c510a"),
+)
+DARK = Theme(
+    "Dark",
+    *_palette("14181f 1e242d eef1f5 a0abba 6d9bff ff6f9f"),
+    _palette("56b4e9 ff9a3c 2fcf9f e58fc2 f0e442 a5d8f3 9d8cff c2c24f e0607e 6fdcc8 b5b5b5 d0a060"),
+    wash=0.18,
+)
+CONTRAST = Theme(
+    "High contrast",
+    *_palette("ffffff ffffff 000000 1a1a1a 0033cc b0004b"),
+    _palette("0047ab cc4a00 006b4d 98237c 8a6d00 007fa8 2a1080 5c5c00 770030 00655a 333333 6b3a00"),
+    wash=0.22,
+    weight=1.5,
+)
+GREYSCALE = Theme(
+    "Greyscale",
+    *_palette("ffffff ffffff 000000 404040 000000 000000"),
+    _palette("a8a8a8 303030 707070 0a0a0a 8c8c8c 505050 9a9a9a 202020 7e7e7e 404040 606060 b4b4b4"),
+    wash=0.17,
+)
+THEMES = {"light": LIGHT, "dark": DARK, "contrast": CONTRAST, "greyscale": GREYSCALE}

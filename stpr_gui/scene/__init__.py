@@ -1,0 +1,1 @@
+"""What the user made, the edits to it, and what the learners make of it."""

@@ -1,0 +1,229 @@
+"""Every change to a scene, as a function from Scene to Scene."""
+
+from dataclasses import replace
+from string import ascii_uppercase
+
+import numpy as np
+
+from ..algorithms import CannotFit, CountTable, Gaussian, IndependentEM, Learner
+from ..algorithms.core.numbers import Array
+from .datasets import generated
+from .generators import Generator, sample_gaussians
+from .scene import (
+    MOST_CLASSES,
+    MOST_EARLIER_SAMPLES,
+    MOST_GAUSSIANS,
+    MOST_LEARNERS,
+    MOST_POINTS,
+    NO_POINTS,
+    Points,
+    Scene,
+    Shown,
+)
+from .view import View
+
+
+class CannotEdit(ValueError):
+    """The edit is refused; the message says why."""
+
+
+# Points and classes
+
+
+def with_points(scene: Scene, points: Points) -> Scene:
+    if len(points) > MOST_POINTS:
+        raise CannotEdit(f"A scene holds at most {MOST_POINTS:,} points.")
+    return replace(scene, points=points, generator=None, earlier=())
+
+
+def add_points(scene: Scene, xy: Array, label: int) -> Scene:
+    return with_points(with_class(scene, label), scene.points + Points(xy, np.full(len(xy), label)))
+
+
+def place_points(scene: Scene, which: Array, xy: Array) -> Scene:
+    moved = scene.points.xy.copy()
+    moved[which] = xy
+    return with_points(scene, Points(moved, scene.points.labels))
+
+
+def erase_points(scene: Scene, which: Array) -> Scene:
+    return with_points(scene, scene.points[np.delete(np.arange(len(scene.points)), which)]) if len(which) else scene
+
+
+def relabel_points(scene: Scene, which: Array, label: int) -> Scene:
+    if (scene.points.labels[which] == label).all():
+        return scene
+    labels = scene.points.labels.copy()
+    labels[which] = label
+    return with_points(with_class(scene, label), Points(scene.points.xy, labels))
+
+
+def cleared(scene: Scene) -> Scene:
+    """Without any data, but with its classes, axes and learners."""
+    return replace(with_points(scene, NO_POINTS), test=NO_POINTS, gaussians=(), source=(), table=None)
+
+
+def with_class(scene: Scene, label: int) -> Scene:
+    """With as many classes as it takes for `label` to be one."""
+    if label >= MOST_CLASSES:
+        raise CannotEdit(f"A scene holds at most {MOST_CLASSES} classes.")
+    if label < len(scene.classes):
+        return scene
+    numbered = all(name.isdecimal() for name in scene.classes)
+    first = int(scene.classes[0]) if numbered else 0
+    names = [str(first + k) for k in range(2 * MOST_CLASSES)] if numbered else ascii_uppercase
+    unused = [name for name in names[len(scene.classes) :] if name not in scene.classes]
+    return replace(scene, classes=(*scene.classes, *unused)[: label + 1])
+
+
+def rename_class(scene: Scene, label: int, name: str) -> Scene:
+    name = " ".join(name.split())
+    if not name or name in scene.classes[:label] + scene.classes[label + 1 :]:
+        raise CannotEdit("Each class needs a name of its own.")
+    return replace(scene, classes=(*scene.classes[:label], name, *scene.classes[label + 1 :]))
+
+
+def _random(scene: Scene) -> tuple[Scene, np.random.Generator]:
+    """The scene's next random stream."""
+    return replace(scene, seed=scene.seed + 1), np.random.default_rng([scene.seed, 2])
+
+
+def spray(scene: Scene, centre: Array, spread: Array, count: int, label: int) -> Scene:
+    scene, rng = _random(scene)
+    return add_points(scene, centre + spread * rng.standard_normal((count, 2)), label)
+
+
+def hold_out(scene: Scene, share: float) -> Scene:
+    """Move a random share of each class from the training points to the test points."""
+    scene, rng = _random(scene)
+    members = [np.flatnonzero(scene.points.labels == k) for k in range(len(scene.classes))]
+    held = np.sort(np.concatenate([rng.permutation(own)[: round(share * len(own))] for own in members]))
+    if not len(held):
+        raise CannotEdit("There are too few points to hold any out.")
+    return replace(erase_points(scene, held), test=scene.test + scene.points[held], hidden=scene.hidden - {"test"})
+
+
+def train_on_test_points(scene: Scene) -> Scene:
+    return replace(with_points(scene, scene.points + scene.test), test=NO_POINTS)
+
+
+# Gaussians and tables
+
+
+def place_gaussian(scene: Scene, index: int, gaussian: Gaussian) -> Scene:
+    """Replace a Gaussian, or add one if `index` is their number."""
+    if index >= MOST_GAUSSIANS:
+        raise CannotEdit(f"A scene holds at most {MOST_GAUSSIANS} Gaussians.")
+    gaussians = (*scene.gaussians[:index], gaussian, *scene.gaussians[index + 1 :])
+    return replace(with_class(scene, gaussian.label), gaussians=gaussians, hidden=scene.hidden - {"gaussians"})
+
+
+def erase_gaussian(scene: Scene, index: int) -> Scene:
+    return replace(scene, gaussians=scene.gaussians[:index] + scene.gaussians[index + 1 :])
+
+
+def sample_points(scene: Scene, per_class: int) -> Scene:
+    """Add points from the drawn Gaussians."""
+    scene, rng = _random(scene)
+    labels = np.repeat(sorted({gaussian.label for gaussian in scene.gaussians}), per_class)
+    return with_points(scene, scene.points + Points(sample_gaussians(scene.gaussians, labels, rng), labels))
+
+
+def resample(scene: Scene) -> Scene:
+    """A new training set of the same size, from the same distribution. The old one is kept, for its boundary."""
+    earlier = (*scene.earlier, scene.points)[-MOST_EARLIER_SAMPLES:]
+    if scene.generator and not scene.gaussians:
+        generator = scene.generator.replace(seed=(scene.generator.seed + 1) % 2**32)
+        return replace(scene, points=Points(*generator.sample()), generator=generator, earlier=earlier)
+    labels = scene.points.labels
+    if not len(labels) and scene.gaussians:
+        return sample_points(scene, 50)
+    if not len(labels) or not set(labels.tolist()) <= {gaussian.label for gaussian in scene.truth}:
+        raise CannotEdit("Resampling needs a known distribution: draw a Gaussian for every class, or choose a generator.")
+    scene, rng = _random(scene)
+    return replace(with_points(scene, Points(sample_gaussians(scene.truth, labels, rng), labels)), earlier=earlier)
+
+
+def with_table(scene: Scene, table: CountTable | None) -> Scene:
+    scene = replace(scene, table=table)
+    return scene if table is None or scene.learner.reads_table else with_learner(scene, IndependentEM())
+
+
+# Whole data sets
+
+
+def with_data_of(scene: Scene, loaded: Scene) -> Scene:
+    """The data of `loaded` under the learners of `scene`, whose parameters follow the new data's scale."""
+    shown = tuple(replace(entry, learner=entry.learner.automatic()) for entry in scene.shown)
+    hidden = scene.hidden - {"points", "gaussians"}
+    result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption)
+    unlabelled = len(loaded.points) and not loaded.points.labels.any()
+    if (loaded.table is not None and not scene.learner.reads_table) or (unlabelled and _needs_classes(result)):
+        return with_learner(result, loaded.learner)
+    return with_learner(result, loaded.learner) if loaded.gaussians and not scene.learner.reads_gaussians else result
+
+
+def _needs_classes(scene: Scene) -> bool:
+    try:
+        next(scene.learner.steps(np.eye(3, 2)))
+    except CannotFit:
+        return True
+    return False
+
+
+def regenerate(scene: Scene, generator: Generator) -> Scene:
+    new = generated(generator)
+    classes = with_class(scene, len(new.classes) - 1).classes
+    view = scene.view if scene.generator and scene.generator.class_count == generator.class_count else new.view
+    return replace(scene, classes=classes, points=new.points, test=new.test, generator=generator, source=new.source, earlier=(), view=view)
+
+
+def fit_view(scene: Scene) -> Scene:
+    reach = [g.mean + side * 2.2 * np.sqrt(np.diag(g.covariance)) for g in scene.gaussians for side in (-1, 1)]
+    everything = np.vstack([scene.points.xy, scene.test.xy[: None if scene.shows("test") else 0], *reach])
+    return replace(scene, view=View.around(everything, scene.view.equal))
+
+
+def toggle_layer(scene: Scene, layer: str) -> Scene:
+    return replace(scene, hidden=scene.hidden ^ {layer})
+
+
+# Learners
+
+
+def _with_shown(scene: Scene, index: int, entry: Shown) -> Scene:
+    return replace(scene, shown=(*scene.shown[:index], entry, *scene.shown[index + 1 :]))
+
+
+def with_learner(scene: Scene, learner: Learner) -> Scene:
+    """Another method or solver starts at the end of its run; other parameters keep the step."""
+    same_run = learner.id == scene.learner.id and learner.curves == scene.learner.curves
+    scene = _with_shown(scene, scene.active, replace(scene.shown[scene.active], learner=learner))
+    return scene if same_run else replace(scene, step=None)
+
+
+def pin(scene: Scene, learner: Learner | None = None) -> Scene:
+    """Keep the active learner on show as it is, and go on with a copy of it, or with `learner`."""
+    if len(scene.shown) >= MOST_LEARNERS:
+        raise CannotEdit(f"At most {MOST_LEARNERS} learners can be compared; remove one first.")
+    panel = max(entry.panel for entry in scene.shown) + (len(scene.panels) > 1)
+    return replace(scene, shown=(*scene.shown, Shown(learner or scene.learner, panel)), active=len(scene.shown), step=None)
+
+
+def unpin(scene: Scene, index: int) -> Scene:
+    shown = scene.shown[:index] + scene.shown[index + 1 :]
+    active = min(scene.active - (index < scene.active), len(shown) - 1)
+    return replace(scene, shown=shown, active=active, step=None) if shown else scene
+
+
+def activate(scene: Scene, index: int) -> Scene:
+    return scene if index == scene.active else replace(scene, active=index, step=None)
+
+
+def to_panel(scene: Scene, index: int, panel: int) -> Scene:
+    return _with_shown(scene, index, replace(scene.shown[index], panel=panel))
+
+
+def toggle_side_by_side(scene: Scene) -> Scene:
+    apart = len(scene.panels) == 1
+    return replace(scene, shown=tuple(replace(entry, panel=i * apart) for i, entry in enumerate(scene.shown)))

@@ -1,0 +1,204 @@
+"""What the learners make of a scene. Only what an edit has changed is computed again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..algorithms import CannotFit, Data, Gaussian, Learner, Model, Step
+from ..algorithms.core.numbers import Array
+from ..algorithms.gaussians.decision import BayesDecision, Performance
+from .run import Run
+from .scene import Points, Scene
+
+T = TypeVar("T")
+
+
+def data_for(learner: Learner, scene: Scene, points: Points, previous: Model | None = None) -> tuple[Data, Array]:
+    """The learner's input, and the scene's class for each of its classes. It sees only those that have data."""
+    gaussians = scene.gaussians if learner.reads_gaussians else ()
+    present = np.bincount(points.labels, minlength=len(scene.classes)) > 0
+    present[[gaussian.label for gaussian in gaussians]] = True
+    slots, index = np.flatnonzero(present), np.cumsum(present) - 1
+    renumbered = tuple(Gaussian(g.mean, g.covariance, int(index[g.label])) for g in gaussians)
+    table = scene.table if learner.reads_table else None
+    return Data(points.xy, index[points.labels], np.array(scene.classes)[slots], renumbered, table, previous), slots
+
+
+@dataclass(frozen=True, eq=False)
+class Score:
+    """How a model does on a set of points."""
+
+    size: int = 0
+    predicted: Array | None = None  #: the scene's class for each point, from a classifier
+    wrong: Array | None = None
+    log_likelihood: float | None = None  #: per point, from a density
+
+    @classmethod
+    def of(cls, model: Model, slots: Array, points: Points) -> Score:
+        if not len(points):
+            return cls()
+        if model.is_classifier:
+            predicted = slots[model.winners(points.xy)]
+            return cls(len(points), predicted, predicted != points.labels)
+        densities = model.log_density(points.xy)
+        return cls(len(points), log_likelihood=None if densities is None else float(densities.mean()))
+
+    @property
+    def error(self) -> float | None:
+        return None if self.wrong is None else float(self.wrong.mean())
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """One learner at one step, or the reason why there is none."""
+
+    learner: Learner
+    refusal: str = ""
+    run: Run | None = None
+    index: int = 0
+    step: Step | None = None
+    slots: Array = field(default_factory=lambda: np.empty(0, dtype=int))
+    train: Score = Score()
+    test: Score = Score()
+
+    @property
+    def model(self) -> Model | None:
+        return self.step and self.step.model
+
+    @property
+    def message(self) -> str:
+        return self.model.message if self.model else self.refusal
+
+    @property
+    def in_trouble(self) -> bool:
+        return self.model is not None and self.model.status in ("limit", "no-solution")
+
+    @cached_property
+    def facts(self) -> list[tuple[str, str]]:
+        return list(self.model.facts()) if self.model else []
+
+    @cached_property
+    def marks(self) -> list[Any]:
+        return list(self.model.marks()) if self.model else []
+
+    @cached_property
+    def charts(self) -> list[Any]:
+        return list(self.model.charts()) if self.model else []
+
+    @cached_property
+    def automatic(self) -> dict[str, Any]:
+        """The value that each parameter would have if it were left automatic."""
+        if not (self.run and self.model):
+            return {}
+        fixed = [p.key for p, value in self.learner.parameters() if p.auto and value is not None]
+        freed = {key: self.learner.replace(**{key: None}).resolved(self.run.data).settings()[key] for key in fixed}
+        return self.model.params | freed
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    rule: BayesDecision
+    slots: list[int]
+    performance: Performance
+
+    @classmethod
+    def of(cls, scene: Scene) -> Truth | None:
+        slots = sorted({gaussian.label for gaussian in scene.truth})
+        if len(slots) < 2:
+            return None
+        priors = np.array([scene.costs.prior(k) for k in slots])
+        rule = BayesDecision(
+            [[gaussian for gaussian in scene.truth if gaussian.label == k] for k in slots],
+            priors / priors.sum(),
+            np.array([[scene.costs.loss(true, decided) for decided in slots] for true in slots]),
+            scene.costs.reject,
+        )
+        return cls(rule, slots, rule.performance())
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    scene: Scene
+    fits: tuple[Fit, ...]  #: one for each learner on show
+    earlier: tuple[Model, ...] = ()  #: the active learner on the earlier samples
+    truth: Truth | None = None
+
+    @property
+    def active(self) -> Fit:
+        return self.fits[self.scene.active]
+
+
+def fit_inputs(scene: Scene, learner: Learner, points: Points) -> tuple[Hashable, ...]:
+    """Everything that a run depends on."""
+    gaussians = scene.gaussians if learner.reads_gaussians else ()
+    return learner, points, scene.classes, gaussians, scene.table if learner.reads_table else None
+
+
+class Evaluator:
+    """Remembers the last scene's results, and nothing older."""
+
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Any] = {}
+        self._used: set[Hashable] = set()
+        self._last: Outcome | None = None
+
+    def __call__(self, scene: Scene) -> Outcome:
+        self._used = set()
+        fits = tuple(self._fit(scene, i) for i in range(len(scene.shown)))
+        runs = [self._run(scene, scene.learner, points, None)[0] for points in scene.earlier]
+        earlier = tuple(run.last.model for run in runs if isinstance(run, Run) and run.last.model.is_classifier)
+        truth = self._once((scene.truth, scene.costs), lambda: Truth.of(scene)) if scene.shows("truth") else None
+        self._results = {key: self._results[key] for key in self._used}
+        self._last = Outcome(scene, fits, earlier, truth)
+        return self._last
+
+    def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
+        if key not in self._results:
+            self._results[key] = compute()
+        self._used.add(key)
+        return self._results[key]
+
+    def _run(self, scene: Scene, learner: Learner, points: Points, previous: Model | None) -> tuple[Run | str, Array]:
+        def compute() -> tuple[Run | str, Array]:
+            data, slots = data_for(learner, scene, points, previous)
+            try:
+                return Run(learner, data), slots
+            except CannotFit as refusal:
+                return str(refusal), slots
+
+        return self._once(fit_inputs(scene, learner, points), compute)
+
+    def _previous(self, scene: Scene, i: int) -> Model | None:
+        """The same method's last result, if this scene is an edit of the last one."""
+        last = self._last
+        if last is None or i >= len(last.fits) or (last.scene.title, last.scene.caption) != (scene.title, scene.caption):
+            return None
+        run = last.fits[i].run
+        return run.last.model if run and run.learner == scene.shown[i].learner else None
+
+    def _fit(self, scene: Scene, i: int) -> Fit:
+        learner = scene.shown[i].learner
+        run, slots = self._run(scene, learner, scene.points, self._previous(scene, i))
+        if isinstance(run, str):
+            return Fit(learner, refusal=run)
+        index = run.last_index if scene.step is None or i != scene.active else min(scene.step, run.last_index)
+
+        def compute() -> Fit:
+            step = run[index]
+            try:
+                scores = [Score.of(step.model, slots, points) for points in (scene.points, scene.test)]
+            except CannotFit as refusal:
+                return Fit(learner, refusal=str(refusal))
+            return Fit(learner, "", run, index, step, slots, *scores)
+
+        return self._once((run, index, scene.test), compute)
+
+
+def evaluate(scene: Scene) -> Outcome:
+    """A fresh fit."""
+    return Evaluator()(scene)

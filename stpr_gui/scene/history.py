@@ -1,0 +1,76 @@
+"""Undo and redo: a list of documents."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from .scene import Document
+
+MOST_ENTRIES = 1_000
+#: The oldest entries go once the history holds this many points in all.
+MOST_POINTS_KEPT = 8_000_000
+
+
+class Entry(NamedTuple):
+    name: str
+    before: Document
+    after: Document
+
+
+class History:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.done: list[Entry] = []
+        self.undone: list[Entry] = []
+        self._gesture_open = self._gesture_recorded = False
+
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture_open
+
+    def begin_gesture(self) -> None:
+        """Until `end_gesture`, all edits make one entry."""
+        self._gesture_open, self._gesture_recorded = True, False
+
+    def end_gesture(self) -> None:
+        self._gesture_open = self._gesture_recorded = False
+
+    def record(self, name: str, document: Document) -> None:
+        if document == self.document:
+            return
+        before = self.done.pop().before if self._gesture_recorded else self.document
+        self.done.append(Entry(name, before, document))
+        self.document, self.undone = document, []
+        if not self._gesture_recorded:
+            self._forget_the_oldest()
+        self._gesture_recorded = self._gesture_open
+
+    def look(self, document: Document) -> None:
+        """A change of view, step or slide: part of the document, but nothing to undo."""
+        self.document = document
+
+    def undo(self) -> None:
+        if self.done:
+            self.undone.append(entry := self.done.pop())
+            self._go(entry.after, entry.before)
+
+    def redo(self) -> None:
+        if self.undone:
+            self.done.append(entry := self.undone.pop())
+            self._go(entry.before, entry.after)
+
+    def _go(self, origin: Document, target: Document) -> None:
+        """The view stays where the user has put it, unless the edit itself moved it."""
+        self.end_gesture()
+        if origin.scene.view == target.scene.view and origin.current == target.current == self.document.current:
+            target = target.with_scene(replace(target.scene, view=self.document.scene.view))
+        self.document = target
+
+    def _forget_the_oldest(self) -> None:
+        seen, total = set(), 0
+        for age, entry in enumerate(reversed(self.done)):
+            for points in (entry.before.scene.points, entry.before.scene.test):
+                total += len(points) * (id(points) not in seen)
+                seen.add(id(points))
+            if total > MOST_POINTS_KEPT or age == MOST_ENTRIES:
+                del self.done[: len(self.done) - age]
+                return

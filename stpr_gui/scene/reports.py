@@ -1,0 +1,55 @@
+"""A fit in words and numbers."""
+
+import math
+import re
+from typing import Any
+
+import numpy as np
+
+from ..algorithms import Learner
+from ..algorithms.core.numbers import number
+from ..algorithms.core.parameters import Number, Options
+from .evaluation import Fit, Outcome
+
+
+def plain(value: Any) -> Any:
+    """`value` as strict JSON can hold it: lists for arrays, and "inf" for infinity."""
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist() if np.isfinite(value).all() else plain(value.tolist())
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def report(outcome: Outcome, fit: Fit | None = None) -> dict[str, Any]:
+    """The object that `stpr fit --json` prints, and that "Export model" saves."""
+    fit = fit or outcome.active
+    assert fit.model
+    return plain(
+        {
+            "learner": fit.learner.id,
+            "params": fit.model.params,
+            "status": "limit" if fit.model.status == "running" else fit.model.status,
+            "message": f"Stopped at step {fit.index}, as the scene was." if fit.model.status == "running" else fit.message,
+            "n_train": len(outcome.scene.points),
+            "classes": fit.model.classes.tolist(),
+            "train_error": fit.train.error,
+            "test_error": fit.test.error,
+            "values": fit.model.values,
+        }
+    )
+
+
+def describe(learner: Learner) -> str:
+    """A short name that tells a learner from others of its kind, such as “SVM, RBF, σ = 0.5”."""
+    words = [learner.short_title or learner.title]
+    for parameter, value in learner.parameters():
+        if isinstance(parameter, Options) and (value != parameter.default or parameter.key == "kernel"):
+            name = re.split(r" \(|[,:]", parameter.titles[value])[0]
+            words.append(name if name.isupper() else name[0].lower() + name[1:])
+        elif isinstance(parameter, Number) and value != parameter.default:
+            symbol = parameter.label.split()[-1]
+            words.append(f"{symbol if len(symbol) == 1 else parameter.label.lower()} = {number(value)}")
+    return ", ".join(words)

@@ -1,0 +1,135 @@
+"""A Scene is everything that decides a picture. It is immutable, so undo is a list and a lesson is a file."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ..algorithms import SVM, CountTable, Gaussian, Learner
+from ..algorithms.core.numbers import Array
+from .generators import Generator
+from .view import View
+
+MOST_CLASSES = 12
+MOST_POINTS = 500_000
+MOST_GAUSSIANS = 60
+MOST_LEARNERS = 6
+MOST_EARLIER_SAMPLES = 20
+MOST_SCENES = 200
+
+LAYERS = {
+    "regions": "Regions",
+    "boundary": "Boundary",
+    "points": "Training points",
+    "test": "Test points",
+    "errors": "Misclassified points",
+    "margins": "Margins and contours",
+    "rings": "Support vectors",
+    "ellipses": "Ellipses",
+    "geometry": "Other geometry",
+    "gaussians": "Drawn Gaussians",
+    "truth": "True Bayes boundary",
+    "charts": "Charts",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    xy: Array = field(default_factory=lambda: np.empty((0, 2)))
+    labels: Array = field(default_factory=lambda: np.empty(0, dtype=int))  #: indices into the scene's classes
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __getitem__(self, which: Array | slice) -> Points:
+        return Points(self.xy[which], self.labels[which])
+
+    def __add__(self, other: Points) -> Points:
+        return Points(np.vstack([self.xy, other.xy]), np.concatenate([self.labels, other.labels]))
+
+
+NO_POINTS = Points()
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A learner on show. Those with the same `panel` are overlaid; the others stand side by side."""
+
+    learner: Learner
+    panel: int = 0
+
+
+@dataclass(frozen=True)
+class Costs:
+    """What the true Bayes rule weighs. Entries are by class; missing ones take their defaults."""
+
+    priors: tuple[float, ...] = ()  #: relative; 1 by default
+    losses: tuple[tuple[float, ...], ...] = ()  #: true class × decision; by default 1 for an error
+    reject: float | None = None
+
+    def prior(self, k: int) -> float:
+        return self.priors[k] if k < len(self.priors) else 1.0
+
+    def loss(self, true: int, decided: int) -> float:
+        return self.losses[true][decided] if max(true, decided) < len(self.losses) else float(true != decided)
+
+
+@dataclass(frozen=True)
+class Scene:
+    title: str = ""
+    caption: str = ""
+    axes: tuple[str, str] = ("x₁", "x₂")
+    classes: tuple[str, ...] = ("A", "B")
+    points: Points = NO_POINTS
+    test: Points = NO_POINTS
+    gaussians: tuple[Gaussian, ...] = ()  #: drawn by hand
+    table: CountTable | None = None
+    generator: Generator | None = None  #: what made the points, until they are edited
+    source: tuple[Gaussian, ...] = ()  #: the distribution that the points came from, if known
+    costs: Costs = Costs()
+    earlier: tuple[Points, ...] = ()  #: training sets from before "Resample"
+    shown: tuple[Shown, ...] = (Shown(SVM()),)
+    active: int = 0  #: the learner that the form and the timeline are about
+    step: int | None = None  #: of the active learner's run; None is its end
+    seed: int = 0
+    view: View = field(default_factory=View)
+    hidden: frozenset[str] = frozenset({"test", "truth"})
+
+    @property
+    def learner(self) -> Learner:
+        return self.shown[self.active].learner
+
+    @property
+    def panels(self) -> list[list[int]]:
+        """For each plot, the indices of its learners."""
+        numbers = sorted({entry.panel for entry in self.shown})
+        return [[i for i, entry in enumerate(self.shown) if entry.panel == number] for number in numbers]
+
+    @property
+    def truth(self) -> tuple[Gaussian, ...]:
+        return self.gaussians or self.source
+
+    @property
+    def shows_table(self) -> bool:
+        """Whether the plot is a table's cells, and so not the plane in which points are drawn."""
+        return self.table is not None and self.learner.reads_table
+
+    def shows(self, layer: str) -> bool:
+        return layer not in self.hidden
+
+
+@dataclass(frozen=True)
+class Document:
+    """One scene, or the slides of a lesson."""
+
+    scenes: tuple[Scene, ...] = (Scene(),)
+    current: int = 0
+    title: str = ""
+
+    @property
+    def scene(self) -> Scene:
+        return self.scenes[self.current]
+
+    def with_scene(self, scene: Scene) -> Document:
+        return replace(self, scenes=(*self.scenes[: self.current], scene, *self.scenes[self.current + 1 :]))

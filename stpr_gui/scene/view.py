@@ -1,0 +1,66 @@
+"""The part of the plane on show."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..algorithms.core.numbers import Array
+
+#: Columns whose ranges differ by more than this factor get axes of their own scale.
+UNLIKE_RANGES = 6
+
+
+@dataclass(frozen=True)
+class View:
+    """This rectangle is always visible. With `equal` scales, one side grows to fill the plot."""
+
+    left: float = -1.5
+    right: float = 1.5
+    bottom: float = -1.0
+    top: float = 1.0
+    equal: bool = True
+
+    @classmethod
+    def around(cls, xy: Array, equal: bool | None = None) -> View:
+        if not len(xy):
+            return cls(equal=equal is not False)
+        low, high = xy.min(axis=0), xy.max(axis=0)
+        sizes = high - low
+        if equal is None:
+            equal = bool(sizes.max() <= UNLIKE_RANGES * sizes.min() or not sizes.all())
+        sizes = np.where(sizes > 0, sizes, sizes.max() or max(np.abs(high).max(), 2.0))
+        return cls(equal=equal)._centred((low + high) / 2, 1.16 * sizes)
+
+    @property
+    def centre(self) -> Array:
+        return np.array([self.left + self.right, self.bottom + self.top]) / 2
+
+    @property
+    def size(self) -> Array:
+        return np.array([self.right - self.left, self.top - self.bottom])
+
+    @property
+    def narrowest(self) -> Array:
+        """Below this size, floating point could not tell neighbouring pixels apart."""
+        return np.maximum(1e-11 * np.abs(self.centre), 1e-60)
+
+    def _centred(self, centre: Array, size: Array) -> View:
+        half = np.maximum(size, np.maximum(1e-11 * np.abs(centre), 1e-60)) / 2
+        (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
+        return replace(self, left=left, right=right, bottom=bottom, top=top)
+
+    def filling(self, width: float, height: float) -> View:
+        """What a plot of this shape shows."""
+        shape = np.array([width, height])
+        return self._centred(self.centre, shape * (self.size / shape).max()) if self.equal else self
+
+    def zoomed(self, factor: float, about: Array) -> View:
+        size = self.size / factor
+        if (size < self.narrowest).any() if factor > 1 else size.max() > 1e25:
+            return self
+        return self._centred(about + (self.centre - about) / factor, size)
+
+    def moved(self, offset: Array) -> View:
+        return self._centred(self.centre + offset, self.size)

@@ -1,0 +1,77 @@
+"""Data and learners that many tests share."""
+
+from pathlib import Path
+
+import numpy as np
+from hypothesis import strategies as st
+
+from stpr_gui.algorithms import LEARNERS
+from stpr_gui.algorithms.core.parameters import Options
+
+ROOT = Path(__file__).parents[1]
+seeds = st.integers(0, 10_000)
+
+
+def _ripley(part):
+    table = np.loadtxt(ROOT / f"resources/data/ripley_{part}.csv", delimiter=",", skiprows=1)
+    return table[:, :2], table[:, 2].astype(int)
+
+
+RIPLEY, RIPLEY_TEST = _ripley("train"), _ripley("test")
+
+
+def ripley_errors(model):
+    """Training and test error, in per cent."""
+    return tuple(round(100 * np.mean(model.predict(X) != y), 1) for X, y in (RIPLEY, RIPLEY_TEST))
+
+
+def clouds(seed, n=60, classes=2, dimension=2, distance=2.0):
+    """Skewed Gaussian clouds, which overlap at the default distance."""
+    rng = np.random.default_rng(seed)
+    y = np.arange(n) % classes
+    angles = 2 * np.pi * np.arange(classes) / classes + rng.uniform(0, 6)
+    centres = np.zeros((classes, dimension))
+    centres[:, :2] = distance / 2 * np.column_stack([np.cos(angles), np.sin(angles)])[:, :dimension]
+    shapes = 0.6 * np.eye(dimension) + rng.uniform(-0.25, 0.25, (classes, dimension, dimension))
+    return centres[y] + np.einsum("nij,nj->ni", shapes[y], rng.normal(size=(n, dimension))) + rng.normal(), y
+
+
+def separated(seed, n=40, classes=2, dimension=2):
+    """Classes that a random linear rule separates, with a margin."""
+    rng = np.random.default_rng(seed)
+    X = rng.uniform(-1, 1, (20 * n, dimension))
+    angles = 2 * np.pi * np.arange(classes) / classes + rng.uniform(0, 6)
+    scores = X[:, :2] @ np.array([np.cos(angles), np.sin(angles)])
+    best = np.sort(scores, axis=1)
+    clear = best[:, -1] - best[:, -2] > 0.2
+    X, y = X[clear], scores[clear].argmax(axis=1)
+    kept = np.concatenate([np.flatnonzero(y == k)[: n // classes] for k in range(classes)])
+    return X[kept], y[kept]
+
+
+def variants():
+    """Every learner at its defaults, and with every other option of every choice, kernels within mappings too."""
+    found = []
+
+    def explore(learner, skip):
+        found.append(learner)
+        keys = {parameter.key for parameter, _ in learner.parameters()}
+        for parameter, value in learner.parameters():
+            if isinstance(parameter, Options) and parameter.key not in skip:
+                for option in parameter.titles:
+                    if option not in (value, "drawn"):
+                        explore(learner.replace(**{parameter.key: option}), keys)
+
+    for kind in LEARNERS.values():
+        explore(kind(), set())
+    return found
+
+
+def short_name(learner):
+    defaults = type(learner)().settings()
+    return "-".join(
+        [
+            learner.id,
+            *(v for k, v in learner.settings().items() if isinstance(v, str) and defaults.get(k) != v),
+        ]
+    )
