@@ -25,9 +25,7 @@ def install(extra: str) -> None:
     print("Installing STPR's libraries into .venv; this happens once.", file=sys.stderr)
     if subprocess.call([sys.executable, "-m", "venv", VENV], stdout=sys.stderr):
         sys.exit("Python could not make .venv. On Debian or Ubuntu, run: sudo apt-get install python3-venv")
-    if subprocess.call(
-        [PYTHON, "-m", "pip", "install", "-q", "-e", f".{extra}"], cwd=ROOT, stdout=sys.stderr
-    ):
+    if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extra}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The libraries could not be installed; pip's reason is above.")
     receipt.write_bytes(wanted)
 

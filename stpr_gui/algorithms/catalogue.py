@@ -5,33 +5,39 @@ from typing import Any
 from .anderson.anderson import Anderson
 from .core.learner import Learner
 from .core.parameters import BadSetting
+from .ensembles.adaboost import AdaBoost
 from .gaussians.bayes import GaussianClassifier
 from .gaussians.em import EM
+from .gaussians.kmeans import KMeans
 from .gaussians.minimax import Minimax
 from .linear.fisher import Fisher
 from .linear.kozinec import Kozinec
 from .linear.least_squares import PolynomialClassifier
+from .linear.logistic import Logistic
 from .linear.perceptron import Perceptron
+from .local.knn import KNN
+from .local.parzen import Parzen
+from .machines.kernel_fisher import KernelFisher
+from .machines.kernel_perceptron import KernelPerceptron
 from .mappings.kernel_pca import KernelPCA
 from .svm.svm import SVM
 from .tables.independent import IndependentEM
 
-LEARNERS: dict[str, type[Learner]] = {
+BUILT_IN: dict[str, type[Learner]] = {
     learner.id: learner
-    for learner in (
-        SVM,
-        Perceptron,
-        Kozinec,
-        Fisher,
-        Anderson,
-        PolynomialClassifier,
-        GaussianClassifier,
-        Minimax,
-        EM,
-        IndependentEM,
-        KernelPCA,
+    for family in (
+        (SVM, KernelPerceptron, KernelFisher),
+        (Perceptron, Kozinec, Fisher, Logistic),
+        (Anderson,),
+        (PolynomialClassifier, AdaBoost),
+        (GaussianClassifier, Minimax, EM),
+        (KNN, Parzen),
+        (KMeans, IndependentEM, KernelPCA),
     )
+    for learner in family
 }
+#: Plug-ins join these, and take the id of a built-in learner if their file has its name.
+LEARNERS = dict(BUILT_IN)
 
 
 def make_learner(id: str, /, **settings: Any) -> Learner:

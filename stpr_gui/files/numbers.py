@@ -37,7 +37,9 @@ def points_as_text(scene: Scene, points: Points, delimiter: str = ",") -> str:
 
 def _numeric_labels(scene: Scene, points: Points) -> list[int]:
     """The names themselves if they are whole numbers; else 1, 2, 3…"""
-    own = all(name.removeprefix("-").isdecimal() and str(int(name)) == name and len(name) < 10 for name in scene.classes)
+    own = all(
+        name.removeprefix("-").isdecimal() and str(int(name)) == name and len(name) < 10 for name in scene.classes
+    )
     return (np.array(scene.classes).astype(int)[points.labels] if own else points.labels + 1).tolist()
 
 
@@ -73,8 +75,13 @@ def table_as_csv(rows: Sequence[Sequence[str]]) -> str:
 def table_as_latex(rows: Sequence[Sequence[str]]) -> str:
     """A plain tabular, which needs no package. The first row is the header."""
     header, *body = (" & ".join("".join(_LATEX.get(c, c) for c in cell) for cell in row) + r" \\" for row in rows)
-    alignment = "".join("r" if all(is_number(cell) or len(cell) < 2 for cell in column[1:]) else "l" for column in zip(*rows, strict=True))
-    return "\n".join([f"\\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
+    alignment = "".join(
+        "r" if all(is_number(cell) or len(cell) < 2 for cell in column[1:]) else "l"
+        for column in zip(*rows, strict=True)
+    )
+    return "\n".join(
+        [f"\\begin{{tabular}}{{{alignment}}}", r"\hline", header, r"\hline", *body, r"\hline", r"\end{tabular}", ""]
+    )
 
 
 def export_table(rows: Sequence[Sequence[str]], path: Path) -> None:
@@ -92,7 +99,12 @@ def python_script(outcome: Outcome) -> str:
     if fit.model is None or fit.run is None:
         raise FileProblem(f"There is no fit to copy. {fit.message}")
     data, plugin = fit.run.data, fit.learner.plugin_file()
-    lines = ["import numpy as np", "", f"from stpr_gui.algorithms import {'Gaussian, ' * bool(data.gaussians)}make_learner", ""]
+    lines = [
+        "import numpy as np",
+        "",
+        f"from stpr_gui.algorithms import {'Gaussian, ' * bool(data.gaussians)}make_learner",
+        "",
+    ]
     if plugin:
         lines[3:] = ["from stpr_gui.plugins import load_plugin", "", f"load_plugin({plugin!r})"]
     inputs = []
@@ -101,17 +113,30 @@ def python_script(outcome: Outcome) -> str:
         lines.append(f"y = np.array({data.y.tolist()!r})  # 0, 1… stand for {data.classes.tolist()!r}")
         inputs += ["X", "y"]
     if data.gaussians:
-        lines += ["gaussians = [", *(f"    Gaussian({g.mean.tolist()}, {g.covariance.tolist()}, {g.label})," for g in data.gaussians), "]"]
+        lines += [
+            "gaussians = [",
+            *(f"    Gaussian({g.mean.tolist()}, {g.covariance.tolist()}, {g.label})," for g in data.gaussians),
+            "]",
+        ]
         inputs.append("gaussians=gaussians")
     if data.table is not None:
         lines.append(f"table = {data.table.counts.tolist()!r}")
         inputs.append("table=table")
-    settings = {key: plain(value) for key, value in fit.model.params.items() if key != "max_steps" or fit.learner.settings()[key]}
-    lines += ["", f"learner = make_learner({', '.join([repr(fit.learner.id), *(f'{k}={v!r}' for k, v in settings.items())])})"]
+    settings = {
+        key: plain(value)
+        for key, value in fit.model.params.items()
+        if key != "max_steps" or fit.learner.settings()[key]
+    }
+    lines += [
+        "",
+        f"learner = make_learner({', '.join([repr(fit.learner.id), *(f'{k}={v!r}' for k, v in settings.items())])})",
+    ]
     if fit.index == fit.run.last_index:
         lines.append(f"model = learner.fit({', '.join(inputs)})")
     else:
-        lines.append(f"model = next(step for i, step in enumerate(learner.steps({', '.join(inputs)})) if i == {fit.index}).model")
+        lines.append(
+            f"model = next(step for i, step in enumerate(learner.steps({', '.join(inputs)})) if i == {fit.index}).model"
+        )
     lines.append("print(model.status, model.values)")
     if fit.model.is_classifier and len(scene.points):
         lines.append('print("training error:", np.mean(model.predict(X) != y))')

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-
 from ..algorithms import Anderson, GaussianClassifier
 from ..locations import RESOURCES
 from ..scene import edits
@@ -48,7 +47,7 @@ class Opened:
 
 def read_contents(path: Path) -> Contents:
     data, name, suffix = read_bytes(path), path.name, path.suffix.lower()
-    if data.startswith(b"PK\x03\x04") or suffix in (".xlsx", ".xlsm") and not data.startswith(b"\xd0\xcf"):
+    if data.startswith(b"PK\x03\x04") or (suffix in (".xlsx", ".xlsm") and not data.startswith(b"\xd0\xcf")):
         return read_workbook(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise FileProblem(f"{name} is an old or password-protected workbook; save it as plain .xlsx or .csv.")
@@ -95,17 +94,20 @@ def open_file(path: Path, request: Request = Request(), for_counts: bool = False
     return open_tables(contents, request, for_counts)
 
 
+def open_built_in(id: str) -> Opened:
+    if id in LESSONS:
+        return replace(open_file(RESOURCES / "lessons" / f"{id}.stpr"), path=None)
+    return Opened(Document((DATASETS[id].load(),)))
+
+
 def open_named(name: str, request: Request = Request(), for_counts: bool = False) -> Opened:
     """A built-in id, unless a file has that very name; else a path."""
-    if name in LESSONS and not Path(name).is_file():
-        return replace(open_file(RESOURCES / "lessons" / f"{name}.stpr"), path=None)
-    if name in DATASETS and not Path(name).is_file():
-        dataset = DATASETS[name]
+    if (name in LESSONS or name in DATASETS) and not Path(name).is_file():
         if not (request.columns or request.label):
-            return Opened(Document((dataset.load(),)))
-        if dataset.file is None:
-            raise FileProblem(f"The data set {name} has no other columns to choose.")
-        return open_file(dataset.file, request)
+            return open_built_in(name)
+        if name in LESSONS or (file := DATASETS[name].file) is None:
+            raise FileProblem(f"The built-in {name} has no other columns to choose.")
+        return open_file(file, request)
     if not Path(name).suffix and len(name) < 200 and not Path(name).exists():
         raise FileProblem(f"“{name}” is neither a file nor a built-in data set or lesson; `stpr list` shows those.")
     return open_file(Path(name), request, for_counts)

@@ -1,24 +1,23 @@
 """Reads the .stpr format, and checks every value in it."""
 
 import json
-from collections.abc import Callable, Iterator
-from dataclasses import astuple
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ..algorithms import KERNELS, LEARNERS, BadSetting, CannotFit, CountTable, Gaussian, Learner, make_learner
+from ..algorithms import BUILT_IN, KERNELS, LEARNERS, BadSetting, CannotFit, CountTable, Gaussian, Learner
 from ..algorithms.core.data import LARGEST_COORDINATE
 from ..algorithms.core.numbers import Array
+from ..algorithms.core.parameters import Configurable
 from ..scene import scene as limits
 from ..scene.edits import fit_view
 from ..scene.generators import GENERATORS
-from ..scene.reports import plain
-from ..scene.scene import LAYERS, NO_POINTS, Costs, Document, Points, Scene, Shown
+from ..scene.learner_edits import with_plugin
+from ..scene.scene import LAYERS, NO_POINTS, STUDIES, Costs, Document, Points, Scene, Shown, Study
+from ..scene.studies import MEASURES
 from ..scene.unavailable import Unavailable
 from ..scene.view import View
-from .disk import FileProblem, replacing, require_size
+from .disk import FileProblem
 from .scene_writer import FORMAT, VERSION
 
 T = TypeVar("T")
@@ -51,7 +50,10 @@ def _numbers(value: Any, key: str, dimensions: int, limit: float = LARGEST_COORD
         array = np.array(value)
     except ValueError:
         raise _Invalid(f"the rows of “{key}” differ in length") from None
-    _require(array.dtype.kind in "if" and (array.ndim == dimensions or array.shape == (0,)), f"“{key}” does not hold the right numbers")
+    _require(
+        array.dtype.kind in "if" and (array.ndim == dimensions or array.shape == (0,)),
+        f"“{key}” does not hold the right numbers",
+    )
     _require((np.abs(array) < limit).all(), f"“{key}” holds a number that is not finite")
     return array.astype(float)
 
@@ -80,22 +82,38 @@ def _gaussians(entry: Any, key: str, classes: int) -> tuple[Gaussian, ...]:
     for item in items:
         mean = _numbers(_get(item, "mean", list, []), "mean", 1)
         _require(len(mean) == 2, "a Gaussian's “mean” is not two numbers")
-        result.append(Gaussian(mean, _numbers(item.get("covariance"), "covariance", 2, np.inf), _index(item, "class", classes)))
+        result.append(
+            Gaussian(mean, _numbers(item.get("covariance"), "covariance", 2, np.inf), _index(item, "class", classes))
+        )
     return tuple(result)
 
 
 def _settings(entry: Any) -> dict[str, Any]:
     settings = _get(entry, "settings", dict, {})
     _require(all(key.isidentifier() and key != "self" for key in settings), "a setting's name is not a plain word")
-    _require(all(isinstance(value, str | int | float) for value in settings.values()), "a setting is neither text nor a number")
+    _require(
+        all(isinstance(value, str | int | float) for value in settings.values()),
+        "a setting is neither text nor a number",
+    )
     return settings
 
 
 def _learner(entry: Any) -> Learner:
     id, settings, file = _get(entry, "id", str, ""), _settings(entry), _text(_get(entry, "plugin", str, ""), "plugin")
-    if file and (id not in LEARNERS or settings.get("kernel", "rbf") not in KERNELS):
-        return Unavailable(id, tuple(settings.items()), file)
-    return make_learner(id, **settings)
+    if not file:
+        _require(id in BUILT_IN, f"its learner “{id}” is unknown")
+        return BUILT_IN[id](**settings)
+    kinds: list[type[Configurable]] = [*LEARNERS.values(), *KERNELS.values()]
+    waiting = Scene(shown=(Shown(Unavailable(id, tuple(settings.items()), file)),))
+    # Only a plug-in that the user has loaded already is used.
+    return next((with_plugin(waiting, kind) for kind in kinds if kind.file == file), waiting).learner
+
+
+def _study(entry: Any) -> Study:
+    kind, measure = _get(entry, "kind", str, Study.kind), _get(entry, "measure", str, Study.measure)
+    folds, keys = _index(entry, "folds", 21, Study.folds), _names(entry, "keys", ())
+    _require(kind in STUDIES and measure in MEASURES and folds > 1 and len(keys) <= 2, "its “study” is unknown")
+    return Study(kind, measure, folds, keys, float(_numbers(entry.get("threshold", 0), "threshold", 0, np.inf).sum()))
 
 
 def _view(entry: Any) -> View:
@@ -106,7 +124,10 @@ def _view(entry: Any) -> View:
 
 
 def _costs(entry: Any) -> Costs:
-    priors, losses = _numbers(_get(entry, "priors", list, []), "priors", 1), _numbers(_get(entry, "losses", list, []), "losses", 2)
+    priors, losses = (
+        _numbers(_get(entry, "priors", list, []), "priors", 1),
+        _numbers(_get(entry, "losses", list, []), "losses", 2),
+    )
     reject = None if entry.get("reject") is None else float(_numbers(entry["reject"], "reject", 0).sum())
     _require((priors > 0).all() and (losses >= 0).all() and (reject or 0) >= 0, "a prior or a cost is out of range")
     _require(losses.size == len(losses) ** 2, "“losses” is not square")
@@ -115,7 +136,9 @@ def _costs(entry: Any) -> Costs:
 
 def _scene(entry: Any, sets: list[Points]) -> Scene:
     classes, axes = _names(entry, "classes", Scene.classes), _names(entry, "axes", Scene.axes)
-    _require(0 < len(set(classes) - {""}) == len(classes) <= limits.MOST_CLASSES, "“classes” needs 1 to 12 different names")
+    _require(
+        0 < len(set(classes) - {""}) == len(classes) <= limits.MOST_CLASSES, "“classes” needs 1 to 12 different names"
+    )
     _require(len(axes) == 2, "“axes” needs two names")
 
     def points(number: Any) -> Points:
@@ -126,7 +149,7 @@ def _scene(entry: Any, sets: list[Points]) -> Scene:
     learners, earlier = _get(entry, "learners", list, [{"id": "svm"}]), _get(entry, "earlier", list, [])
     _require(0 < len(learners) <= limits.MOST_LEARNERS, f"it needs 1 to {limits.MOST_LEARNERS} learners")
     _require(len(earlier) <= limits.MOST_EARLIER_SAMPLES, "“earlier” is too long")
-    table, generator, view = (_get(entry, key, dict, {}) for key in ("table", "generator", "view"))
+    table, generator, view, study = (_get(entry, key, dict, {}) for key in ("table", "generator", "view", "study"))
     _require(not generator or _get(generator, "id", str, "") in GENERATORS, "its generator is unknown")
     hidden = frozenset(_names(entry, "hidden", tuple(Scene.hidden)))
     _require(hidden <= LAYERS.keys(), "a hidden layer is unknown")
@@ -140,17 +163,28 @@ def _scene(entry: Any, sets: list[Points]) -> Scene:
         earlier=tuple(map(points, earlier)),
         gaussians=_gaussians(entry, "gaussians", len(classes)),
         source=_gaussians(entry, "source", len(classes)),
-        table=CountTable(_numbers(table.get("counts"), "counts", 2), _names(table, "rows", ()), _names(table, "columns", ())) if table else None,
+        table=CountTable(
+            _numbers(table.get("counts"), "counts", 2), _names(table, "rows", ()), _names(table, "columns", ())
+        )
+        if table
+        else None,
         generator=GENERATORS[generator["id"]](**_settings(generator)) if generator else None,
         costs=_costs(_get(entry, "costs", dict, {})),
-        shown=tuple(Shown(_learner(item), _index(item, "panel", 1000)) for item in learners),
+        shown=tuple(
+            Shown(_learner(item), _index(item, "panel", 1000), _get(item, "reference", bool, False))
+            for item in learners
+        ),
         active=_index(entry, "active", len(learners)),
         step=None if entry.get("step") is None else _index(entry, "step", 10**7),
+        study=_study(study) if study else None,
         seed=_index(entry, "seed", 2**63),
         view=_view(view) if view else View(),
         hidden=hidden,
     )
-    _require(not scene.generator or scene.generator.class_count <= len(classes), "its generator has more classes than it names")
+    _require(
+        not scene.generator or scene.generator.class_count <= len(classes),
+        "its generator has more classes than it names",
+    )
     return scene if view else fit_view(scene)
 
 
@@ -165,9 +199,14 @@ def parse_document(data: bytes, name: str) -> Document:
         raise FileProblem(f"{name} is not an STPR scene.")
     try:
         if (version := _get(contents, "version", int, 0)) > VERSION:
-            raise FileProblem(f"{name} has format version {version}, and this STPR reads up to version {VERSION}; update STPR.")
+            raise FileProblem(
+                f"{name} has format version {version}, and this STPR reads up to version {VERSION}; update STPR."
+            )
         _require(version == VERSION, "it has no valid “version”")
-        sets, scenes = [_points(rows) for rows in _get(contents, "point_sets", list, [])], _get(contents, "scenes", list, [])
+        sets, scenes = (
+            [_points(rows) for rows in _get(contents, "point_sets", list, [])],
+            _get(contents, "scenes", list, []),
+        )
         _require(0 < len(scenes) <= limits.MOST_SCENES, f"it needs 1 to {limits.MOST_SCENES} scenes")
         title = _text(_get(contents, "title", str, ""), "title")
         return Document(tuple(_scene(entry, sets) for entry in scenes), _index(contents, "current", len(scenes)), title)

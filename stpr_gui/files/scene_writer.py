@@ -2,35 +2,25 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import astuple
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-import numpy as np
-
-from ..algorithms import KERNELS, LEARNERS, BadSetting, CannotFit, CountTable, Gaussian, Learner, make_learner
-from ..algorithms.core.data import LARGEST_COORDINATE
-from ..algorithms.core.numbers import Array
-from ..scene import scene as limits
-from ..scene.edits import fit_view
-from ..scene.generators import GENERATORS
+from ..algorithms import Gaussian
 from ..scene.reports import plain
-from ..scene.scene import LAYERS, NO_POINTS, Costs, Document, Points, Scene, Shown
-from ..scene.unavailable import Unavailable
-from ..scene.view import View
-from .disk import FileProblem, replacing, require_size
+from ..scene.scene import Document, Points, Scene, Shown
+from ..scene.unavailable import saved_form
+from .disk import replacing, require_size
 
 FORMAT, VERSION = "stpr", 1
 
 
 def _learner_entry(entry: Shown) -> dict[str, Any]:
-    learner = entry.learner
-    if isinstance(learner, Unavailable):
-        id, settings, file = learner.wanted, dict(learner.saved), learner.file
-    else:
-        id, settings, file = learner.id, learner.settings(), learner.plugin_file()
+    id, settings, file = saved_form(entry.learner)
     values = {key: "auto" if value is None else plain(value) for key, value in settings.items()}
-    return {"id": id, "settings": values, "panel": entry.panel} | ({"plugin": file} if file else {})
+    return {"id": id, "settings": values, "panel": entry.panel} | {
+        key: value for key, value in {"plugin": file, "reference": entry.is_reference}.items() if value
+    }
 
 
 def _gaussian_entries(gaussians: tuple[Gaussian, ...]) -> list[dict[str, Any]]:
@@ -51,12 +41,13 @@ def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
         "source": _gaussian_entries(scene.source),
         "table": table and {"rows": table.rows, "columns": table.columns, "counts": table.counts.tolist()},
         "generator": generator and {"id": generator.id, "settings": generator.settings()},
-        "costs": {"priors": scene.costs.priors, "losses": scene.costs.losses, "reject": scene.costs.reject},
+        "costs": asdict(scene.costs),
         "learners": [_learner_entry(entry) for entry in scene.shown],
         "active": scene.active,
         "step": scene.step,
+        "study": scene.study and asdict(scene.study),
         "seed": scene.seed,
-        "view": dict(zip(("left", "right", "bottom", "top", "equal"), astuple(scene.view), strict=True)),
+        "view": asdict(scene.view),
         "hidden": sorted(scene.hidden),
     }
 
@@ -68,12 +59,23 @@ def _lines(value: Any, indent: str = "") -> Iterator[str]:
         yield "["
         for start in range(0, len(value), 2000):
             part = value[start : start + 2000]
-            rows = (f"\n{inner}[{x!r}, {y!r}, {k}]" for (x, y), k in zip(part.xy.tolist(), part.labels.tolist(), strict=True))
+            rows = (
+                f"\n{inner}[{x!r}, {y!r}, {k}]"
+                for (x, y), k in zip(part.xy.tolist(), part.labels.tolist(), strict=True)
+            )
             yield "," * bool(start) + ",".join(rows)
         yield f"\n{indent}]"
         return
-    items = list(value.items()) if isinstance(value, dict) else [(None, item) for item in value] if isinstance(value, list | tuple) else []
-    if not items or (len(short := json.dumps(value, ensure_ascii=False, default=lambda _: " " * 200)) + len(indent) < 110):
+    items = (
+        list(value.items())
+        if isinstance(value, dict)
+        else [(None, item) for item in value]
+        if isinstance(value, list | tuple)
+        else []
+    )
+    if not items or (
+        len(short := json.dumps(value, ensure_ascii=False, default=lambda _: " " * 200)) + len(indent) < 110
+    ):
         yield short if items else json.dumps(value, ensure_ascii=False)
         return
     brackets = "{}" if isinstance(value, dict) else "[]"
@@ -92,7 +94,13 @@ def save_document(document: Document, path: Path) -> None:
         return sets.setdefault(key, (len(sets), points))[0] if len(points) else None
 
     scenes = [_scene_entry(scene, number) for scene in document.scenes]
-    contents = {"format": FORMAT, "version": VERSION, "title": document.title, "current": document.current, "scenes": scenes}
+    contents = {
+        "format": FORMAT,
+        "version": VERSION,
+        "title": document.title,
+        "current": document.current,
+        "scenes": scenes,
+    }
     with replacing(path) as file:
         for text in _lines(contents | {"point_sets": [points for _, points in sets.values()]}):
             file.write(text.encode("utf-8", "replace"))

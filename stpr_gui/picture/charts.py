@@ -10,7 +10,7 @@ from ..scene.view import View
 from .axes import named_axis, numeric_axis
 from .marks import MarkPainter
 from .polylines import rectangles, segments
-from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Symbol, Viewport
+from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Symbol, Text, Viewport
 from .themes import DASHED, Theme, faded
 
 
@@ -26,7 +26,7 @@ def chart_picture(chart: m.Chart, fit: Fit, points: Points, theme: Theme, width:
     elif chart.rows:
         view = View(0, len(chart.columns), 0, len(chart.rows), False)
     else:
-        view = View.around(np.vstack([mark.points for mark in chart.marks if hasattr(mark, "points")]), equal=True)
+        view = View.around(np.vstack([mark.points for mark in chart.marks if hasattr(mark, "points")]), equal=False)
     viewport = Viewport.of(view, width, height)
     view, size = viewport.view, theme.text_size
     painter = MarkPainter(viewport, theme, fit.slots, points)
@@ -37,8 +37,16 @@ def chart_picture(chart: m.Chart, fit: Fit, points: Points, theme: Theme, width:
         left = shown + 0.1 + thickness * places.index(bar.of_component or 0)
         colour = theme.accent if bar.role is m.Role.FOCUS else theme.line(bar.role, painter.colour(bar))[0]
         primitives.append(Fill(rectangles(left, left + thickness, 0 * left, bar.heights[shown]), colour))
-    x = named_axis("", chart.columns, width / (0.55 * size)) if chart.columns else numeric_axis("", view.left, view.right, width / (6 * size))
-    y = named_axis("", chart.rows, height / (1.2 * size), True) if chart.rows else numeric_axis("", view.bottom, view.top, height / (3 * size))
+    x = (
+        named_axis("", chart.columns, width / (0.55 * size))
+        if chart.columns
+        else numeric_axis("", view.left, view.right, width / (6 * size))
+    )
+    y = (
+        named_axis("", chart.rows, height / (1.2 * size), True)
+        if chart.rows
+        else numeric_axis("", view.bottom, view.top, height / (3 * size))
+    )
     return Picture(viewport, tuple(primitives), x, y, {}, chart.title)
 
 
@@ -52,8 +60,8 @@ def _envelope(values: Array, columns: int) -> Array:
     return np.column_stack([steps, values])
 
 
-def run_curve(fit: Fit, theme: Theme, width: float, height: float) -> Picture:
-    """The run's numbers against the step, with the present step marked."""
+def run_curve(fit: Fit, theme: Theme, width: float, height: float, bare: bool = False) -> Picture:
+    """The run's numbers against the step, with the present step marked. A `bare` one is named inside, for want of axes."""
     assert fit.run
     curves, last = np.nan_to_num(fit.run.curves, posinf=0, neginf=0), max(fit.run.last_index, 1)
     low, high = curves.min(), curves.max()
@@ -71,6 +79,12 @@ def run_curve(fit: Fit, theme: Theme, width: float, height: float) -> Picture:
         dot = Symbol("circle", 8 * theme.scale, colour, theme.paper, theme.scale)
         primitives += [stroke, Markers(np.array([[fit.index, values[fit.index]]]), dot)]
     size = theme.text_size
-    x: Axis = numeric_axis("step", view.left, view.right, width / (7 * size), whole=True)
+    names = ", ".join(fit.learner.curves)
+    if bare:
+        falls = curves[-1, 0] < curves[0, 0]
+        at = viewport.to_data(np.array([width * 0.6, 0.8 * size if falls else height - 0.8 * size]))
+        primitives.insert(len(primitives) - 1, Text(at, names, theme.muted, 0.85 * size, faded(theme.paper, 0.75)))
+        return Picture(viewport, tuple(primitives), Axis(), Axis(), legend)
+    x = numeric_axis("step", view.left, view.right, width / (7 * size), whole=True)
     y = numeric_axis("", view.bottom, view.top, height / (3 * size))
-    return Picture(viewport, tuple(primitives), x, y, legend, ", ".join(fit.learner.curves))
+    return Picture(viewport, tuple(primitives), x, y, legend, names)

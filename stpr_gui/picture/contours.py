@@ -16,6 +16,7 @@ from .primitives import Viewport
 #: The data always get at least this many grid lines across them, however far the view is zoomed out.
 LINES_ACROSS_DATA = 48
 OVERHANG = 0.02
+MOST_EXTRA_LINES = 200
 
 
 def _grid_lines(low: float, high: float, count: int, data: Array) -> Array:
@@ -30,10 +31,31 @@ def _grid_lines(low: float, high: float, count: int, data: Array) -> Array:
 
 
 class Tracer:
-    def __init__(self, viewport: Viewport, cell: float, data: Array) -> None:
+    def __init__(
+        self,
+        viewport: Viewport,
+        cell: float,
+        data: Array,
+        functions: Iterable[Function] = (),
+        through: Array | None = None,
+    ) -> None:
+        """The grid has lines on both sides of the `functions`' jumps, and lines `through` the given points."""
         view, self.viewport = viewport.view, viewport
-        self.xs = _grid_lines(view.left, view.right, int(viewport.width / cell) + 8, data[:, 0])
-        self.ys = _grid_lines(view.bottom, view.top, int(viewport.height / cell) + 8, data[:, 1])
+        axes = []
+        for axis, (low, high, pixels) in enumerate(
+            ((view.left, view.right, viewport.width), (view.bottom, view.top, viewport.height))
+        ):
+            lines = _grid_lines(low, high, int(pixels / cell) + 8, data[:, axis])
+            jumps = np.array([jump for function in functions for jump in function.jumps(axis)])
+            extra = np.concatenate(
+                [
+                    jumps,
+                    jumps + 0.02 * (high - low) / pixels,
+                    [] if through is None else through[:MOST_EXTRA_LINES, axis],
+                ]
+            )
+            axes.append(np.union1d(lines, extra[(extra > low) & (extra < high)]) if len(extra) else lines)
+        self.xs, self.ys = axes
         self._values: dict[Function, Array] = {}
         self._mesh = np.meshgrid(self.xs, self.ys)
 
@@ -41,12 +63,16 @@ class Tracer:
         if function not in self._values:
             with np.errstate(over="ignore", invalid="ignore"):
                 values = function.on_grid(self.xs, self.ys)
-                self._values[function] = values if np.isfinite(values.sum()) else np.nan_to_num(values).clip(-1e300, 1e300)
+                self._values[function] = (
+                    values if np.isfinite(values.sum()) else np.nan_to_num(values).clip(-1e300, 1e300)
+                )
         return self._values[function]
 
     def _generator(self, heights: Array) -> Any:
         checkpoint()
-        return contour_generator(*self._mesh, heights, line_type=LineType.ChunkCombinedNan, fill_type=FillType.ChunkCombinedOffset)
+        return contour_generator(
+            *self._mesh, heights, line_type=LineType.ChunkCombinedNan, fill_type=FillType.ChunkCombinedOffset
+        )
 
     def _traced(self, heights: Array, levels: tuple[float, ...]) -> Array:
         generator = self._generator(heights)
@@ -101,10 +127,20 @@ class Tracer:
         for k in reversed(range(len(scores))):
             winners[scores[k] == best] = k
         touching = np.zeros((len(scores), len(scores)), dtype=bool)
-        for a, b in (winners[1:], winners[:-1]), (winners[:, 1:], winners[:, :-1]), (winners[1:, 1:], winners[:-1, :-1]):
+        for a, b in (
+            (winners[1:], winners[:-1]),
+            (winners[:, 1:], winners[:, :-1]),
+            (winners[1:, 1:], winners[:-1, :-1]),
+        ):
             differ = a != b
             touching[a[differ], b[differ]] = True
         return [(i, j) for i, j in np.argwhere(np.triu(touching | touching.T)).tolist()]
+
+    def strays(self, function: Function, xy: Array, winners: Array) -> Array:
+        """Which of the points in view the grid would put in another region than their `winners`."""
+        scores = self._interpolated(self.values(function), xy)
+        shown = scores[0] > 0 if len(scores) == 1 else scores.argmax(axis=0)
+        return (shown != winners) & (np.abs(xy - self.viewport.view.centre) < self.viewport.view.size / 2).all(axis=1)
 
     def _interpolated(self, scores: Array, line: Array) -> Array:
         x = np.interp(line[:, 0], self.xs, np.arange(len(self.xs)))

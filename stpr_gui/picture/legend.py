@@ -13,9 +13,11 @@ from .themes import Theme
 Measure = Callable[[str, float], float]
 
 
-def lay_out_legend(legend: Legend, width: float, theme: Theme, measure: Measure, rows: int | None = None) -> tuple[list[Primitive], float]:
-    """Its shapes and its height. If there may be only so many `rows`, the text shrinks a little to fit them."""
-    for shrink in (1, 0.93, 0.86, 0.8):
+def lay_out_legend(
+    legend: Legend, width: float, theme: Theme, measure: Measure, one_row: bool = False
+) -> tuple[list[Primitive], float]:
+    """Its shapes and its height. To keep to `one_row` the text shrinks a little, and what still does not fit is left out."""
+    for shrink in (1, 0.93, 0.86, 0.8, 0.74):
         size = 0.95 * shrink * theme.text_size
         primitives: list[Primitive] = []
         x, row, pitch = 0.0, 0, 1.6 * theme.text_size
@@ -24,6 +26,8 @@ def lay_out_legend(legend: Legend, width: float, theme: Theme, measure: Measure,
             text_width = measure(name, size)
             if x and x + sample_width + 0.4 * size + text_width > width:
                 x, row = 0.0, row + 1
+                if one_row:
+                    break
             y = (row + 0.5) * pitch
             if isinstance(sample, Markers):
                 symbol = replace(sample.symbol, size=min(max(sample.symbol.size, 0.45 * size), 1.05 * size))
@@ -33,10 +37,12 @@ def lay_out_legend(legend: Legend, width: float, theme: Theme, measure: Measure,
             else:
                 edges = np.linspace(x, x + sample_width, len(sample.colours) + 1)
                 for left, colour in zip(edges, sample.colours, strict=False):
-                    primitives.append(Fill(rectangles(*np.array([left, edges[-1], y - size / 2, y + size / 2])), colour))
+                    primitives.append(
+                        Fill(rectangles(*np.array([left, edges[-1], y - size / 2, y + size / 2])), colour)
+                    )
             x += sample_width + 0.4 * size
             primitives.append(Text(np.array([x + text_width / 2, y]), name, theme.muted, size))
             x += text_width + 1.3 * size
-        if rows is None or row < rows:
+        if not (one_row and row):
             break
     return primitives, (row + 1) * pitch * bool(legend)

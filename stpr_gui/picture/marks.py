@@ -23,11 +23,15 @@ def layer_of(mark: m.Mark) -> str:
     """The layer that shows and hides a mark."""
     if isinstance(mark, m.Rings) and mark.role is not m.Role.FOCUS:
         return "rings"
-    return {m.Level: "margins", m.Ellipse: "ellipses", m.Relief: "regions", m.Cells: "regions"}.get(type(mark), "geometry")
+    return {m.Level: "margins", m.Ellipse: "ellipses", m.Relief: "regions", m.Cells: "regions"}.get(
+        type(mark), "geometry"
+    )
 
 
 class MarkPainter:
-    def __init__(self, viewport: Viewport, theme: Theme, slots: Array, points: Points, tracer: Tracer | None = None) -> None:
+    def __init__(
+        self, viewport: Viewport, theme: Theme, slots: Array, points: Points, tracer: Tracer | None = None
+    ) -> None:
         self.viewport, self.theme, self.slots, self.points, self._tracer = viewport, theme, slots, points, tracer
 
     @property
@@ -49,7 +53,9 @@ class MarkPainter:
         if isinstance(mark, m.Rings):
             if mark.role is m.Role.FOCUS:
                 return Symbol("circle", size + 14 * theme.scale, None, colour, width)
-            return Symbol("circle", 1.75 * size + theme.scale, None, colour, 0.8 * width if mark.role is m.Role.MAIN else width)
+            return Symbol(
+                "circle", 1.75 * size + theme.scale, None, colour, 0.8 * width if mark.role is m.Role.MAIN else width
+            )
         if mark.role is m.Role.FAINT:
             return Symbol("circle", 0.55 * size, colour)
         if mark.role is m.Role.FOCUS:
@@ -67,6 +73,8 @@ class MarkPainter:
         nowhere, mark = np.empty((0, 2)), replace(mark, of_class=None, of_component=None)
         if isinstance(mark, m.Relief):
             return Swatch(self.relief_colours())
+        if isinstance(mark, m.Sizes):
+            return Markers(nowhere, self.theme.class_symbol(0, self.theme.text_size, self.theme.muted))
         if isinstance(mark, m.Cells) and mark.shares is not None:
             return Swatch(tuple(self.theme.component_colour(k) for k in range(len(mark.shares))))
         return Markers(nowhere, self.symbol(mark)) if isinstance(mark, m.Rings | m.Dots) else self.stroke(mark, nowhere)
@@ -81,7 +89,9 @@ class MarkPainter:
 
     @paint.register
     def _(self, mark: m.Boundary) -> Iterator[Primitive]:
-        yield self.stroke(mark, polylines.simplified(self.tracer.boundary(self.tracer.values(mark.function)), self.viewport))
+        yield self.stroke(
+            mark, polylines.simplified(self.tracer.boundary(self.tracer.values(mark.function)), self.viewport)
+        )
 
     @paint.register
     def _(self, mark: m.Relief) -> Iterator[Primitive]:
@@ -119,7 +129,7 @@ class MarkPainter:
     def _(self, mark: m.Label) -> Iterator[Primitive]:
         theme = self.theme
         colour = mixed(self.colour(mark) or theme.ink, theme.ink, 0.3)
-        yield Text(mark.at, mark.text, colour, 1.05 * theme.text_size, faded(theme.paper, 0.88), 19 * theme.scale)
+        yield Text(mark.at, mark.text, colour, 1.05 * theme.text_size, faded(theme.paper, 0.94), 19 * theme.scale)
 
     @paint.register
     def _(self, mark: m.Scatter) -> Iterator[Primitive]:
@@ -141,4 +151,8 @@ class MarkPainter:
             yield Fill(outline, mixed(theme.paper, hues[group // 25], strength * (group % 25) / 24))
         starts = [(x, mark.ys[0]) for x in mark.xs] + [(mark.xs[0], y) for y in mark.ys]
         ends = [(x, mark.ys[-1]) for x in mark.xs] + [(mark.xs[-1], y) for y in mark.ys]
-        yield Stroke(polylines.clipped(polylines.segments(np.array(starts), np.array(ends)), self.viewport), theme.paper, theme.scale)
+        yield Stroke(
+            polylines.clipped(polylines.segments(np.array(starts), np.array(ends)), self.viewport),
+            theme.paper,
+            theme.scale,
+        )

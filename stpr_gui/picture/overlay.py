@@ -14,12 +14,13 @@ from ..scene.view import View
 from .contours import Tracer
 from .marks import MarkPainter, layer_of
 from .points import markers
-from .polylines import joined, looks_angular, simplified
+from .polylines import joined, looks_angular, rectangles, simplified
 from .primitives import Fill, Legend, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
 from .themes import LINE_STYLES, Theme, faded
 
 #: The grid's spacing in pixels. Lines are interpolated within it; it is halved where they would look angular.
 CELL = 5.0
+MOST_POINTS_CHECKED = 1_500
 
 
 @dataclass
@@ -28,6 +29,7 @@ class Overlay:
     under: list[Primitive] = field(default_factory=list)  #: beneath the points
     over: list[Primitive] = field(default_factory=list)
     shares: Array | None = None  #: tints the training points
+    weights: Array | None = None  #: sizes them
     legend: Legend = field(default_factory=dict)
     title: str = ""
     notice: str = ""
@@ -39,6 +41,17 @@ def viewport_of(scene: Scene, width: float, height: float) -> Viewport:
         rows, columns = scene.table.counts.shape
         return Viewport.of(View(0, columns, 0, rows, equal=False), width, height)
     return Viewport.of(scene.view, width, height)
+
+
+def veil(viewport: Viewport, theme: Theme) -> Fill:
+    """Washes out whatever is beneath it."""
+    view = viewport.view
+    return Fill(rectangles(*np.array([view.left, view.right, view.bottom, view.top])), faded(theme.paper, 0.7))
+
+
+def dimmed(overlay: Overlay, viewport: Viewport, theme: Theme) -> Overlay:
+    """An outdated overlay: pale, beneath the points, and without its words."""
+    return replace(overlay, under=[*overlay.under, *overlay.over, veil(viewport, theme)], over=[], notice="")
 
 
 def boundary_style(scene: Scene, index: int, theme: Theme) -> Stroke:
@@ -55,7 +68,8 @@ def overlay_of(outcome: Outcome, panel: int, viewport: Viewport, theme: Theme, c
 class _Composer:
     def __init__(self, outcome: Outcome, viewport: Viewport, theme: Theme, cell: float) -> None:
         self.outcome, self.scene, self.viewport, self.theme, self.cell = outcome, outcome.scene, viewport, theme, cell
-        self.tracer = Tracer(viewport, cell, self.scene.points.xy)
+        self._functions = [fit.model.function for fit in outcome.fits if fit.model]
+        self.tracer = Tracer(viewport, cell, self.scene.points.xy, self._functions)
         self.overlay = Overlay(viewport)
         self._traced: dict[Function, Array] = {}
 
@@ -63,8 +77,7 @@ class _Composer:
         scene, fits, overlay = self.scene, self.outcome.fits, self.overlay
         leader = scene.active if scene.active in members else members[0]
         if (model := fits[leader].model) and model.is_classifier:
-            if looks_angular(self._boundary(model.function), self.viewport):
-                self.tracer, self._traced = Tracer(self.viewport, self.cell / 2, scene.points.xy), {}
+            self._refine(fits[leader], model.function)
             self._regions(fits[leader], model.function)
         boundaries = self._boundaries(members)
         for i in sorted(members, key=lambda i: i != leader):
@@ -74,9 +87,21 @@ class _Composer:
         if self.outcome.truth:
             self._truth(self.outcome.truth)
         overlay.under += boundaries
+        if leader == scene.active and scene.study and scene.study.kind == "roc" and scene.study.threshold:
+            self._threshold(fits[leader], scene.study.threshold)
         self._errors(fits[leader])
         self._words(members, leader)
         return overlay
+
+    def _refine(self, fit: Fit, function: Function) -> None:
+        """Trace again, more finely, if the boundary looks angular or leaves a point in the wrong region."""
+        xy, jumps = self.scene.points.xy, [jump for axis in (0, 1) for jump in function.jumps(axis)]
+        cell = self.cell / 2 if not jumps and looks_angular(self._boundary(function), self.viewport) else self.cell
+        strays = np.empty((0, 2))
+        if not jumps and fit.train.predicted is not None and len(xy) <= MOST_POINTS_CHECKED:
+            strays = xy[self.tracer.strays(function, xy, np.searchsorted(fit.slots, fit.train.predicted))]
+        if cell < self.cell or len(strays):
+            self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions, strays), {}
 
     def _boundary(self, function: Function) -> Array:
         if function not in self._traced:
@@ -106,16 +131,27 @@ class _Composer:
         """Short where that is enough to tell the learners in one plot apart."""
         learners = [self.scene.shown[j].learner for panel in self.scene.panels if i in panel for j in panel]
         learner = self.scene.shown[i].learner
-        return describe(learner) if sum(other.id == learner.id for other in learners) > 1 else learner.short_title or learner.title
+        return (
+            describe(learner)
+            if sum(other.id == learner.id for other in learners) > 1
+            else learner.short_title or learner.title
+        )
 
     def _marks(self, fit: Fit, everything: bool) -> None:
         """Of the learners that share a plot, one shows all its marks and the others only their ellipses."""
-        painter, overlay = MarkPainter(self.viewport, self.theme, fit.slots, self.scene.points, self.tracer), self.overlay
+        painter, overlay = (
+            MarkPainter(self.viewport, self.theme, fit.slots, self.scene.points, self.tracer),
+            self.overlay,
+        )
         for mark in fit.marks:
-            if not self.scene.shows(layer_of(mark)) or not (everything or (isinstance(mark, m.Ellipse) and mark.role is m.Role.MAIN)):
+            if not self.scene.shows(layer_of(mark)) or not (
+                everything or (isinstance(mark, m.Ellipse) and mark.role is m.Role.MAIN)
+            ):
                 continue
             if isinstance(mark, m.Tint):
                 overlay.shares = mark.shares
+            if isinstance(mark, m.Sizes):
+                overlay.weights, overlay.legend[mark.name] = mark.weights, painter.sample(mark)
             primitives = list(painter.paint(mark))
             on_top = isinstance(mark, m.Rings | m.Dots | m.Label | m.Arrow | m.Ellipse) or mark.role is m.Role.FOCUS
             (overlay.over if on_top else overlay.under).extend(primitives)
@@ -138,6 +174,12 @@ class _Composer:
         self.overlay.under.append(stroke)
         self.overlay.legend["true Bayes boundary"] = stroke
 
+    def _threshold(self, fit: Fit, threshold: float) -> None:
+        if fit.model and fit.model.is_classifier and len(scores := self.tracer.values(fit.model.function)) == 1:
+            stroke = Stroke(self.tracer.level(scores[0], (threshold,)), *self.theme.line(m.Role.FOCUS, None))
+            self.overlay.legend["ROC threshold"] = stroke
+            self.overlay.under.append(stroke)
+
     def _errors(self, fit: Fit) -> None:
         scene, theme = self.scene, self.theme
         for layer, points, score, size in ("points", scene.points, fit.train, 1.0), ("test", scene.test, fit.test, 0.7):
@@ -156,3 +198,5 @@ class _Composer:
                 notices.setdefault(fits[i].message, f"{self._name(i)}: " * (len(members) > 1))
         overlay.notice = "\n".join(name + message for message, name in notices.items())
         overlay.alarming = any(fits[i].in_trouble for i in members)
+        if self.outcome.verdict and leader == self.scene.active:
+            overlay.notice, overlay.alarming = self.outcome.verdict[0], not self.outcome.verdict[1]

@@ -31,7 +31,9 @@ def class_legend(scene: Scene, theme: Theme, tinted: bool) -> Legend:
     if len(present) < 2 or scene.shows_table:
         return {}
     return {
-        class_title(scene.classes[k]): Markers(_NOWHERE, theme.class_symbol(k, 9 * theme.scale, theme.muted if tinted else None))
+        class_title(scene.classes[k]): Markers(
+            _NOWHERE, theme.class_symbol(k, 9 * theme.scale, theme.muted if tinted else None)
+        )
         for k in present
     }
 
@@ -66,11 +68,10 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
         if scene.shows("test") and len(scene.test):
             data += _test_markers(scene.test, viewport, theme)
             legend["test point"] = Markers(_NOWHERE, test_symbol(0, 6 * theme.scale, theme, theme.ink))
-        if scene.shows("points") and overlay.shares is None:
+        if scene.shows("points") and overlay.shares is None and overlay.weights is None:
             data += _untinted_markers(scene.points, viewport, theme)
-        elif scene.shows("points") and overlay.shares is not None:
-            shares = overlay.shares[:, np.minimum(np.arange(len(scene.points)), overlay.shares.shape[1] - 1)]
-            data += training_markers(scene.points, viewport, theme, shares)
+        elif scene.shows("points"):
+            data += training_markers(scene.points, viewport, theme, overlay.shares, overlay.weights)
     primitives = (*overlay.under, *data, *overlay.over)
     return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming)
 

@@ -53,22 +53,30 @@ def blends(shares: Array, theme: Theme) -> tuple[Array, dict[int, Colour]]:
     return codes, colours
 
 
-def training_markers(points: Points, viewport: Viewport, theme: Theme, shares: Array | None = None) -> list[Markers]:
-    """Shape tells the class. So does colour, unless `shares` tints the points by component."""
+def training_markers(
+    points: Points, viewport: Viewport, theme: Theme, shares: Array | None = None, weights: Array | None = None
+) -> list[Markers]:
+    """Shape tells the class. So does colour, unless `shares` tints the points by component. Area tells the weight.
+
+    Shares and weights may be one edit old, and so of another length.
+    """
     size = theme.marker_size(len(points))
     shown = visible(points.xy, viewport, size)
     if not len(shown):
         return []
-    codes, colours = (0, {}) if shares is None else blends(shares[:, shown], theme)
-    groups, xy = codes * len(CLASS_SHAPES) + points.labels[shown], points.xy[shown]
-    return [
-        Markers(xy[groups == group], theme.class_symbol(group % len(CLASS_SHAPES), size, colours.get(group // len(CLASS_SHAPES))))
-        for group in np.flatnonzero(np.bincount(groups)).tolist()
-    ]
+    codes, colours = (0, {}) if shares is None else blends(shares.take(shown, axis=1, mode="clip"), theme)
+    sizes = 4 if weights is None else np.rint(4 * np.sqrt(weights.take(shown, mode="clip"))).clip(2, 15).astype(int)
+    groups, xy, result = (codes * 16 + sizes) * 16 + points.labels[shown], points.xy[shown], []
+    for group in np.flatnonzero(np.bincount(groups)).tolist():
+        code, quarters, label = group // 256, group // 16 % 16, group % 16
+        result.append(Markers(xy[groups == group], theme.class_symbol(label, size * quarters / 4, colours.get(code))))
+    return sorted(result, key=lambda markers: -markers.symbol.size)
 
 
 def test_symbol(label: int, size: float, theme: Theme, colour: Colour | None = None) -> Symbol:
-    return Symbol(list(CLASS_SHAPES)[label], size, None, faded(colour or theme.class_colour(label), 0.75), 0.9 * theme.scale)
+    return Symbol(
+        list(CLASS_SHAPES)[label], size, None, faded(colour or theme.class_colour(label), 0.75), 0.9 * theme.scale
+    )
 
 
 def test_markers(points: Points, viewport: Viewport, theme: Theme) -> list[Markers]:

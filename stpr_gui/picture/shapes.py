@@ -32,4 +32,4 @@ CLASS_SHAPES = {
     "four-pointed star": _polygon(4, 0.8, inner=0.3),
     "bar": _polygon(4, 0.62, 1 / 8) * [1.45, 0.62],
 }
-SHAPES = CLASS_SHAPES | {"cross": _plus(0.62, 0.075, 1 / 8)}
+SHAPES = CLASS_SHAPES | {"cross": _plus(0.62, 0.075, 1 / 8), "crosshair": _plus(0.5, 0.045)}

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..scene.evaluation import Outcome
+from ..scene.scene import Scene
+from ..scene.studies import examine
 from .charts import chart_picture, chart_width, run_curve
-from .overlay import viewport_of
 from .plot import full_plot
 from .primitives import Picture
+from .studies import study_picture
 from .themes import Theme
 
 #: Draws a picture in a theme, for a plot of the given width and height.
@@ -23,11 +25,19 @@ class Sheet:
     charts: tuple[tuple[Panel, float], ...] = ()  #: each with its share of the row
     title: str = ""
     caption: str = ""
+    tall_charts: bool = False  #: a study is among them, and its legend joins the plots'
 
 
 def columns_for(plots: int, width: float, height: float, aspect: float) -> int:
     """The number of columns in which so many plots come out largest."""
-    return max(range(1, plots + 1), key=lambda columns: min(width / columns, height / math.ceil(plots / columns) / aspect))
+    return max(
+        range(1, plots + 1), key=lambda columns: min(width / columns, height / math.ceil(plots / columns) / aspect)
+    )
+
+
+def plot_aspect(scene: Scene) -> float:
+    width, height = scene.view.size
+    return float(min(max(height / width, 0.35), 1.2)) if scene.view.equal and not scene.shows_table else 0.65
 
 
 def chart_panels(outcome: Outcome) -> list[tuple[Panel, float]]:
@@ -41,7 +51,7 @@ def sheet_of(outcome: Outcome, with_curve: bool = False, title: str = "", captio
     charts = chart_panels(outcome)
     if with_curve and fit.run and fit.learner.curves:
         charts.append((partial(run_curve, fit), 1.5))
-    view = scene.view if not scene.shows_table else viewport_of(scene, 1, 1).view
-    aspect = min(max(view.size[1] / view.size[0], 0.35), 1.2) if view.equal else 0.65
+    if scene.study and scene.shows("charts"):
+        charts.append((partial(study_picture, examine(outcome), outcome), 2.0))
     plots: list[Panel] = [partial(full_plot, outcome, panel) for panel in range(len(scene.panels))]
-    return Sheet(plots, float(aspect), tuple(charts), title, caption)
+    return Sheet(plots, plot_aspect(scene), tuple(charts), title, caption, scene.study is not None)

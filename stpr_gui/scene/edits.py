@@ -1,31 +1,26 @@
-"""Every change to a scene, as a function from Scene to Scene."""
+"""Changes to a scene's data and view, as functions from Scene to Scene."""
 
 from dataclasses import replace
 from string import ascii_uppercase
 
 import numpy as np
 
-from ..algorithms import CannotFit, CountTable, Gaussian, IndependentEM, Learner
+from ..algorithms import CannotFit, CountTable, Data, Gaussian, IndependentEM
 from ..algorithms.core.numbers import Array
 from .datasets import generated
 from .generators import Generator, sample_gaussians
+from .learner_edits import with_learner
 from .scene import (
     MOST_CLASSES,
     MOST_EARLIER_SAMPLES,
     MOST_GAUSSIANS,
-    MOST_LEARNERS,
     MOST_POINTS,
     NO_POINTS,
+    CannotEdit,
     Points,
     Scene,
-    Shown,
 )
 from .view import View
-
-
-class CannotEdit(ValueError):
-    """The edit is refused; the message says why."""
-
 
 # Points and classes
 
@@ -139,7 +134,9 @@ def resample(scene: Scene) -> Scene:
     if not len(labels) and scene.gaussians:
         return sample_points(scene, 50)
     if not len(labels) or not set(labels.tolist()) <= {gaussian.label for gaussian in scene.truth}:
-        raise CannotEdit("Resampling needs a known distribution: draw a Gaussian for every class, or choose a generator.")
+        raise CannotEdit(
+            "Resampling needs a known distribution: draw a Gaussian for every class, or choose a generator."
+        )
     scene, rng = _random(scene)
     return replace(with_points(scene, Points(sample_gaussians(scene.truth, labels, rng), labels)), earlier=earlier)
 
@@ -156,7 +153,7 @@ def with_data_of(scene: Scene, loaded: Scene) -> Scene:
     """The data of `loaded` under the learners of `scene`, whose parameters follow the new data's scale."""
     shown = tuple(replace(entry, learner=entry.learner.automatic()) for entry in scene.shown)
     hidden = scene.hidden - {"points", "gaussians"}
-    result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption)
+    result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption, study=scene.study)
     unlabelled = len(loaded.points) and not loaded.points.labels.any()
     if (loaded.table is not None and not scene.learner.reads_table) or (unlabelled and _needs_classes(result)):
         return with_learner(result, loaded.learner)
@@ -165,7 +162,7 @@ def with_data_of(scene: Scene, loaded: Scene) -> Scene:
 
 def _needs_classes(scene: Scene) -> bool:
     try:
-        next(scene.learner.steps(np.eye(3, 2)))
+        scene.learner.check(Data.checked(np.eye(3, 2)))
     except CannotFit:
         return True
     return False
@@ -175,7 +172,16 @@ def regenerate(scene: Scene, generator: Generator) -> Scene:
     new = generated(generator)
     classes = with_class(scene, len(new.classes) - 1).classes
     view = scene.view if scene.generator and scene.generator.class_count == generator.class_count else new.view
-    return replace(scene, classes=classes, points=new.points, test=new.test, generator=generator, source=new.source, earlier=(), view=view)
+    return replace(
+        scene,
+        classes=classes,
+        points=new.points,
+        test=new.test,
+        generator=generator,
+        source=new.source,
+        earlier=(),
+        view=view,
+    )
 
 
 def fit_view(scene: Scene) -> Scene:
@@ -186,44 +192,3 @@ def fit_view(scene: Scene) -> Scene:
 
 def toggle_layer(scene: Scene, layer: str) -> Scene:
     return replace(scene, hidden=scene.hidden ^ {layer})
-
-
-# Learners
-
-
-def _with_shown(scene: Scene, index: int, entry: Shown) -> Scene:
-    return replace(scene, shown=(*scene.shown[:index], entry, *scene.shown[index + 1 :]))
-
-
-def with_learner(scene: Scene, learner: Learner) -> Scene:
-    """Another method or solver starts at the end of its run; other parameters keep the step."""
-    same_run = learner.id == scene.learner.id and learner.curves == scene.learner.curves
-    scene = _with_shown(scene, scene.active, replace(scene.shown[scene.active], learner=learner))
-    return scene if same_run else replace(scene, step=None)
-
-
-def pin(scene: Scene, learner: Learner | None = None) -> Scene:
-    """Keep the active learner on show as it is, and go on with a copy of it, or with `learner`."""
-    if len(scene.shown) >= MOST_LEARNERS:
-        raise CannotEdit(f"At most {MOST_LEARNERS} learners can be compared; remove one first.")
-    panel = max(entry.panel for entry in scene.shown) + (len(scene.panels) > 1)
-    return replace(scene, shown=(*scene.shown, Shown(learner or scene.learner, panel)), active=len(scene.shown), step=None)
-
-
-def unpin(scene: Scene, index: int) -> Scene:
-    shown = scene.shown[:index] + scene.shown[index + 1 :]
-    active = min(scene.active - (index < scene.active), len(shown) - 1)
-    return replace(scene, shown=shown, active=active, step=None) if shown else scene
-
-
-def activate(scene: Scene, index: int) -> Scene:
-    return scene if index == scene.active else replace(scene, active=index, step=None)
-
-
-def to_panel(scene: Scene, index: int, panel: int) -> Scene:
-    return _with_shown(scene, index, replace(scene.shown[index], panel=panel))
-
-
-def toggle_side_by_side(scene: Scene) -> Scene:
-    apart = len(scene.panels) == 1
-    return replace(scene, shown=tuple(replace(entry, panel=i * apart) for i, entry in enumerate(scene.shown)))

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+import sys
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeVar
@@ -10,8 +11,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..algorithms import CannotFit, Data, Gaussian, Learner, Model, Step
+from ..algorithms.core.marks import Chart, Mark
 from ..algorithms.core.numbers import Array
 from ..algorithms.gaussians.decision import BayesDecision, Performance
+from .checking import verdict
 from .run import Run
 from .scene import Points, Scene
 
@@ -65,6 +68,9 @@ class Fit:
     slots: Array = field(default_factory=lambda: np.empty(0, dtype=int))
     train: Score = Score()
     test: Score = Score()
+    facts: Sequence[tuple[str, str]] = ()
+    marks: Sequence[Mark] = ()
+    charts: Sequence[Chart] = ()
 
     @property
     def model(self) -> Model | None:
@@ -79,25 +85,12 @@ class Fit:
         return self.model is not None and self.model.status in ("limit", "no-solution")
 
     @cached_property
-    def facts(self) -> list[tuple[str, str]]:
-        return list(self.model.facts()) if self.model else []
-
-    @cached_property
-    def marks(self) -> list[Any]:
-        return list(self.model.marks()) if self.model else []
-
-    @cached_property
-    def charts(self) -> list[Any]:
-        return list(self.model.charts()) if self.model else []
-
-    @cached_property
     def automatic(self) -> dict[str, Any]:
-        """The value that each parameter would have if it were left automatic."""
+        """The values that the parameters would have if all were left automatic. Sliders are centred on them."""
         if not (self.run and self.model):
             return {}
-        fixed = [p.key for p, value in self.learner.parameters() if p.auto and value is not None]
-        freed = {key: self.learner.replace(**{key: None}).resolved(self.run.data).settings()[key] for key in fixed}
-        return self.model.params | freed
+        learner = self.learner.automatic()
+        return self.model.params if learner == self.learner else learner.resolved(self.run.data).settings()
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,6 +120,7 @@ class Outcome:
     fits: tuple[Fit, ...]  #: one for each learner on show
     earlier: tuple[Model, ...] = ()  #: the active learner on the earlier samples
     truth: Truth | None = None
+    verdict: tuple[str, bool] | None = None  #: of a check against a reference: the sentence, and whether they agree
 
     @property
     def active(self) -> Fit:
@@ -153,9 +147,17 @@ class Evaluator:
         runs = [self._run(scene, scene.learner, points, None)[0] for points in scene.earlier]
         earlier = tuple(run.last.model for run in runs if isinstance(run, Run) and run.last.model.is_classifier)
         truth = self._once((scene.truth, scene.costs), lambda: Truth.of(scene)) if scene.shows("truth") else None
+        own, reference = fits[scene.active].run, None if scene.reference is None else fits[scene.reference].run
+        checked = self._once((own, reference), lambda: verdict(own, reference)) if own and reference else None
         self._results = {key: self._results[key] for key in self._used}
-        self._last = Outcome(scene, fits, earlier, truth)
+        self._last = Outcome(scene, fits, earlier, truth, checked)
         return self._last
+
+    def fork(self) -> Evaluator:
+        """One that knows the same results, for another thread."""
+        other = Evaluator()
+        other._results, other._last = dict(self._results), self._last
+        return other
 
     def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
         if key not in self._results:
@@ -167,7 +169,10 @@ class Evaluator:
         def compute() -> tuple[Run | str, Array]:
             data, slots = data_for(learner, scene, points, previous)
             try:
-                return Run(learner, data), slots
+                modules, run = len(sys.modules), Run(learner, data)
+                if len(scene.shown) > 1 and len(sys.modules) > modules:  # an import is no part of a fit's time
+                    run = Run(learner, data)
+                return run, slots
             except CannotFit as refusal:
                 return str(refusal), slots
 
@@ -176,7 +181,11 @@ class Evaluator:
     def _previous(self, scene: Scene, i: int) -> Model | None:
         """The same method's last result, if this scene is an edit of the last one."""
         last = self._last
-        if last is None or i >= len(last.fits) or (last.scene.title, last.scene.caption) != (scene.title, scene.caption):
+        if (
+            last is None
+            or i >= len(last.fits)
+            or (last.scene.title, last.scene.caption) != (scene.title, scene.caption)
+        ):
             return None
         run = last.fits[i].run
         return run.last.model if run and run.learner == scene.shown[i].learner else None
@@ -186,15 +195,17 @@ class Evaluator:
         run, slots = self._run(scene, learner, scene.points, self._previous(scene, i))
         if isinstance(run, str):
             return Fit(learner, refusal=run)
-        index = run.last_index if scene.step is None or i != scene.active else min(scene.step, run.last_index)
+        stepped = scene.step is not None and i in (scene.active, scene.reference)
+        index = min(scene.step or 0, run.last_index) if stepped else run.last_index
 
         def compute() -> Fit:
-            step = run[index]
             try:
-                scores = [Score.of(step.model, slots, points) for points in (scene.points, scene.test)]
+                model = (step := run[index]).model
+                train, test = (Score.of(model, slots, points) for points in (scene.points, scene.test))
+                shown = list(model.facts()), list(model.marks()), list(model.charts())
             except CannotFit as refusal:
                 return Fit(learner, refusal=str(refusal))
-            return Fit(learner, "", run, index, step, slots, *scores)
+            return Fit(learner, "", run, index, step, slots, train, test, *shown)
 
         return self._once((run, index, scene.test), compute)
 

@@ -12,7 +12,9 @@ TEST_POINTS = 1_000
 
 
 def _size(default: int) -> Integer:
-    return Integer("Points", default, "The number of training points.", limits=(2, 200_000), slider=(10, 5000), log=True)
+    return Integer(
+        "Points", default, "The number of training points.", limits=(2, 200_000), slider=(10, 5000), log=True
+    )
 
 
 def _noise(default: float) -> Real:

@@ -58,10 +58,10 @@ class History:
             self.done.append(entry := self.undone.pop())
             self._go(entry.before, entry.after)
 
-    def _go(self, origin: Document, target: Document) -> None:
+    def _go(self, source: Document, target: Document) -> None:
         """The view stays where the user has put it, unless the edit itself moved it."""
         self.end_gesture()
-        if origin.scene.view == target.scene.view and origin.current == target.current == self.document.current:
+        if source.scene.view == target.scene.view and source.current == target.current == self.document.current:
             target = target.with_scene(replace(target.scene, view=self.document.scene.view))
         self.document = target
 

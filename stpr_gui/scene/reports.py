@@ -32,7 +32,9 @@ def report(outcome: Outcome, fit: Fit | None = None) -> dict[str, Any]:
             "learner": fit.learner.id,
             "params": fit.model.params,
             "status": "limit" if fit.model.status == "running" else fit.model.status,
-            "message": f"Stopped at step {fit.index}, as the scene was." if fit.model.status == "running" else fit.message,
+            "message": f"Stopped at step {fit.index}, as the scene was."
+            if fit.model.status == "running"
+            else fit.message,
             "n_train": len(outcome.scene.points),
             "classes": fit.model.classes.tolist(),
             "train_error": fit.train.error,

@@ -1,5 +1,6 @@
 """One learner's run on one set of data, with any step of it at hand in bounded memory."""
 
+import threading
 import time
 from array import array
 from collections.abc import Iterator
@@ -19,6 +20,7 @@ class Run:
         self._kept: dict[int, Step] = {}
         self._replayed: dict[int, Step] = {}
         self._replay: Iterator[tuple[int, Step]] | None = None
+        self._replaying = threading.Lock()
         started, numbers = time.perf_counter(), array("d")
         stepped = len(learner.curves)
         for index, step in enumerate(learner.steps_on(data)):
@@ -37,8 +39,12 @@ class Run:
     def __getitem__(self, index: int) -> Step:
         if step := self._kept.get(index) or self._replayed.get(index):
             return step
+        with self._replaying:
+            return self._replay_to(index)
+
+    def _replay_to(self, index: int) -> Step:
         replay, self._replay = self._replay, None  # a cancelled replay cannot go on
-        if replay is None or index < max(self._replayed):
+        if replay is None or index <= max(self._replayed):
             replay, self._replayed = enumerate(self.learner.steps_on(self.data)), {}
         for position, step in replay:
             self._replayed[position] = step

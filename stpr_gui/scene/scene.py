@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import numpy as np
 
@@ -34,6 +35,10 @@ LAYERS = {
 }
 
 
+class CannotEdit(ValueError):
+    """An edit is refused; the message says why."""
+
+
 @dataclass(frozen=True, eq=False)
 class Points:
     xy: Array = field(default_factory=lambda: np.empty((0, 2)))
@@ -58,6 +63,7 @@ class Shown:
 
     learner: Learner
     panel: int = 0
+    is_reference: bool = False  #: the active learner is checked against it, step by step
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,20 @@ class Costs:
 
     def loss(self, true: int, decided: int) -> float:
         return self.losses[true][decided] if max(true, decided) < len(self.losses) else float(true != decided)
+
+
+STUDIES = {"confusion": "Confusion", "roc": "ROC", "folds": "Folds", "sweep": "Sweep"}
+
+
+@dataclass(frozen=True)
+class Study:
+    """How the active learner is being judged."""
+
+    kind: str = "confusion"  #: a key of STUDIES
+    measure: str = "test"  #: train, cv or test; without test points, cross-validation stands in for them
+    folds: int = 5
+    keys: tuple[str, ...] = ()  #: the one or two parameters to sweep
+    threshold: float = 0.0  #: on the ROC curve
 
 
 @dataclass(frozen=True)
@@ -92,6 +112,7 @@ class Scene:
     shown: tuple[Shown, ...] = (Shown(SVM()),)
     active: int = 0  #: the learner that the form and the timeline are about
     step: int | None = None  #: of the active learner's run; None is its end
+    study: Study | None = None
     seed: int = 0
     view: View = field(default_factory=View)
     hidden: frozenset[str] = frozenset({"test", "truth"})
@@ -107,6 +128,10 @@ class Scene:
         return [[i for i, entry in enumerate(self.shown) if entry.panel == number] for number in numbers]
 
     @property
+    def reference(self) -> int | None:
+        return next((i for i, entry in enumerate(self.shown) if entry.is_reference and i != self.active), None)
+
+    @property
     def truth(self) -> tuple[Gaussian, ...]:
         return self.gaussians or self.source
 
@@ -119,6 +144,14 @@ class Scene:
         return layer not in self.hidden
 
 
+@dataclass(eq=False)
+class Origin:
+    """Where a document came from, and what it held then. All its versions share one, which saving updates."""
+
+    path: Path | None = None
+    scenes: tuple[Scene, ...] = ()
+
+
 @dataclass(frozen=True)
 class Document:
     """One scene, or the slides of a lesson."""
@@ -126,6 +159,7 @@ class Document:
     scenes: tuple[Scene, ...] = (Scene(),)
     current: int = 0
     title: str = ""
+    origin: Origin = field(default_factory=Origin)
 
     @property
     def scene(self) -> Scene:

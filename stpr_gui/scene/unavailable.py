@@ -10,9 +10,21 @@ class Unavailable(Learner):
 
     id, title = "unavailable", "A learner from a file"
 
-    def __init__(self, wanted: str = "", saved: tuple[tuple[str, Any], ...] = (), file: str = "") -> None:
+    def __init__(
+        self, wanted: str = "", saved: tuple[tuple[str, Any], ...] = (), file: str = "", mistake: str = ""
+    ) -> None:
         super().__init__()
-        self.wanted, self.saved, self.file = wanted, saved, file
+        self.wanted, self.saved, self.needs, self.mistake = wanted, saved, file, mistake
 
     def check(self, data: Data) -> None:
-        raise CannotFit(f"This needs the code in {self.file}. If you trust that file, use Load learner from file, or --plugin.")
+        raise CannotFit(
+            self.mistake
+            or f"This needs the code in {self.needs}. If you trust that file, use Load learner from file, or --plugin."
+        )
+
+
+def saved_form(learner: Learner) -> tuple[str, dict[str, Any], str]:
+    """Its id, its settings, and the plug-in file that it needs, if any."""
+    if isinstance(learner, Unavailable):
+        return learner.wanted, dict(learner.saved), learner.needs
+    return learner.id, learner.settings(), learner.plugin_file()

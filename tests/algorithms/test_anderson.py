@@ -27,10 +27,7 @@ def radii_and_contacts(model, given):
     return (
         radii,
         np.array(
-            [
-                g.mean - y * radii.min() * g.covariance @ w / s
-                for g, y, s in zip(given, signs, sigmas, strict=True)
-            ]
+            [g.mean - y * radii.min() * g.covariance @ w / s for g, y, s in zip(given, signs, sigmas, strict=True)]
         ),
         signs,
     )
@@ -62,9 +59,7 @@ def test_the_hulls_of_the_contact_points_meet(seed, per_class, dimension):
 @given(seeds)
 def test_the_original_iteration_ends_with_one_contact_point(seed):
     given = gaussians(seed, 1)
-    radii, contacts, _ = radii_and_contacts(
-        make_learner("anderson", solver="original").fit(gaussians=given), given
-    )
+    radii, contacts, _ = radii_and_contacts(make_learner("anderson", solver="original").fit(gaussians=given), given)
     assert radii[0] == pytest.approx(radii[1])
     np.testing.assert_allclose(contacts[0], contacts[1], atol=1e-6)
 
@@ -86,9 +81,7 @@ def test_the_epsilon_solution_exists_exactly_above_the_least_error(seed):
     enough = norm.cdf(0.8 * norm.ppf(least))
     model = make_learner("anderson", solver="epsilon", epsilon=enough).fit(gaussians=given)
     assert model.status == "converged" and norm.cdf(-radii_and_contacts(model, given)[0].min()) < enough
-    first = next(
-        make_learner("anderson", solver="epsilon", epsilon=0.99 * least).steps(gaussians=given)
-    ).model
+    first = next(make_learner("anderson", solver="epsilon", epsilon=0.99 * least).steps(gaussians=given)).model
     assert first.status == "no-solution" and "least possible" in first.message
 
 

@@ -83,7 +83,10 @@ def test_the_quick_grid_equals_the_plain_formula(learner, classes):
         return
     xs, ys = np.linspace(-4, 4, 7), np.linspace(-3, 5, 5)
     plain = model.function(np.array([[x, y] for y in ys for x in xs])).T.reshape(-1, 5, 7)
-    np.testing.assert_allclose(model.function.on_grid(xs, ys), plain, rtol=1e-7, atol=1e-7)
+    quick_grid, in_doubt = model.function.on_grid(xs, ys), (np.abs(plain) < 30) | (learner.id != "parzen")
+    np.testing.assert_allclose(quick_grid[in_doubt], plain[in_doubt], rtol=1e-7, atol=1e-7)
+    if learner.id == "parzen":  # far from every point, its grid keeps only the decision
+        np.testing.assert_array_equal(*(v.argmax(axis=0) if classes > 2 else v > 0 for v in (quick_grid, plain)))
 
 
 @every_variant
@@ -96,9 +99,7 @@ def test_labels_are_sorted_and_the_second_is_positive(learner):
         assert np.mean(model.predict(points) == labels) > 0.9
         assert np.mean((model.decision_function(points) > 0) == (labels == "pear")) > 0.9
     else:
-        np.testing.assert_array_equal(
-            model.decision_function(points), learner.fit(points).decision_function(points)
-        )
+        np.testing.assert_array_equal(model.decision_function(points), learner.fit(points).decision_function(points))
 
 
 @every_learner
@@ -106,7 +107,7 @@ def test_the_first_two_clicks_lie_in_their_own_regions(learner):
     try:
         model = learner.fit([[0, 0], [3, 1]], ["a", "b"])
     except CannotFit as refusal:
-        assert "add at least 3" in str(refusal)
+        assert "add at least 3" in str(refusal) or "3 different points" in str(refusal)
         return
     assert not model.is_classifier or list(model.predict([[0, 0], [3, 1]])) == ["a", "b"]
 
@@ -129,9 +130,7 @@ def test_any_dimension(learner, dimension):
 @pytest.mark.parametrize(("factor", "shift"), [(1e-6, 0), (1e6, 0), (1, 1e6)])
 def test_the_defaults_give_the_same_picture_in_any_units(id, factor, shift):
     moved = X * factor + shift
-    np.testing.assert_array_equal(
-        make_learner(id).fit(moved, Y).predict(moved), make_learner(id).fit(X, Y).predict(X)
-    )
+    np.testing.assert_array_equal(make_learner(id).fit(moved, Y).predict(moved), make_learner(id).fit(X, Y).predict(X))
 
 
 @every_learner
@@ -162,9 +161,7 @@ def test_bad_arrays_are_refused_by_cause(learner, points, labels, cause):
 def test_settings_round_trip_and_are_explained(learner):
     assert make_learner(learner.id, **learner.settings()) == learner
     assert (
-        make_learner(
-            learner.id, **{k: "auto" if v is None else str(v) for k, v in learner.settings().items()}
-        )
+        make_learner(learner.id, **{k: "auto" if v is None else str(v) for k, v in learner.settings().items()})
         == learner
     )
     assert learner.summary and all(parameter.help for parameter, _ in learner.parameters())

@@ -33,9 +33,7 @@ def test_the_bayes_rule_scores_are_log_joint_densities(seed, form):
 
 def test_the_bayes_rule_from_ripleys_true_gaussians():
     means = {(-0.7, 0.3): 0, (0.3, 0.3): 0, (-0.3, 0.7): 1, (0.4, 0.7): 1}
-    model = make_learner("gaussian").fit(
-        gaussians=[Gaussian(mean, 0.03 * np.eye(2), k) for mean, k in means.items()]
-    )
+    model = make_learner("gaussian").fit(gaussians=[Gaussian(mean, 0.03 * np.eye(2), k) for mean, k in means.items()])
     assert ripley_errors(model) == (13.2, 8.0)
 
 
@@ -43,9 +41,7 @@ def test_the_bayes_rule_from_ripleys_true_gaussians():
 def test_em_follows_scikit_learn_from_the_means_that_were_placed(seed, form):
     X, _ = clouds(seed, 150, classes=3, distance=4)
     start = [Gaussian(mean, np.eye(2)) for mean in X[:3]]
-    ours = make_learner("em", start="drawn", covariance=form, max_steps=8, tolerance=1e-15).fit(
-        X, gaussians=start
-    )
+    ours = make_learner("em", start="drawn", covariance=form, max_steps=8, tolerance=1e-15).fit(X, gaussians=start)
     precisions = {"full": [np.eye(2)] * 3, "diagonal": np.ones((3, 2)), "spherical": np.ones(3)}[form]
     theirs = GaussianMixture(
         3,
@@ -103,10 +99,7 @@ def test_the_minimax_ellipse_is_the_smallest_that_holds_the_points(seed, d):
     distances = np.square(Z).sum(axis=1)
     lifted = np.column_stack([Z, np.ones(len(Z))])[distances > d - 1e-2]
     assert distances.max() < d + 1e-6
-    assert (
-        nnls(np.einsum("ni,nj->ijn", lifted, lifted).reshape(-1, len(lifted)), np.eye(d + 1).ravel())[1]
-        < 1e-3
-    )
+    assert nnls(np.einsum("ni,nj->ijn", lifted, lifted).reshape(-1, len(lifted)), np.eye(d + 1).ravel())[1] < 1e-3
     assert values["lower"] == pytest.approx(
         multivariate_normal(values["means"][0], values["covariances"][0]).logpdf(X).min()
     )
@@ -131,14 +124,10 @@ def test_minimax_needs_points_off_a_line():
 def test_table_em_keeps_the_margins_and_climbs(seed, states):
     counts = np.random.default_rng(seed).poisson(3, (5, 4)) + np.eye(5, 4)
     steps = list(
-        make_learner("em-independent", states=states, seed=seed, max_steps=200, restarts=2).steps(
-            table=counts
-        )
+        make_learner("em-independent", states=states, seed=seed, max_steps=200, restarts=2).steps(table=counts)
     )
     values = steps[-1].model.values
-    fitted = np.einsum(
-        "k,kx,ky->xy", values["weights"], values["row_conditionals"], values["column_conditionals"]
-    )
+    fitted = np.einsum("k,kx,ky->xy", values["weights"], values["row_conditionals"], values["column_conditionals"])
     for axis in (0, 1):
         np.testing.assert_allclose(fitted.sum(axis=axis), counts.sum(axis=axis) / counts.sum())
     assert values["log_likelihood"] == pytest.approx((counts * np.log(fitted))[counts > 0].sum())
@@ -158,21 +147,15 @@ def test_two_states_can_end_at_a_local_maximum():
     counts = [[9, 1, 1], [1, 7, 1], [1, 1, 5]]
     ends = {
         round(
-            make_learner("em-independent", restarts=1, seed=s)
-            .fit(table=counts)
-            .values["mean_log_likelihood"],
+            make_learner("em-independent", restarts=1, seed=s).fit(table=counts).values["mean_log_likelihood"],
             4,
         )
         for s in range(30)
     }
     assert ends == {-1.9029, -1.9309, -1.9863}
-    assert make_learner("em-independent").fit(table=counts).values["mean_log_likelihood"] == pytest.approx(
-        -1.902917
-    )
+    assert make_learner("em-independent").fit(table=counts).values["mean_log_likelihood"] == pytest.approx(-1.902917)
 
 
 def test_points_are_binned_with_the_top_row_first():
-    model = make_learner("em-independent", bins=2).fit(
-        [[0, 0], [0, 1], [0.1, 0.9], [1, 1], [1, 0.8], [0.9, 0.7]]
-    )
+    model = make_learner("em-independent", bins=2).fit([[0, 0], [0, 1], [0.1, 0.9], [1, 1], [1, 0.8], [0.9, 0.7]])
     assert model.values["counts"].tolist() == [[2, 3], [1, 0]]

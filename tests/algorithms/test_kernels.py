@@ -36,9 +36,7 @@ PEERS = [
 def test_kernels_and_their_components_agree_with_scikit_learn(settings, kernel, theirs, dimension):
     (X, _), (new, _) = clouds(0, 200, dimension=dimension), clouds(1, dimension=dimension)
     options = {key: value for key, value in theirs.items() if key != "kernel"}
-    np.testing.assert_allclose(
-        kernel(new, X), pairwise_kernels(new, X, theirs["kernel"], **options), atol=1e-12
-    )
+    np.testing.assert_allclose(kernel(new, X), pairwise_kernels(new, X, theirs["kernel"], **options), atol=1e-12)
     model, peer = (
         make_learner("kernel-pca", components=4, **settings).fit(X),
         KernelPCA(4, eigen_solver="dense", **theirs).fit(X),
@@ -54,9 +52,7 @@ def test_spline_and_fourier_follow_their_textbook_forms():
     np.testing.assert_allclose(
         SplineKernel()(U, V), (1 + s * t + s * t * m - (s + t) * m**2 / 2 + m**3 / 3).prod(axis=2)
     )
-    np.testing.assert_allclose(
-        FourierKernel(harmonics=4)(U, V), (np.sin(4.5 * delta) / np.sin(delta / 2)).prod(axis=2)
-    )
+    np.testing.assert_allclose(FourierKernel(harmonics=4)(U, V), (np.sin(4.5 * delta) / np.sin(delta / 2)).prod(axis=2))
     np.testing.assert_allclose(FourierKernel(harmonics=4).diagonal(U), 81)
 
 

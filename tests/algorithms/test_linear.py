@@ -26,9 +26,7 @@ def test_separable_classes_get_separated(seed, id, classes, dimension):
 def test_the_perceptron_adds_the_first_wrong_point_within_novikoffs_bound(seed):
     X, y = separated(seed)
     Z = signed_points(X, 2.0 * y - 1)
-    path = [
-        np.append(s.model.values["w"], s.model.values["b"]) for s in make_learner("perceptron").steps(X, y)
-    ]
+    path = [np.append(s.model.values["w"], s.model.values["b"]) for s in make_learner("perceptron").steps(X, y)]
     for before, after in pairwise(path):
         np.testing.assert_allclose(after - before, Z[Z @ before <= 0][0], atol=1e-12)
     best = SVC(kernel="linear", C=1e6).fit(np.vstack([Z, -Z]), np.repeat([1, 0], len(Z))).coef_[0]
@@ -52,9 +50,7 @@ def test_a_loose_epsilon_still_separates():
 @given(seeds, st.floats(2, 6))
 def test_separability_agrees_with_a_linear_programme(seed, distance):
     X, y = clouds(seed, 30, distance=distance)
-    feasible = linprog(
-        np.zeros(3), -signed_points(X, 2.0 * y - 1), -np.ones(len(X)), bounds=(None, None)
-    ).success
+    feasible = linprog(np.zeros(3), -signed_points(X, 2.0 * y - 1), -np.ones(len(X)), bounds=(None, None)).success
     assert separable(X, 2.0 * y - 1) == separable(X * 1e-3 + 1e4, 2.0 * y - 1) == feasible
 
 
@@ -78,9 +74,7 @@ def test_a_mapping_separates_a_ring_from_its_centre(id, mapping):
     model = make_learner(id, mapping=mapping).fit(X, y)
     np.testing.assert_array_equal(model.predict(X), y)
     if mapping == "quadratic":  # the reported conic is the function itself
-        conic = (
-            PolynomialFeatures(2, include_bias=False).fit_transform(X) @ model.values["w"] + model.values["b"]
-        )
+        conic = PolynomialFeatures(2, include_bias=False).fit_transform(X) @ model.values["w"] + model.values["b"]
         np.testing.assert_allclose(conic, model.decision_function(X), atol=1e-9)
 
 
@@ -92,11 +86,7 @@ def test_fishers_direction_solves_sw_equals_delta(seed, dimension):
     classic, qp = (make_learner("fisher", solver=solver).fit(X, y) for solver in ("classic", "quadprog"))
     np.testing.assert_allclose(S @ classic.values["w"], delta, atol=1e-9)
     np.testing.assert_allclose(qp.decision_function(means), [-1, 1], atol=1e-9)
-    assert (
-        classic.values["criterion"]
-        == pytest.approx(delta @ np.linalg.solve(S, delta))
-        == qp.values["criterion"]
-    )
+    assert classic.values["criterion"] == pytest.approx(delta @ np.linalg.solve(S, delta)) == qp.values["criterion"]
 
 
 @given(seeds, st.integers(1, 5), st.integers(2, 4))
@@ -105,17 +95,14 @@ def test_polynomial_coefficients_in_plot_units_solve_the_normal_equations(seed, 
     model = make_learner("polynomial", degree=degree).fit(X, y)
     A = (X[:, None, :] ** model.values["exponents"]).prod(axis=2)
     outputs = A @ model.values["coefficients"].T
-    np.testing.assert_allclose(
-        A.T @ (outputs - np.eye(classes)[y]) / np.linalg.norm(A, axis=0)[:, None], 0, atol=1e-7
-    )
+    np.testing.assert_allclose(A.T @ (outputs - np.eye(classes)[y]) / np.linalg.norm(A, axis=0)[:, None], 0, atol=1e-7)
     np.testing.assert_array_equal(outputs.argmax(axis=1), model.predict(X))
 
 
 @pytest.mark.parametrize("data", [RIPLEY, RIPLEY_TEST, clouds(0, 9000)])
 def test_the_residual_falls_with_the_degree(data):
     errors = [
-        make_learner("polynomial", degree=degree).fit(*data).values["squared_error"]
-        for degree in range(1, 16, 2)
+        make_learner("polynomial", degree=degree).fit(*data).values["squared_error"] for degree in range(1, 16, 2)
     ]
     assert (np.diff(errors) < 0).all()
 

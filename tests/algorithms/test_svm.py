@@ -81,9 +81,7 @@ def test_more_classes_agree_with_libsvm():
     against_one = make_learner("svm", sigma=1, C=10, multiclass="one-against-one").fit(X, y)
     wins_every_duel = against_one.decision_function(X).max(axis=1) > 0
     assert wins_every_duel.mean() > 0.95
-    np.testing.assert_array_equal(
-        against_one.predict(X)[wins_every_duel], libsvm.fit(X, y).predict(X)[wins_every_duel]
-    )
+    np.testing.assert_array_equal(against_one.predict(X)[wins_every_duel], libsvm.fit(X, y).predict(X)[wins_every_duel])
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
@@ -124,11 +122,7 @@ def test_a_restart_ends_where_a_fresh_fit_does(seed, edit):
     elif edit == "relabel":
         y[i] = 1 - y[i]
     else:
-        X, y = (
-            (np.delete(X, i, 0), np.delete(y, i))
-            if edit == "erase"
-            else (np.vstack([X, X[i] + 1]), np.append(y, 0))
-        )
+        X, y = (np.delete(X, i, 0), np.delete(y, i)) if edit == "erase" else (np.vstack([X, X[i] + 1]), np.append(y, 0))
     fresh = svm.fit(X, y)
     with pytest.MonkeyPatch.context() as patch:
         patch.delattr(svm_module, "first_guess")
@@ -153,9 +147,7 @@ def test_a_polynomial_kernel_on_large_coordinates(degree, size):
     )
     least = linprog(costs, -np.hstack([A, np.eye(len(X))]), -np.ones(len(X)), bounds=bounds).fun
     assert model.status == "converged"
-    assert np.maximum(1 - signs * model.decision_function((X + 1.5) * size), 0).sum() == pytest.approx(
-        least, rel=2e-3
-    )
+    assert np.maximum(1 - signs * model.decision_function((X + 1.5) * size), 0).sum() == pytest.approx(least, rel=2e-3)
 
 
 def test_limits_are_named():

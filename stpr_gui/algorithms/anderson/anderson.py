@@ -46,16 +46,12 @@ class AndersonRule(LinearRule):
 
     def geometry(self) -> Iterator[Mark]:
         task = self.task
-        for mean, covariance, k in zip(
-            task.means, task.covariances, (task.y > 0).astype(int).tolist(), strict=True
-        ):
+        for mean, covariance, k in zip(task.means, task.covariances, (task.y > 0).astype(int).tolist(), strict=True):
             yield Dots(mean[None], of_class=k, name="mean")
             if self.r > 0:
                 yield Ellipse(mean, covariance, self.r, of_class=k, name="ellipse of radius r")
             if self.goal is not None:
-                yield Ellipse(
-                    mean, covariance, self.goal, role=Role.GUIDE, of_class=k, name="radius that ε needs"
-                )
+                yield Ellipse(mean, covariance, self.goal, role=Role.GUIDE, of_class=k, name="radius that ε needs")
             elif self.r <= 0:
                 yield Ellipse(mean, covariance, 1, role=Role.GUIDE, of_class=k, name="1σ ellipse")
         if self.r > 0:
@@ -168,9 +164,7 @@ class Anderson(LinearLearner):
                 return
             before = rule.v
 
-    def _solve(
-        self, task: Task, start: Array | None, optimum: Array | None, goal: float | None
-    ) -> solvers.Run:
+    def _solve(self, task: Task, start: Array | None, optimum: Array | None, goal: float | None) -> solvers.Run:
         if goal is not None:
             return solvers.epsilon_solution(task, goal)
         if self.solver == "gradient":
@@ -187,7 +181,5 @@ class Anderson(LinearLearner):
             em = EM(components=self.mixture, seed=self.seed, tolerance=1e-5)
             for k in {0, 1} - {gaussian.label for gaussian in data.gaussians}:
                 mixture = deque(em.iterate(data.points_of(k), data.scaling, []), maxlen=1)[0].mixture
-                groups[k] = [
-                    Gaussian(*moments, k) for moments in zip(mixture.means, mixture.covariances, strict=True)
-                ]
+                groups[k] = [Gaussian(*moments, k) for moments in zip(mixture.means, mixture.covariances, strict=True)]
         return groups[0] + groups[1], note

@@ -90,9 +90,7 @@ class Data:
             raise CannotFit("The Gaussians and the points must all have the same dimension.")
         labels = np.zeros(len(points), dtype=int) if y is None else np.asarray(y)
         if labels.shape != (len(points),):
-            raise CannotFit(
-                f"y needs one label for each of the {len(points)} points; its shape is {labels.shape}."
-            )
+            raise CannotFit(f"y needs one label for each of the {len(points)} points; its shape is {labels.shape}.")
         if gaussians:
             labels = np.array([*labels.tolist(), *(gaussian.label for gaussian in gaussians)])
         if labels.dtype.kind == "f" and np.isnan(labels).any():
@@ -100,9 +98,7 @@ class Data:
         try:
             classes, index = np.unique(labels, return_inverse=True)
         except TypeError:
-            raise CannotFit(
-                "The labels cannot be sorted; use all numbers or all text, with none missing."
-            ) from None
+            raise CannotFit("The labels cannot be sorted; use all numbers or all text, with none missing.") from None
         indexed = zip(gaussians, index[len(points) :].tolist(), strict=True)
         return cls(
             points,
@@ -127,9 +123,7 @@ class Data:
     @cached_property
     def scaling(self) -> Scaling:
         """The place and size of the data, drawn Gaussians included."""
-        outlines = [
-            g.mean + side * np.linalg.cholesky(g.covariance).T for g in self.gaussians for side in (-1, 1)
-        ]
+        outlines = [g.mean + side * np.linalg.cholesky(g.covariance).T for g in self.gaussians for side in (-1, 1)]
         return Scaling.of(np.vstack([self.X, *outlines]))
 
     def require_points(self, limit: int | None = None, method: str = "This method") -> None:
@@ -179,9 +173,7 @@ def as_points(X: ArrayLike) -> Array:
     except (TypeError, ValueError):
         raise CannotFit("X must be a table of numbers, with one row per point.") from None
     if points.ndim != 2 or not points.shape[1]:
-        raise CannotFit(
-            f"X must have one row per point and one column per feature; its shape is {points.shape}."
-        )
+        raise CannotFit(f"X must have one row per point and one column per feature; its shape is {points.shape}.")
     if not (np.abs(points) < LARGEST_COORDINATE).all():
         raise CannotFit(f"Every coordinate must be a finite number below {LARGEST_COORDINATE:g}.")
     return points

@@ -26,6 +26,10 @@ class Function:
         nodes = np.stack(np.meshgrid(xs, ys)).reshape(2, -1).T
         return np.ascontiguousarray(self(nodes).T).reshape(-1, len(ys), len(xs))
 
+    def jumps(self, axis: int) -> list[float]:
+        """The values of one coordinate at which it is discontinuous, so that its corners can be drawn exactly."""
+        return []
+
     def terms(self) -> dict[str, Array]:
         """Its coefficients in the data's units, each with one row per output."""
         return {}
@@ -33,6 +37,39 @@ class Function:
     def description(self) -> dict[str, Any]:
         """`terms`, without the extra dimension if there is only one output."""
         return {name: rows[0] if len(rows) == 1 else rows for name, rows in self.terms().items()}
+
+
+class Costly(Function):
+    """Scores that are slow to compute. A large grid gets them only near the boundary, and interpolates the rest."""
+
+    points: Array  #: the training points, around which small islands may lie
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        if min(len(xs), len(ys)) < 64:
+            return super().on_grid(xs, ys)
+        kept_x, kept_y = (np.union1d(np.arange(0, len(axis), 2), [len(axis) - 1]) for axis in (xs, ys))
+        coarse = self.on_grid(xs[kept_x], ys[kept_y])
+        (column, across), (row, up) = _between(xs, xs[kept_x]), _between(ys, ys[kept_y])
+        values = coarse[:, :, column] * (1 - across) + coarse[:, :, column + 1] * across
+        values = values[:, row] * (1 - up[:, None]) + values[:, row + 1] * up[:, None]
+
+        winners = coarse[0] > 0 if len(coarse) == 1 else coarse.argmax(axis=0)
+        corner = winners[:-1, :-1]
+        doubtful = (corner != winners[1:, :-1]) | (corner != winners[:-1, 1:]) | (corner != winners[1:, 1:])
+        doubtful[_between(self.points[:, 1], ys[kept_y])[0], _between(self.points[:, 0], xs[kept_x])[0]] = True
+        needed = doubtful[row][:, column]
+        needed[1:] |= needed[:-1]  # a cell's far edges belong to it too
+        needed[:, 1:] |= needed[:, :-1]
+        needed[np.ix_(kept_y, kept_x)] = False
+        rows, columns = np.nonzero(needed)
+        values[:, rows, columns] = self(np.column_stack([xs[columns], ys[rows]])).T
+        return values
+
+
+def _between(values: Array, lines: Array) -> tuple[Array, Array]:
+    """The interval of `lines` that each value is in, and how far along it."""
+    index = np.clip(np.searchsorted(lines, values, side="right") - 1, 0, len(lines) - 2)
+    return index, (values - lines[index]) / (lines[index + 1] - lines[index])
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,9 +166,7 @@ def equation(coefficients: Array, degree: int, dimension: int, most_terms: int =
     """One polynomial written out, such as “1.5 − 2x₁ + 0.3x₁x₂”."""
     terms = []
     for value, power in zip(coefficients[:most_terms], exponents(dimension, degree), strict=False):
-        factors = (
-            f"x{subscript(axis + 1)}{superscript(p) if p > 1 else ''}" for axis, p in enumerate(power) if p
-        )
+        factors = (f"x{subscript(axis + 1)}{superscript(p) if p > 1 else ''}" for axis, p in enumerate(power) if p)
         term = f"{'−' if value < 0 else '+'} {number(abs(value), 4)} {''.join(factors)}"
         terms.append(term.rstrip().replace(" ", "\u00a0"))  # a line may break only between terms
     return " ".join(terms).removeprefix("+\u00a0") + (" + …" if len(coefficients) > most_terms else "")

@@ -115,13 +115,16 @@ class Learner(Configurable):
         self.check(data)
         learner = self.resolved(data)
         params, run = learner.settings(), learner.run(data)
-        first = next(run)
+        first = next(iter(run or ()), None)
+        if not isinstance(first, Step | NoSolution):
+            raise TypeError("a learner must yield at least one Step, and nothing else")
         step, obstacle = (next(run), first) if isinstance(first, NoSolution) else (first, None)
         limit = params.get("max_steps") or (STEPS_TO_WATCH_A_FAILURE if obstacle else self.patience)
         if "max_steps" in params:
             params["max_steps"] = limit
         for taken in range(limit + 1):
-            assert isinstance(step, Step), "NoSolution must come before the first step"
+            if not isinstance(step, Step) or not isinstance(step.model, Model):
+                raise TypeError("a learner must yield Step(model, ...), where model is a Model such as LinearRule")
             following, model = next(run, None), step.model
             model.params = params
             if obstacle:

@@ -106,6 +106,13 @@ class Tint(Mark):
 
 
 @dataclass(frozen=True, eq=False)
+class Sizes(Mark):
+    """Gives each training point's marker an area in proportion to its weight; 1 is the usual size."""
+
+    weights: Array
+
+
+@dataclass(frozen=True, eq=False)
 class Bars(Mark):
     """A bar for each of a chart's columns. Bars of different components stand side by side."""
 

@@ -34,9 +34,7 @@ class Model:
     def decision_function(self, X: ArrayLike) -> Array:
         points = as_points(X)
         if points.shape[1] != self.X.shape[1]:
-            raise CannotFit(
-                f"The model takes points of {self.X.shape[1]} coordinates, not {points.shape[1]}."
-            )
+            raise CannotFit(f"The model takes points of {self.X.shape[1]} coordinates, not {points.shape[1]}.")
         scores = self.function(points)
         return scores[:, 0] if self.is_classifier and scores.shape[1] == 1 else scores
 
@@ -63,6 +61,10 @@ class Model:
 
     def marks(self) -> Iterable[Mark]:
         """Asked for only when the data are in the plane."""
+        return ()
+
+    def marks_at(self, point: Array) -> Iterable[Mark]:
+        """What to draw while the cursor is at `point`."""
         return ()
 
     def charts(self) -> Iterable[Chart]:

@@ -15,6 +15,10 @@ class BadSetting(ValueError):
     """An unknown learner or key, or a value outside its range."""
 
 
+def always(owner: object) -> bool:
+    return True
+
+
 class Parameter(Generic[T]):
     """A class attribute of a `Configurable`; on an instance it reads as the value.
 
@@ -31,7 +35,7 @@ class Parameter(Generic[T]):
         help: str = "",
         *,
         auto: Callable[[Any, Any], T] | None = None,
-        when: Callable[[Any], bool] = lambda owner: True,
+        when: Callable[[Any], bool] = always,
         advanced: bool = False,
     ) -> None:
         self.label, self.default, self.help = label, default, help
@@ -207,9 +211,7 @@ class Configurable:
 
     def replace(self, **changes: Any) -> Self:
         """A copy with some values changed. Naming the part that is already in use keeps its values."""
-        kept = {
-            k: v for k, v in self._values.items() if isinstance(v, Configurable) and changes.get(k) == v.id
-        }
+        kept = {k: v for k, v in self._values.items() if isinstance(v, Configurable) and changes.get(k) == v.id}
         return type(self)(**self._values | changes | kept) if changes else self
 
     def resolved(self, data: Any) -> Self:
@@ -243,9 +245,7 @@ P = TypeVar("P", bound=Configurable)
 class Part(Options[P]):
     """An option that has parameters of its own, such as a kernel. Given by id or as an object."""
 
-    def __init__(
-        self, label: str, kinds: Mapping[str, type[P]], default: str, help: str = "", **options: Any
-    ) -> None:
+    def __init__(self, label: str, kinds: Mapping[str, type[P]], default: str, help: str = "", **options: Any) -> None:
         super().__init__(label, default, help, **options)
         self.kinds = kinds
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_watcher: ContextVar[Callable[[str], None]] = ContextVar("watcher", default=lambda activity: None)
+_watcher: ContextVar[Callable[[str, bool], None]] = ContextVar("watcher", default=lambda activity, overall: None)
 
 
 class Cancelled(BaseException):
@@ -13,11 +13,16 @@ class Cancelled(BaseException):
 
 def checkpoint(activity: str = "") -> None:
     """Call this in every loop that may take long."""
-    _watcher.get()(activity)
+    _watcher.get()(activity, False)
+
+
+def announce(activity: str) -> None:
+    """A checkpoint of a job made of many fits. It outranks what those report."""
+    _watcher.get()(activity, True)
 
 
 @contextmanager
-def watched_by(watcher: Callable[[str], None]) -> Iterator[None]:
+def watched_by(watcher: Callable[[str, bool], None]) -> Iterator[None]:
     token = _watcher.set(watcher)
     try:
         yield

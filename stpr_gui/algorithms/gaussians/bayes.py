@@ -30,6 +30,14 @@ def class_priors(data: Data) -> Array:
     return sizes / sizes.sum() if sizes.all() else np.full(len(sizes), 1 / len(sizes))
 
 
+def posterior_reading(model: Model, point: Array) -> str:
+    """For a model whose scores are log probabilities up to a constant, or the log odds of two classes."""
+    scores = model.function(point[None])[0]
+    scores = np.array([0.0, scores[0]]) if len(scores) == 1 else scores
+    best = scores.argmax()
+    return f"P(class {model.classes[best]} | x) = {percent(np.exp(scores[best] - log_sum_exp(scores)))}"
+
+
 class BayesRule(Model):
     def __init__(self, data: Data, mixtures: Sequence[Mixture]) -> None:
         super().__init__(data)
@@ -50,10 +58,7 @@ class BayesRule(Model):
                 yield from mixture.ellipses(component, of_class=k)
 
     def reading(self, point: Array) -> str:
-        scores = self.function(point[None])[0]
-        scores = np.array([0.0, scores[0]]) if len(self.classes) == 2 else scores
-        best = scores.argmax()
-        return f"P(class {self.classes[best]} | x) = {percent(np.exp(scores[best] - log_sum_exp(scores)))}"
+        return posterior_reading(self, point)
 
 
 class GaussianClassifier(Learner):

@@ -11,6 +11,15 @@ def squared_distances(columns: Array, centres: Array) -> Array:
     return np.einsum("kdn,kdn->kn", differences, differences)
 
 
+def nearest_centres(columns: Array, centres: Array) -> tuple[Array, float]:
+    """Each point's nearest centre, and the sum of the squared distances to those."""
+    distances = squared_distances(columns, centres)
+    least, nearest = distances.min(axis=0), np.zeros(columns.shape[1], dtype=int)
+    for k in reversed(range(len(centres))):  # several times as quick as argmin down the columns
+        np.putmask(nearest, distances[k] == least, k)
+    return nearest, float(least.sum())
+
+
 def memberships(nearest: Array, count: int) -> Array:
     """Centres × points, with 1 at each point's centre."""
     return (nearest == np.arange(count)[:, None]).astype(float)

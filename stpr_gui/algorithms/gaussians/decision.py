@@ -54,7 +54,9 @@ class BayesDecision(Function):
         scores = np.full((self._costs.shape[1], *log_joint.shape[1:]), 1e30)  # a decision that never costs wins
         for score, costs in zip(scores, self._costs.T, strict=True):
             if costs.any():
-                score[...] = -log_sum_exp(np.array([terms + np.log(c) for terms, c in zip(log_joint, costs, strict=True) if c]))
+                score[...] = -log_sum_exp(
+                    np.array([terms + np.log(c) for terms, c in zip(log_joint, costs, strict=True) if c])
+                )
         return scores
 
     def _log_joint(self, X: Array) -> Array:
@@ -77,5 +79,7 @@ class BayesDecision(Function):
                 decisions = risks.argmin(axis=0)
                 right = np.take_along_axis(posteriors, np.minimum(decisions, classes - 1)[None], 0)[0]
                 rejected = decisions == classes
-                total += weight * np.array([np.mean((1 - right) * ~rejected), rejected.mean(), risks.min(axis=0).mean()])
+                total += weight * np.array(
+                    [np.mean((1 - right) * ~rejected), rejected.mean(), risks.min(axis=0).mean()]
+                )
         return Performance(*total.tolist())

@@ -16,7 +16,7 @@ from ..core.data import CannotFit, Data, Gaussian, Scaling
 from ..core.learner import Learner, Step, in_lockstep, step_limit
 from ..core.numbers import Array, count, number
 from ..core.parameters import Choice, Integer, Real, Seed
-from .centres import centroids, memberships, random_points, squared_distances, stable_order
+from .centres import centroids, memberships, nearest_centres, random_points, stable_order
 from .em_models import MixtureClassifier, MixtureModel
 from .mixture import Mixture, constrained, floored, units_for, weighted_moments
 
@@ -115,9 +115,7 @@ class EM(Learner):
         before = data.previous.start if isinstance(data.previous, MixtureModel) and not per_class else None
         states = in_lockstep(
             [
-                self.iterate(
-                    X, data.scaling, [g for g in data.gaussians if g.label == k or not per_class], before
-                )
+                self.iterate(X, data.scaling, [g for g in data.gaussians if g.label == k or not per_class], before)
                 for k, X in enumerate(groups)
             ]
         )
@@ -130,9 +128,7 @@ class EM(Learner):
             model = (
                 MixtureClassifier(data, mixtures, total)
                 if per_class
-                else MixtureModel(
-                    data, mixtures[0], total, shared_by[0].mixture if shared_by else None, start
-                )
+                else MixtureModel(data, mixtures[0], total, shared_by[0].mixture if shared_by else None, start)
             )
             model.message = self._trouble(data, estimates)
             return Step(model, sentence.format(number(total, 6)), (total,), phase)
@@ -140,13 +136,9 @@ class EM(Learner):
         yield step("The starting components have log-likelihood {}.", "start", None)
         for new in states:
             old = estimates
-            yield step(
-                "E step: each point is shared among the components by their densities there.", "E", old
-            )
+            yield step("E step: each point is shared among the components by their densities there.", "E", old)
             estimates = new
-            yield step(
-                "M step: each component is refitted to its share; the log-likelihood rises to {}.", "M", old
-            )
+            yield step("M step: each component is refitted to its share; the log-likelihood rises to {}.", "M", old)
 
     def iterate(
         self, X: Array, scaling: Scaling, drawn: list[Gaussian], before: Array | None = None
@@ -155,14 +147,10 @@ class EM(Learner):
         columns = np.ascontiguousarray(X.T)
         if drawn:
             mixture = Mixture.of(drawn)
-            mixture = Mixture(
-                mixture.weights, mixture.means, constrained(mixture.covariances, self.covariance)
-            )
+            mixture = Mixture(mixture.weights, mixture.means, constrained(mixture.covariances, self.covariance))
             collapsed = np.zeros(len(drawn), dtype=bool)
         else:
-            mixture, collapsed = m_step(
-                columns, self._first_shares(X, scaling, before), self.covariance, scaling
-            )
+            mixture, collapsed = m_step(columns, self._first_shares(X, scaling, before), self.covariance, scaling)
         previous = -np.inf
         while True:
             shares, log_likelihood = e_step(columns, mixture)
@@ -178,10 +166,10 @@ class EM(Learner):
         centres = random_points(
             columns, 1 if self.start == "drawn" else self.components, self.seed, self.start == "k-means"
         )
-        nearest = squared_distances(columns, centres).argmin(axis=0)
+        nearest = nearest_centres(columns, centres)[0]
         for _ in range(8 if self.start == "k-means" else 0):
             centres = centroids(columns, nearest, centres)
-            nearest = squared_distances(columns, centres).argmin(axis=0)
+            nearest = nearest_centres(columns, centres)[0]
         order = stable_order(
             centroids(columns, nearest, centres),
             None if before is None or before.shape != centres.shape else scaling(before),

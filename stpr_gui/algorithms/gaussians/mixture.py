@@ -30,9 +30,7 @@ class Mixture(Function):
     def of(cls, gaussians: Sequence[Gaussian], weight: float = 1.0) -> Mixture:
         """The given Gaussians, sharing `weight` equally."""
         weights = np.full(len(gaussians), weight / len(gaussians))
-        return cls(
-            weights, np.array([g.mean for g in gaussians]), np.array([g.covariance for g in gaussians])
-        )
+        return cls(weights, np.array([g.mean for g in gaussians]), np.array([g.covariance for g in gaussians]))
 
     def __len__(self) -> int:
         return len(self.weights)
@@ -117,12 +115,8 @@ def floored(covariances: Array, spread: Array, below: float, floor: float) -> tu
     eigenvalues, axes = np.linalg.eigh(covariances / units)
     flat = eigenvalues[:, 0] < below
     if flat.any():
-        raised = (axes * np.where(eigenvalues < below, floor, eigenvalues)[:, None, :]) @ axes.transpose(
-            0, 2, 1
-        )
-        covariances = np.where(
-            flat[:, None, None], (raised + raised.transpose(0, 2, 1)) / 2 * units, covariances
-        )
+        raised = (axes * np.where(eigenvalues < below, floor, eigenvalues)[:, None, :]) @ axes.transpose(0, 2, 1)
+        covariances = np.where(flat[:, None, None], (raised + raised.transpose(0, 2, 1)) / 2 * units, covariances)
     return covariances, flat
 
 
@@ -139,9 +133,7 @@ def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]
         return groups, ""
     sizes, means, covariances = np.bincount(data.y)[estimated], [], []
     for k, size in zip(estimated, sizes, strict=True):
-        mean, covariance = weighted_moments(
-            np.ascontiguousarray(data.points_of(k).T), np.full((1, size), 1 / size)
-        )
+        mean, covariance = weighted_moments(np.ascontiguousarray(data.points_of(k).T), np.full((1, size), 1 / size))
         means.append(mean[0])
         covariances.append(covariance[0])
     if form == "shared":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -17,7 +17,7 @@ class Kernel(Configurable):
     """k(u, v), a dot product in some feature space. Only `__call__` must be written."""
 
     #: Whether every Gram matrix is positive semi-definite.
-    definite: ClassVar[bool] = True
+    definite = True
 
     def __call__(self, U: Array, V: Array) -> Array:
         """The matrix of k(u, v), for the rows u of `U` and v of `V`."""

@@ -40,9 +40,7 @@ class PowerKernel(Kernel):
         """The features are the monomials times these weights, by the multinomial theorem."""
         degree, offset = self.shape
         squares = [
-            math.perm(degree, sum(power))
-            / math.prod(map(math.factorial, power))
-            * offset ** (degree - sum(power))
+            math.perm(degree, sum(power)) / math.prod(map(math.factorial, power)) * offset ** (degree - sum(power))
             for power in exponents(dimension, degree).tolist()
         ]
         return np.sqrt(squares)
@@ -67,9 +65,7 @@ class PolynomialKernel(PowerKernel):
 
     id, title = "polynomial", "Polynomial"
     degree = Integer("Degree", 3, "The highest power.", limits=(1, 10))
-    offset = Real(
-        "Offset", 1.0, "Weighs the lower powers; 0 leaves only the highest.", limits=(0, 1e12), slider=(0, 5)
-    )
+    offset = Real("Offset", 1.0, "Weighs the lower powers; 0 leaves only the highest.", limits=(0, 1e12), slider=(0, 5))
 
     @property
     def shape(self) -> tuple[int, float]:

@@ -40,9 +40,7 @@ class RBFKernel(ProductKernel):
     @property
     def _unit(self) -> float:
         if self.sigma is None:
-            raise BadSetting(
-                "Give sigma to use the RBF kernel by itself; only a learner derives it from data."
-            )
+            raise BadSetting("Give sigma to use the RBF kernel by itself; only a learner derives it from data.")
         return self.sigma * 2**0.5
 
     def factor(self, s: Array, t: Array, axis: int) -> Array:
@@ -80,9 +78,7 @@ class RBFKernel(ProductKernel):
         cost_per_point = sizes.sum() + weights.shape[1] * sizes.prod() / 100
         if cost_per_point * (len(X) + len(centres)) > len(X) * len(centres) or sizes.prod() > 4e6:
             return super().sums(X, centres, weights)
-        nodes = [
-            start + LATTICE_SPACING * np.arange(int(size)) for start, size in zip(low, sizes, strict=True)
-        ]
+        nodes = [start + LATTICE_SPACING * np.arange(int(size)) for start, size in zip(low, sizes, strict=True)]
 
         def bells(points: Array) -> list[Array]:
             return [_bell(np.square(points[:, axis, None] - nodes[axis])) for axis in (0, 1)]

@@ -31,7 +31,5 @@ class SigmoidKernel(Kernel):
 
     def __call__(self, U: Array, V: Array) -> Array:
         if self.slope is None:
-            raise BadSetting(
-                "Give slope to use the sigmoid kernel by itself; only a learner derives it from data."
-            )
+            raise BadSetting("Give slope to use the sigmoid kernel by itself; only a learner derives it from data.")
         return np.tanh((self.slope * U) @ V.T + self.offset)

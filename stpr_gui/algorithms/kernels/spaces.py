@@ -42,9 +42,7 @@ class MonomialSpace(FeatureSpace):
 
     def __init__(self, kernel: PowerKernel, X: Array) -> None:
         self.degree, self.dimension = kernel.shape[0], X.shape[1]
-        self.weights = (
-            np.ones(self.dimension) if self.degree == 1 else kernel.monomial_weights(self.dimension)[1:]
-        )
+        self.weights = np.ones(self.dimension) if self.degree == 1 else kernel.monomial_weights(self.dimension)[1:]
         features = X if self.degree == 1 else monomials(X, self.degree)[:, 1:] * self.weights
         self.mean = features.mean(axis=0)
         self.features = features - self.mean
@@ -78,15 +76,11 @@ class EigenSpace(FeatureSpace):
         """At least the first `count`, if so many exist; from a low-rank factor of K where that is accurate."""
         if kernel.definite:
             scale = float(kernel.diagonal(X).max())
-            G, _, error = pivoted_cholesky(
-                kernel, X, 1e-13 * scale, int(min(8 * len(X) ** 0.5, 3e7 / len(X), 800))
-            )
+            G, _, error = pivoted_cholesky(kernel, X, 1e-13 * scale, int(min(8 * len(X) ** 0.5, 3e7 / len(X), 800)))
             centred = G - G.mean(axis=0)
             eigenvalues, rotation = np.linalg.eigh(centred.T @ centred)
             kept = _significant(eigenvalues, len(X) * scale)[:count]
-            if error <= 1e-13 * scale or (
-                len(kept) == count and error * len(X) < 1e-5 * eigenvalues[kept[-1]]
-            ):
+            if error <= 1e-13 * scale or (len(kept) == count and error * len(X) < 1e-5 * eigenvalues[kept[-1]]):
                 eigenvectors = centred @ (rotation[:, kept] / np.sqrt(eigenvalues[kept]))
                 return cls(kernel, X, eigenvalues[kept], eigenvectors, G @ G.mean(axis=0))
         return cls.of(kernel, X)
@@ -117,9 +111,7 @@ class EigenSpace(FeatureSpace):
 
 def _significant(eigenvalues: Array, size_of_K: float) -> Array:
     """The indices of the ascending `eigenvalues` that stand above rounding error, largest first."""
-    return np.flatnonzero(
-        eigenvalues > max(NEGLIGIBLE * np.abs(eigenvalues).max(initial=0), 1e-14 * size_of_K)
-    )[::-1]
+    return np.flatnonzero(eigenvalues > max(NEGLIGIBLE * np.abs(eigenvalues).max(initial=0), 1e-14 * size_of_K))[::-1]
 
 
 def _spectrum(K: Array) -> tuple[Array, Array]:

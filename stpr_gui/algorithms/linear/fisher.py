@@ -37,9 +37,7 @@ class Discriminant(LinearRule):
     def geometry(self) -> Iterator[Mark]:
         middle, direction = self.means.mean(axis=0), self.v[:-1] / np.linalg.norm(self.v[:-1])
         along = (self.X - middle) @ direction
-        yield Arrow(
-            middle + 1.1 * along.min() * direction, middle + 1.2 * along.max() * direction, name="direction w"
-        )
+        yield Arrow(middle + 1.1 * along.min() * direction, middle + 1.2 * along.max() * direction, name="direction w")
         # Each class's projections stand just to one side of the axis, so that neither hides the other.
         aside = np.array([-direction[1], direction[0]])
         aside *= 0.04 / np.linalg.norm(aside / self.data.scaling.spread)
@@ -56,7 +54,9 @@ class Discriminant(LinearRule):
 class Fisher(LinearLearner):
     id, title = "fisher", "Fisher's discriminant"
     short_title = "Fisher"
-    summary = "Finds the direction along which the two means are farthest apart, relative to the scatter within the classes."
+    summary = (
+        "Finds the direction along which the two means are farthest apart, relative to the scatter within the classes."
+    )
     invariant = True
     solver = Choice(
         "Solver",
@@ -75,17 +75,13 @@ class Fisher(LinearLearner):
             (second.mean - first.mean) / spread,
         )
         if np.abs(delta).max() < 1e-12:
-            raise CannotFit(
-                "The two classes have the same mean, so no direction separates them; move some points."
-            )
+            raise CannotFit("The two classes have the same mean, so no direction separates them; move some points.")
         if self.solver == "classic":
             w = np.linalg.solve(S, delta)
         else:
             size = np.linalg.norm(delta)
             w = (
-                quadprog.solve_qp(
-                    S / len(data.X), np.zeros(len(S)), delta[:, None] / size, np.array([2.0]), meq=1
-                )[0]
+                quadprog.solve_qp(S / len(data.X), np.zeros(len(S)), delta[:, None] / size, np.array([2.0]), meq=1)[0]
                 / size
             )
         means = np.array([first.mean, second.mean])

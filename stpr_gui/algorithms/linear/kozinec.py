@@ -58,9 +58,7 @@ class HullRule(LinearRule):
 
     def marks(self) -> Iterator[Mark]:
         if self.ends and self.upper:  # ‖w‖ = 2U, so f is 2U times the distance
-            yield Level(
-                self.function, (-2 * self.upper**2, 2 * self.upper**2), role=Role.FAINT, name="bound U"
-            )
+            yield Level(self.function, (-2 * self.upper**2, 2 * self.upper**2), role=Role.FAINT, name="bound U")
             if (level := 2 * self.upper * self.lower) > 0:
                 yield Level(self.function, (-level, level), role=Role.GUIDE, name="margin L")
         yield from super().marks()
@@ -96,12 +94,8 @@ class Kozinec(LinearLearner):
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         yield from obstacles(data)
         for rule, told in self._two_classes(data) if len(data.classes) == 2 else self._more_classes(data):
-            yield Step(
-                rule, f"{told}: L = {number(rule.lower)}, U = {number(rule.upper)}.", (rule.lower, rule.upper)
-            )
-            if rule.lower > 1e-12 * rule.upper and (
-                not self.epsilon or rule.upper - rule.lower < self.epsilon
-            ):
+            yield Step(rule, f"{told}: L = {number(rule.lower)}, U = {number(rule.upper)}.", (rule.lower, rule.upper))
+            if rule.lower > 1e-12 * rule.upper and (not self.epsilon or rule.upper - rule.lower < self.epsilon):
                 return
 
     def _two_classes(self, data: MappedData) -> Iterator[tuple[HullRule, str]]:

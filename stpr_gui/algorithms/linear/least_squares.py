@@ -58,9 +58,7 @@ class Discriminants(Model):
             relief = Polynomial(centred, self.outputs.degree, self.outputs.scaling)
             yield Relief(relief, 0.5, name=f"discriminant of class {self.classes[self.shown]}, from 0 to 1")
         for k in range(len(self.classes)):
-            yield Level(
-                self.outputs, (0.75,), k, role=Role.GUIDE, of_class=k, name="a class's discriminant = 0.75"
-            )
+            yield Level(self.outputs, (0.75,), k, role=Role.GUIDE, of_class=k, name="a class's discriminant = 0.75")
             yield Level(self.outputs, (1.0,), k, role=Role.FAINT, of_class=k, name="= 1")
 
     def reading(self, point: Array) -> str:
@@ -69,7 +67,7 @@ class Discriminants(Model):
 
 
 class PolynomialClassifier(Learner):
-    id, title, family = "polynomial", "Polynomial classifier", "Least squares"
+    id, title, family = "polynomial", "Polynomial classifier", "Sums of simple functions"
     short_title = "Polynomial"
     summary = (
         "Fits one polynomial per class, by least squares, to 1 on that class and 0 elsewhere; the largest wins. "

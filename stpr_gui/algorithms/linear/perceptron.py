@@ -38,14 +38,10 @@ class Perceptron(LinearLearner):
         while products[row := int((products <= 0).argmax())] <= 0:
             if len(data.classes) == 2:
                 *w, b = Z[row].tolist()
-                update = (
-                    f"is misclassified: w ← w + {vector(w)}, b ← b {'+' if b > 0 else '−'} {number(abs(b))}."
-                )
+                update = f"is misclassified: w ← w + {vector(w)}, b ← b {'+' if b > 0 else '−'} {number(abs(b))}."
             else:  # of the first pair of classes in conflict, take the worst point
                 own, rival = data.y[system.points[row]], system.rivals[row]
-                row += int(
-                    products[row : row + np.count_nonzero(data.y[system.points[row] :] == own)].argmin()
-                )
+                row += int(products[row : row + np.count_nonzero(data.y[system.points[row] :] == own)].argmin())
                 update = f"is added to the weights of {data.name(own)} and subtracted from those of {data.name(rival)}."
             before, v = v, v + Z[row]
             products, point = Z @ v, system.points[row]

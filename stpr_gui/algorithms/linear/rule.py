@@ -22,12 +22,11 @@ class LinearRule(Model):
     `focus` lists the points that the step is about, and `before` is the `v` that it replaced.
     """
 
-    def __init__(
-        self, data: MappedData, v: Array, focus: Sequence[int] = (), before: Array | None = None
-    ) -> None:
+    def __init__(self, data: MappedData, v: Array, focus: Sequence[int] = (), before: Array | None = None) -> None:
         super().__init__(data.original)
         self.data, self.space, self.message = data, data.space, data.space.note
-        self.v, self.focus, self.before = np.array(v, dtype=float), focus, before
+        self.v, self.focus = np.array(v, dtype=float), focus
+        self.before = None if before is None else np.array(before, dtype=float)
 
     def _function_of(self, v: Array) -> Function:
         rows = v.reshape(-1, self.data.X.shape[1] + 1)
@@ -71,9 +70,7 @@ class LinearLearner(Learner):
     #: True if shifting or rescaling the features leaves the answer as it is.
     invariant: ClassVar[bool] = False
 
-    mapping = Part(
-        "Mapping", MAPPINGS, "none", "The learner is linear in these features, so its boundary can curve."
-    )
+    mapping = Part("Mapping", MAPPINGS, "none", "The learner is linear in these features, so its boundary can curve.")
 
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         raise NotImplementedError

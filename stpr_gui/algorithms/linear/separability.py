@@ -59,9 +59,7 @@ class Inequalities:
         if classes == 2:
             return cls(signed_points(X, 2.0 * y - 1), np.arange(n), 1 - y, (width,))
         if n > (limit := MOST_ENTRIES // ((classes - 1) * classes * width)):
-            raise CannotFit(
-                f"With {classes} classes this method takes at most {limit:,} points; there are {n:,}."
-            )
+            raise CannotFit(f"With {classes} classes this method takes at most {limit:,} points; there are {n:,}.")
         pairs = [(np.flatnonzero(y == c), j) for c in range(classes) for j in range(classes) if j != c]
         points = np.concatenate([members for members, _ in pairs])
         rivals = np.concatenate([np.full(len(members), j) for members, j in pairs])

@@ -85,6 +85,4 @@ class KernelPCA(Learner):
 
     def run(self, data: Data) -> Iterator[Step]:
         space = PrincipalComponents(self.kernel, data.X, self.components, previous_space(data))
-        yield Step(
-            Projection(data, space, self.show - 1), "The leading eigenvectors of the centred kernel matrix."
-        )
+        yield Step(Projection(data, space, self.show - 1), "The leading eigenvectors of the centred kernel matrix.")

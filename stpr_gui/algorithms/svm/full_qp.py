@@ -30,6 +30,4 @@ def solve_full_qp(K: Array, y: Array, C: float) -> Solution:
         solution = Solution.from_dual(alpha, y - K @ (alpha * y), y, C)
         if abs(alpha @ y) <= 1e-6 * alpha.sum() and abs(solution.relative_gap) <= LARGEST_GAP:
             return solution
-    raise CannotFit(
-        "quadprog's answer fails the optimality check on these data; lower C or use the default solver."
-    )
+    raise CannotFit("quadprog's answer fails the optimality check on these data; lower C or use the default solver.")

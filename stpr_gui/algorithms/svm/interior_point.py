@@ -29,9 +29,7 @@ class System(Protocol):
     def linearised(self, alpha: Array, D: Array) -> NewtonSolver: ...
 
 
-def central_path(
-    system: System, primal: Array, dual: Array, margins: Array
-) -> Iterator[tuple[Array, Array, float]]:
+def central_path(system: System, primal: Array, dual: Array, margins: Array) -> Iterator[tuple[Array, Array, float]]:
     """From `dual` = (α, C − α) and `primal` = (s, ξ), yield both after each step, and the residual's share left."""
     opposite, left = np.array([[1.0], [-1.0]]), 1.0
     for _ in range(MOST_ITERATIONS):

@@ -83,9 +83,7 @@ class Machine(Model):
         if self.space is None:
             return Expansion(self.kernel, self.X[self.support], self._weights()[self.support], b)
         rows = zip(self.solutions, self._weights().T, strict=True)
-        return self.space.function(
-            np.array([a @ self.space.features if s.w is None else s.w for s, a in rows]), b
-        )
+        return self.space.function(np.array([a @ self.space.features if s.w is None else s.w for s, a in rows]), b)
 
     @cached_property
     def function(self) -> Function:  # type: ignore[override]

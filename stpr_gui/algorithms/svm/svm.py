@@ -44,13 +44,11 @@ def _moderate_C(svm: "SVM", data: Data) -> float:
 
 
 class SVM(Learner):
-    id, title, family = "svm", "Support vector machine", "Support vectors"
+    id, title, family = "svm", "Support vector machine", "Kernel machines"
     short_title = "SVM"
     summary = "Finds the widest margin between the classes. Points inside it, or on the wrong side, cost C each per unit of slack."
 
-    kernel = Part(
-        "Kernel", KERNELS, "rbf", "The dot product, which decides what shapes the boundary can take."
-    )
+    kernel = Part("Kernel", KERNELS, "rbf", "The dot product, which decides what shapes the boundary can take.")
     C = Real(
         "Penalty C",
         None,
@@ -94,9 +92,7 @@ class SVM(Learner):
     def check(self, data: Data) -> None:
         data.require_classes()
         if self.solver != "auto":
-            data.require_points(
-                (smo if self.solver == "smo" else full_qp).MOST_POINTS, f"The {self.solver} solver"
-            )
+            data.require_points((smo if self.solver == "smo" else full_qp).MOST_POINTS, f"The {self.solver} solver")
 
     def run(self, data: Data) -> Iterator[Step | NoSolution]:
         kernel, note = self.kernel.fitted(data.X), ""
@@ -109,19 +105,14 @@ class SVM(Learner):
 
         hard, C = math.isinf(self.C), self.C
         if hard and space and not all(separable(X[task.members], task.y) for task in tasks):
-            yield NoSolution(
-                "No hard margin exists: this kernel cannot separate the classes. Give C a finite value."
-            )
+            yield NoSolution("No hard margin exists: this kernel cannot separate the classes. Give C a finite value.")
         if hard:
             # The margin may lie along the narrowest explicit feature.
-            narrowest = (
-                min(filter(None, X.var(axis=0)), default=1.0) if space else _feature_variance(kernel, X)
-            )
+            narrowest = min(filter(None, X.var(axis=0)), default=1.0) if space else _feature_variance(kernel, X)
             C = HARD_MARGIN / float(narrowest)
 
         runs = [
-            self._solve(inner, X[task.members], task.y, C, data.previous, kernel, k)
-            for k, task in enumerate(tasks)
+            self._solve(inner, X[task.members], task.y, C, data.previous, kernel, k) for k, task in enumerate(tasks)
         ]
         solutions = [next(run) for run in runs]
 
@@ -180,10 +171,6 @@ class SVM(Learner):
         for task, solution in zip(model.dichotomies, model.solutions, strict=True):
             if hard and (solution.alpha == solution.C).any():
                 model.status = "no-solution"
-                model.message = (
-                    "No hard margin exists within floating-point precision. Give C a finite value."
-                )
+                model.message = "No hard margin exists within floating-point precision. Give C a finite value."
             elif solution.w is None and rounding_error(solution.alpha, diagonal[task.members]) > 0.01:
-                raise CannotFit(
-                    f"C = {number(self.C)} is beyond floating-point precision on these data; lower it."
-                )
+                raise CannotFit(f"C = {number(self.C)} is beyond floating-point precision on these data; lower it.")

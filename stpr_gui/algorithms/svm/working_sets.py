@@ -35,9 +35,7 @@ def first_guess(kernel: Kernel, X: Array, y: Array, C: float) -> tuple[Array, Ar
     return guess.alpha, np.abs(guess.margins - 1)
 
 
-def carried_over(
-    solution: Solution, old_X: Array, old_y: Array, X: Array, y: Array
-) -> tuple[Array, Array] | None:
+def carried_over(solution: Solution, old_X: Array, old_y: Array, X: Array, y: Array) -> tuple[Array, Array] | None:
     """The same, from the solution before an edit; None if the edit was too large for that to help."""
     if len(X) == len(old_X):
         source = np.arange(len(X))
@@ -49,9 +47,7 @@ def carried_over(
     same = (old_X[source] == X).all(axis=1) & (old_y[source] == y)
     if max(len(X), len(old_X)) - same.sum() > MOST_EDITED_POINTS:
         return None
-    return np.where(same, solution.alpha[source], 0.0), np.where(
-        same, np.abs(solution.margins[source] - 1), 0.0
-    )
+    return np.where(same, solution.alpha[source], 0.0), np.where(same, np.abs(solution.margins[source] - 1), 0.0)
 
 
 def refine(kernel: Kernel, X: Array, y: Array, C: float, alpha: Array, distance: Array) -> Iterator[Solution]:

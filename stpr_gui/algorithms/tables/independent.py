@@ -88,9 +88,7 @@ class IndependentEM(Learner):
         elif not data.table.counts.any():
             raise CannotFit("The table is empty; give some cell a count.")
         elif data.table.counts.size > MOST_CELLS:
-            raise CannotFit(
-                f"This model takes at most {MOST_CELLS:,} cells; the table has {data.table.counts.size:,}."
-            )
+            raise CannotFit(f"This model takes at most {MOST_CELLS:,} cells; the table has {data.table.counts.size:,}.")
 
     def run(self, data: Data) -> Iterator[Step]:
         grid = Grid.of_points(data.X, self.bins) if data.table is None else Grid.of_table(data.table)
@@ -118,9 +116,7 @@ class IndependentEM(Learner):
                 None if ends is None else total * ends,
             )
             told = (
-                "Each cell's count is shared among the states, which are then re-estimated"
-                if t
-                else "A random start"
+                "Each cell's count is shared among the states, which are then re-estimated" if t else "A random start"
             )
             yield Step(
                 model,
@@ -132,10 +128,7 @@ class IndependentEM(Learner):
         """Positive everywhere, since a zero stays zero, and different for each state."""
         rows, columns = table.counts.shape
         draws = (
-            np.random.default_rng(self.seed).standard_exponential(
-                (self.restarts, self.states, rows + columns)
-            )
-            + 0.01
+            np.random.default_rng(self.seed).standard_exponential((self.restarts, self.states, rows + columns)) + 0.01
         )
         A, B = draws[:, :, :rows].transpose(0, 2, 1), draws[:, :, rows:]
         return A / A.sum(axis=1, keepdims=True) / self.states, B / B.sum(axis=2, keepdims=True)

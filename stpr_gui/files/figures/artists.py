@@ -48,10 +48,16 @@ def _rings(outline: Array) -> Path:
 def _marker(shape: str) -> tuple[Path | str, float]:
     """matplotlib scales a marker to its widest coordinate; this also gives the factor that undoes that."""
     corners = SHAPES[shape]
-    return ("o", 1.0) if shape == "circle" else (Path(np.vstack([corners, corners[:1]]), closed=True), 2 * np.abs(corners).max())
+    return (
+        ("o", 1.0)
+        if shape == "circle"
+        else (Path(np.vstack([corners, corners[:1]]), closed=True), 2 * np.abs(corners).max())
+    )
 
 
-def draw_primitives(axes: Axes, primitives: Iterable[Primitive], to_pixels: Callable[[Array], Array], theme: Theme, opaque: bool) -> None:
+def draw_primitives(
+    axes: Axes, primitives: Iterable[Primitive], to_pixels: Callable[[Array], Array], theme: Theme, opaque: bool
+) -> None:
     """`opaque` is for EPS, which has no transparency: colours are mixed with the paper instead."""
 
     def paint(colour: Colour | None) -> Colour | str:
@@ -63,22 +69,42 @@ def draw_primitives(axes: Axes, primitives: Iterable[Primitive], to_pixels: Call
             first_of_all = item.colour[3] == 1 and order == last_solid_fill + 1
             last_solid_fill += first_of_all
             depth = last_solid_fill + 0.5 if opaque and item.colour[3] < 1 else order  # or it would hide the lines
-            axes.add_artist(PathPatch(_rings(to_pixels(item.outline)), facecolor=paint(item.colour), linewidth=0, zorder=depth))
+            axes.add_artist(
+                PathPatch(_rings(to_pixels(item.outline)), facecolor=paint(item.colour), linewidth=0, zorder=depth)
+            )
         elif isinstance(item, Stroke) and len(item.line):
-            line = Line2D(*to_pixels(item.line).T, color=paint(item.colour), linewidth=item.width * POINTS_PER_PIXEL, zorder=order)
-            line.set(linestyle=(0, item.dashes) if item.dashes else "-", solid_joinstyle="round", solid_capstyle="round")
+            line = Line2D(
+                *to_pixels(item.line).T, color=paint(item.colour), linewidth=item.width * POINTS_PER_PIXEL, zorder=order
+            )
+            line.set(
+                linestyle=(0, item.dashes) if item.dashes else "-", solid_joinstyle="round", solid_capstyle="round"
+            )
             axes.add_artist(line)
         elif isinstance(item, Markers) and len(item.xy):
             symbol, (marker, stretch) = item.symbol, _marker(item.symbol.shape)
             line = Line2D(*to_pixels(item.xy).T, linestyle="none", marker=marker, zorder=order, snap=False)
             line.set(markersize=symbol.size * stretch * POINTS_PER_PIXEL, markerfacecolor=paint(symbol.fill))
-            line.set(markeredgecolor=paint(symbol.edge), markeredgewidth=symbol.edge_width * POINTS_PER_PIXEL * bool(symbol.edge))
+            line.set(
+                markeredgecolor=paint(symbol.edge),
+                markeredgewidth=symbol.edge_width * POINTS_PER_PIXEL * bool(symbol.edge),
+            )
             axes.add_artist(line)
         elif not isinstance(item, Fill | Stroke | Markers):
             x, y = to_pixels(item.at)
             box = item.backdrop and {"boxstyle": "round,pad=0.2", "facecolor": paint(item.backdrop), "linewidth": 0}
             size = item.size * POINTS_PER_PIXEL
-            axes.text(x, y - item.lift, item.text, color=paint(item.colour), size=size, ha="center", va="center_baseline", bbox=box, zorder=order, clip_on=True)
+            axes.text(
+                x,
+                y - item.lift,
+                item.text,
+                color=paint(item.colour),
+                size=size,
+                ha="center",
+                va="center_baseline",
+                bbox=box,
+                zorder=order,
+                clip_on=True,
+            )
 
 
 def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> None:
@@ -99,6 +125,21 @@ def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> No
         axes.set_title(picture.title, color=theme.ink, size=max(fit, 0.6) * size, pad=0.45 * size, y=1)
     if picture.notice:
         colour = theme.alarm if picture.alarming else theme.muted
-        box = {"boxstyle": "round,pad=0.45", "facecolor": faded(theme.paper, 1 if opaque else 0.93), "edgecolor": colour, "linewidth": rule}
+        box = {
+            "boxstyle": "round,pad=0.45",
+            "facecolor": faded(theme.paper, 1 if opaque else 0.93),
+            "edgecolor": colour,
+            "linewidth": rule,
+        }
         text = "\n".join(wrapped(picture.notice, theme.text_size, viewport.width - 3 * theme.text_size))
-        axes.text(viewport.width / 2, theme.text_size, text, color=theme.ink, size=size, ha="center", va="top", bbox=box, zorder=10_001)
+        axes.text(
+            viewport.width / 2,
+            theme.text_size,
+            text,
+            color=theme.ink,
+            size=size,
+            ha="center",
+            va="top",
+            bbox=box,
+            zorder=10_001,
+        )

@@ -72,7 +72,9 @@ def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None
     evaluator, scene = evaluator or Evaluator(), options.applied_to(scene)
     fit = evaluator(replace(scene, step=None)).active
     if fit.run is None or not fit.learner.curves:
-        raise FileProblem(fit.refusal or f"{fit.learner.title} has no steps to show with these settings; choose a stepped solver.")
+        raise FileProblem(
+            fit.refusal or f"{fit.learner.title} has no steps to show with these settings; choose a stepped solver."
+        )
     steps = np.arange(min(fit.index + 1, MOST_FRAMES))
     if fit.index >= MOST_FRAMES:
         steps = np.maximum(steps, np.geomspace(1, fit.index, MOST_FRAMES).round().astype(int) * (steps > 0))
@@ -80,7 +82,9 @@ def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None
     for step in np.unique(steps).tolist():
         outcome = evaluator(replace(scene, step=step))
         sentence = outcome.active.step.sentence if outcome.active.step else ""
-        sheets.append(sheet_of(outcome, options.curve, options.title or "", f"Step {step:,} of {fit.index:,}. {sentence}"))
+        sheets.append(
+            sheet_of(outcome, options.curve, options.title or "", f"Step {step:,} of {fit.index:,}. {sentence}")
+        )
     return sheets
 
 
@@ -89,10 +93,12 @@ def _save(layout: Layout, sheet: Sheet, file: BinaryIO, format: str, dpi: float)
     if format == "png":
         pixels = np.round(figure.get_size_inches() * dpi)
         if pixels.prod() > MOST_PIXELS:
-            raise FileProblem(f"The image would have more than {MOST_PIXELS // 10**6} million pixels; lower its size or resolution.")
+            raise FileProblem(
+                f"The image would have more than {MOST_PIXELS // 10**6} million pixels; lower its size or resolution."
+            )
         figure.set_size_inches(*(pixels + 1e-3) / dpi)  # matplotlib rounds down
     extras = {"pil_kwargs": {"compress_level": 3}} if format == "png" else {"metadata": _UNDATED.get(format)}
-    figure.savefig(file, format=format, dpi=dpi, **extras)  # type: ignore[arg-type]
+    figure.savefig(file, format=format, dpi=dpi, **extras)
 
 
 def png_of(sheet: Sheet, options: FigureOptions, width: int | None = None) -> bytes:
@@ -101,7 +107,9 @@ def png_of(sheet: Sheet, options: FigureOptions, width: int | None = None) -> by
         from .page import Layout
 
         layout, file = Layout([sheet], options), io.BytesIO()
-        _save(layout, sheet, file, "png", options.resolution if width is None else width * PIXELS_PER_INCH / layout.width)
+        _save(
+            layout, sheet, file, "png", options.resolution if width is None else width * PIXELS_PER_INCH / layout.width
+        )
         return file.getvalue()
 
 
@@ -115,7 +123,11 @@ def export_figure(sheets: Sequence[Sheet], options: FigureOptions, path: Path, s
 
         if format == "gif":
             options = replace(options, transparent=False)
-        shared = Layout([*sheets[:3], max(sheets, key=lambda sheet: len(sheet.caption)), sheets[-1]], options) if steady else None
+        shared = (
+            Layout([*sheets[:3], max(sheets, key=lambda sheet: len(sheet.caption)), sheets[-1]], options)
+            if steady
+            else None
+        )
 
         def pages() -> Iterator[tuple[Layout, Sheet]]:
             for number, sheet in enumerate(sheets, 1):
@@ -141,7 +153,9 @@ def _write_gif(pages: Iterator[tuple[Layout, Sheet]], options: FigureOptions, fi
     for layout, sheet in pages:
         png, width = io.BytesIO(), min(options.width, 2000) if options.unit == "px" else GIF_WIDTH
         _save(layout, sheet, png, "png", width * PIXELS_PER_INCH / layout.width)
-        frames.append(Image.open(png).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE))
+        frames.append(
+            Image.open(png).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+        )
     pauses = [900] + [max(8000 // len(frames), 180) if len(frames) > 12 else 700] * (len(frames) - 1)
     pauses[-1] = 2500
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)

@@ -64,7 +64,9 @@ class FigureOptions:
         return replace(self, width=float(match[1]), height=float(match[2]) if match[2] else None, unit=match[3])
 
     def applied_to(self, scene: Scene) -> Scene:
-        x, y = (own if label is None else label for own, label in zip(scene.axes, (self.x_label, self.y_label), strict=True))
+        x, y = (
+            own if label is None else label for own, label in zip(scene.axes, (self.x_label, self.y_label), strict=True)
+        )
         return replace(scene, axes=(x, y), hidden=scene.hidden if self.hidden is None else self.hidden)
 
 

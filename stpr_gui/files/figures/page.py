@@ -41,12 +41,21 @@ class Layout:
         self.columns = len(sheet.plots) if len(sheet.plots) <= 3 else math.ceil(len(sheet.plots) / 2)
         guess = self.inner / self.columns - 5 * em
         drafts = [plot(self.theme, guess, guess * sheet.aspect) for each in sheets for plot in each.plots]
-        self.margins = left, right, above, below = _margins(drafts, self.theme)
-        self.legend: Legend = {name: sample for draft in drafts for name, sample in draft.legend.items() if options.legend}
+        drafts += [chart(self.theme, guess, guess) for each in sheets for chart, _ in each.charts if each.tall_charts]
+        self.margins = left, right, above, below = _margins(
+            drafts[: sum(len(each.plots) for each in sheets)], self.theme
+        )
+        self.legend: Legend = {
+            name: sample for draft in drafts for name, sample in draft.legend.items() if options.legend
+        }
 
         self.title_height = 1.75 * em * max(len(self.title_lines(each)) for each in sheets)
-        self.plots_top = self.edge + self.title_height + lay_out_legend(self.legend, self.inner - left, self.theme, text_width)[1]
-        self.chart_height = 9.5 * em * any(each.charts for each in sheets)
+        self.plots_top = (
+            self.edge + self.title_height + lay_out_legend(self.legend, self.inner - left, self.theme, text_width)[1]
+        )
+        self.chart_height = (
+            (13 if any(each.tall_charts for each in sheets) else 10.5) * em * any(each.charts for each in sheets)
+        )
         self.caption_height = 1.45 * em * max(len(wrapped(each.caption, em, self.inner)) for each in sheets)
         around = self.plots_top + self.chart_height + self.caption_height + self.edge
         if options.height is None:
@@ -57,7 +66,9 @@ class Layout:
             self.columns = columns_for(len(sheet.plots), self.inner, self.height - around, sheet.aspect)
         self.cell = self.inner / self.columns, (self.height - around) / math.ceil(len(sheet.plots) / self.columns)
         if min(self.cell[0] - left - right, self.cell[1] - above - below) < 2 * em:
-            raise FileProblem("The figure is too small for all that it holds; enlarge it, or leave out the legend or charts.")
+            raise FileProblem(
+                "The figure is too small for all that it holds; enlarge it, or leave out the legend or charts."
+            )
 
     def title_lines(self, sheet: Sheet) -> list[str]:
         return wrapped(sheet.title, 1.25 * self.theme.text_size, self.inner)
@@ -70,7 +81,13 @@ class Layout:
         for i, plot in enumerate(sheet.plots):
             row, column = divmod(i, self.columns)
             width, height = self.cell[0] - left - right, self.cell[1] - above - below
-            axes = self._axes(figure, self.edge + column * self.cell[0] + left, self.plots_top + row * self.cell[1] + above, width, height)
+            axes = self._axes(
+                figure,
+                self.edge + column * self.cell[0] + left,
+                self.plots_top + row * self.cell[1] + above,
+                width,
+                height,
+            )
             draw_picture(axes, plot(theme, width, height), theme, opaque)
 
         small, x = theme.scaled(CHART_TEXT * theme.scale), self.edge
@@ -79,17 +96,35 @@ class Layout:
             room = self.inner * share / sum(share for _, share in sheet.charts)
             chart_left, chart_right, above, below = _margins([chart(small, room - 3 * em, 6 * em)], small)
             width, height = max(room - chart_left - chart_right, em), self.chart_height - above - below - 0.4 * em
-            draw_picture(self._axes(figure, x + chart_left, top + above, width, height), chart(small, width, height), small, opaque)
+            draw_picture(
+                self._axes(figure, x + chart_left, top + above, width, height),
+                chart(small, width, height),
+                small,
+                opaque,
+            )
             x += room
 
         page = self._axes(figure, 0, 0, self.width, self.height)
         page.set(xlim=(0, self.width), ylim=(self.height, 0))
         page.set_axis_off()
         corner = np.array([self.edge + left, self.edge + self.title_height])
-        draw_primitives(page, lay_out_legend(self.legend, self.inner - left, theme, text_width)[0], lambda xy: xy + corner, theme, opaque)
+        draw_primitives(
+            page,
+            lay_out_legend(self.legend, self.inner - left, theme, text_width)[0],
+            lambda xy: xy + corner,
+            theme,
+            opaque,
+        )
         points = em * POINTS_PER_PIXEL
         for i, line in enumerate(self.title_lines(sheet)):
-            page.text(self.width / 2, self.edge + (1.75 * i + 1.2) * em, line, size=1.25 * points, ha="center", color=theme.ink)
+            page.text(
+                self.width / 2,
+                self.edge + (1.75 * i + 1.2) * em,
+                line,
+                size=1.25 * points,
+                ha="center",
+                color=theme.ink,
+            )
         for i, line in enumerate(wrapped(sheet.caption, em, self.inner)):
             page.text(self.edge, top + self.chart_height + (1.45 * i + 1.15) * em, line, size=points, color=theme.ink)
         return figure

@@ -12,9 +12,39 @@ from ...algorithms.core.numbers import Array
 from ..disk import FileProblem
 
 LONGEST_NAME = 80
-MISSING = {"", "?", "-", "–", ".", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>", "#N/A", "#VALUE!", "#DIV/0!"}
+MISSING = {
+    "",
+    "?",
+    "-",
+    "–",
+    ".",
+    "NA",
+    "N/A",
+    "n/a",
+    "NaN",
+    "nan",
+    "NULL",
+    "null",
+    "<NA>",
+    "#N/A",
+    "#VALUE!",
+    "#DIV/0!",
+}
 
-_PLAIN = str.maketrans({"−": "-", "–": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": " ", "'": " ", "\u200b": None, "\ufeff": None, "D": "e"})
+_PLAIN = str.maketrans(
+    {
+        "−": "-",
+        "–": "-",
+        "\u00a0": " ",
+        "\u202f": " ",
+        "\u2009": " ",
+        "’": " ",
+        "'": " ",
+        "\u200b": None,
+        "\ufeff": None,
+        "D": "e",
+    }
+)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ .,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 #: 1,234 and 1.234 are either a little over one or a little over a thousand.

@@ -53,7 +53,9 @@ def find_column(table: Table, wanted: str) -> int:
     if len(matches) > 1:
         raise FileProblem(f"{table.name} has several columns named “{wanted}”; give its number instead.")
     if not matches or not 0 <= matches[0] < len(table.columns):
-        raise FileProblem(f"{table.name} has no column “{wanted}”; its columns are: {listed(table, range(len(table.columns)))}.")
+        raise FileProblem(
+            f"{table.name} has no column “{wanted}”; its columns are: {listed(table, range(len(table.columns)))}."
+        )
     return matches[0]
 
 
@@ -64,7 +66,13 @@ def listed(table: Table, indices: list[int] | range) -> str:
 
 def _counts_up(column: Column) -> bool:
     numbers = column.numbers[np.isfinite(column.numbers)]
-    return column.is_whole and len(numbers) > 1 and numbers[0] in (0, 1) and bool((np.diff(numbers) > 0).all()) and numbers[-1] <= len(column.numbers) + 1
+    return (
+        column.is_whole
+        and len(numbers) > 1
+        and numbers[0] in (0, 1)
+        and bool((np.diff(numbers) > 0).all())
+        and numbers[-1] <= len(column.numbers) + 1
+    )
 
 
 def measurements(table: Table, label: int | None = None) -> list[int]:
@@ -97,12 +105,18 @@ def label_candidates(table: Table, taken: tuple[int, ...] = ()) -> list[int]:
     if named := [i for i in free if names[i] in CLASS_HEADERS and (i not in numeric or len(numeric) > 2)]:
         return named[-1:] if len(named) == 1 or len(free) == 3 else named
     # Text with a different value in nearly every row names the rows, unless there are very few.
-    text = [i for i in free if not table.columns[i].is_numeric and table.columns[i].variety <= max(MOST_CLASSES, rows / 3)]
+    text = [
+        i for i in free if not table.columns[i].is_numeric and table.columns[i].variety <= max(MOST_CLASSES, rows / 3)
+    ]
     telling = [i for i in text if 1 < table.columns[i].variety < rows]
     if telling or (text and len(numeric) == 2):
         return telling or [i for i in text if table.columns[i].variety > 1] or text[-1:]
     whole = [i for i in numeric if i in free and table.columns[i].is_whole and table.columns[i].variety <= MOST_CLASSES]
-    if len(numeric) == 3 and numeric[-1] in whole and table.columns[numeric[-1]].variety <= min(table.columns[i].variety for i in whole):
+    if (
+        len(numeric) == 3
+        and numeric[-1] in whole
+        and table.columns[numeric[-1]].variety <= min(table.columns[i].variety for i in whole)
+    ):
         return numeric[-1:]
     return whole if len(numeric) > 2 else []
 
@@ -112,7 +126,10 @@ def choose_label(table: Table, request: Request, taken: tuple[int, ...] = ()) ->
         return None if request.label == NO_LABEL else find_column(table, request.label)
     candidates = label_candidates(table, taken)
     if len(candidates) > 1:
-        raise Ambiguous(f"In {table.name}, the class could be any of {listed(table, candidates)}; choose with --label, or --label none.", [table])
+        raise Ambiguous(
+            f"In {table.name}, the class could be any of {listed(table, candidates)}; choose with --label, or --label none.",
+            [table],
+        )
     return candidates[0] if candidates else None
 
 
@@ -121,7 +138,9 @@ def choose(table: Table, request: Request) -> tuple[list[int], int | None]:
     if request.columns not in ("", PRINCIPAL):
         parts = request.columns.split(",")
         if len(parts) != 2:
-            raise FileProblem(f"--columns takes two columns as A,B, or {PRINCIPAL}, or {COUNTS}; not “{request.columns}”.")
+            raise FileProblem(
+                f"--columns takes two columns as A,B, or {PRINCIPAL}, or {COUNTS}; not “{request.columns}”."
+            )
         axes = [find_column(table, part) for part in parts]
         for i in axes:
             if not table.columns[i].is_numeric:
@@ -144,6 +163,8 @@ def looks_like_counts(table: Table) -> bool:
     """Whole numbers, none negative, with a name for each row or too many columns to be points."""
     numeric = [table.columns[i] for i in table.numeric]
     others = [column for column in table.columns if not column.is_numeric and column.variety]
-    if len(table.lines) > 100 or not all(c.is_whole and (c.numbers >= 0).all() and c.name.lower() not in CLASS_HEADERS for c in numeric):
+    if len(table.lines) > 100 or not all(
+        c.is_whole and (c.numbers >= 0).all() and c.name.lower() not in CLASS_HEADERS for c in numeric
+    ):
         return False
     return others[0].variety == len(table.lines) if len(others) == 1 else not others and len(numeric) > 2

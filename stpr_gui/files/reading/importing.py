@@ -60,10 +60,15 @@ def import_points(table: Table, request: Request) -> Imported:
     if request.columns == PRINCIPAL:
         projection = request.projection or _principal(X)
         if len(projection.mean) != X.shape[1]:
-            raise FileProblem(f"{table.name} has {X.shape[1]} measurements, and the training points had {len(projection.mean)}.")
+            raise FileProblem(
+                f"{table.name} has {X.shape[1]} measurements, and the training points had {len(projection.mean)}."
+            )
         X, (first, second) = (X - projection.mean) @ projection.axes, PRINCIPAL_AXES
         request = replace(request, projection=projection)
-    notes = [table.note, _skipped(sorted([*table.skipped, *table.lines[~usable].tolist()]), "row" if table.sheet else "line")]
+    notes = [
+        table.note,
+        _skipped(sorted([*table.skipped, *table.lines[~usable].tolist()]), "row" if table.sheet else "line"),
+    ]
     scene = scene_of(Points(X, labels), title, tuple(names[k] for k in used), (first, second))
     return Imported(scene, " ".join(filter(None, notes)), replace(request, sheet=""), label is not None)
 
@@ -79,7 +84,9 @@ def import_counts(table: Table) -> CountTable:
             tuple(column.name or str(j + 1) for j, column in enumerate(columns)),
         )
     except CannotFit:
-        raise FileProblem(f"{table.name} is no table of counts: every cell must be a number, and none negative.") from None
+        raise FileProblem(
+            f"{table.name} is no table of counts: every cell must be a number, and none negative."
+        ) from None
 
 
 def with_test_points(scene: Scene, table: Table, request: Request) -> Imported:
@@ -87,13 +94,21 @@ def with_test_points(scene: Scene, table: Table, request: Request) -> Imported:
     names = [column.name for column in table.columns]
     if scene.axes == PRINCIPAL_AXES and not set(PRINCIPAL_AXES) <= set(names):
         if request.projection is None:
-            raise FileProblem("The training points are principal components; open their file again, then the test file.")
-    elif all(names.count(axis) == 1 for axis in scene.axes) and scene.axes[0] != scene.axes[1] and request.columns in ("", PRINCIPAL):
+            raise FileProblem(
+                "The training points are principal components; open their file again, then the test file."
+            )
+    elif (
+        all(names.count(axis) == 1 for axis in scene.axes)
+        and scene.axes[0] != scene.axes[1]
+        and request.columns in ("", PRINCIPAL)
+    ):
         request = replace(request, columns=",".join(f"#{names.index(axis) + 1}" for axis in scene.axes))
     elif request.columns == COUNTS or (request.columns == PRINCIPAL and request.projection is None):
         raise FileProblem("Test points need the same two axes as the training points.")
     test = import_points(table, request)
-    trained = {scene.classes[k] for k in np.unique(scene.points.labels)} | {scene.classes[g.label] for g in scene.gaussians}
+    trained = {scene.classes[k] for k in np.unique(scene.points.labels)} | {
+        scene.classes[g.label] for g in scene.gaussians
+    }
     if not test.labelled and len(trained) > 1:
         raise FileProblem(f"{table.name} has no column of classes, so it cannot test a classifier.")
     theirs = test.scene.classes if test.labelled else tuple(trained) or scene.classes[:1]

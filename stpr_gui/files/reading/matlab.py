@@ -75,12 +75,19 @@ def _points(arrays: dict[str, Array], prefix: str, name: str) -> Table:
 
 def _gaussians(arrays: dict[str, Array], prefix: str, name: str) -> GaussianSet:
     means, covariances = arrays[f"{prefix}Mean"], np.atleast_3d(arrays[f"{prefix}Cov"])
-    if means.ndim != 2 or len(means) != 2 or covariances.shape != (2, *means.shape) or "U" in means.dtype.kind + covariances.dtype.kind:
+    if (
+        means.ndim != 2
+        or len(means) != 2
+        or covariances.shape != (2, *means.shape)
+        or "U" in means.dtype.kind + covariances.dtype.kind
+    ):
         raise FileProblem(f"In {name}, Mean must be 2 × n and Cov 2 × 2 × n.")
     labels = _labels(arrays, prefix, means.shape[1], name)
     classes, index = labels.classes if labels else (["A"], np.zeros(means.shape[1], dtype=int))
     if not 0 < len(index) <= MOST_GAUSSIANS or len(classes) > MOST_CLASSES or index.min() < 0:
-        raise FileProblem(f"{name} must have 1 to {MOST_GAUSSIANS} Gaussians, each in one of at most {MOST_CLASSES} classes.")
+        raise FileProblem(
+            f"{name} must have 1 to {MOST_GAUSSIANS} Gaussians, each in one of at most {MOST_CLASSES} classes."
+        )
     try:
         gaussians = tuple(Gaussian(means[:, j], covariances[:, :, j], k) for j, k in enumerate(index.tolist()))
     except CannotFit as problem:

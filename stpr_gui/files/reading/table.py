@@ -16,7 +16,21 @@ from .cells import MISSING, is_number, label_in, name_in, parse_columns
 
 MOST_CELLS = 20_000_000
 MOST_COLUMNS = 5_000
-CLASS_HEADERS = {"class", "label", "labels", "target", "species", "group", "category", "cluster", "yc", "třída", "klasse", "classe", "clase"}
+CLASS_HEADERS = {
+    "class",
+    "label",
+    "labels",
+    "target",
+    "species",
+    "group",
+    "category",
+    "cluster",
+    "yc",
+    "třída",
+    "klasse",
+    "classe",
+    "clase",
+}
 _SUMMARIES = {"total", "totals", "grand total", "sum", "mean", "average", "celkem", "summe", "gesamt"}
 
 Row = Sequence[str]
@@ -34,7 +48,7 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        found = np.count_nonzero(np.isfinite(self.numbers))
+        found = int(np.isfinite(self.numbers).sum())
         if 2 * found > len(self.numbers) or not found or self.cells is None:
             return bool(found)
         return 2 * found > sum(cell.strip() not in MISSING for cell in self.cells)
@@ -76,10 +90,12 @@ class Table:
 
     @classmethod
     def of_numbers(cls, name: str, X: Array, labels: Column | None, lines: Array | None = None) -> Table:
-        require_room(*X.shape, name)
+        require_room(len(X), X.shape[1], name)
         X = np.where(np.abs(X) < 1e30, X, np.nan)
         columns = [Column("", column) for column in X.T] + ([labels] if labels else [])
-        return cls(name, columns, np.arange(1, len(X) + 1) if lines is None else lines, label=X.shape[1] if labels else None)
+        return cls(
+            name, columns, np.arange(1, len(X) + 1) if lines is None else lines, label=X.shape[1] if labels else None
+        )
 
     def title(self, index: int) -> str:
         return self.columns[index].name or f"column {index + 1}"
@@ -134,7 +150,11 @@ def _header(rows: Sequence[Row], numeric: list[int], width: int) -> tuple[int, R
             names.insert(0, "")
         named = [j for j in numeric if j < len(names) and names[j].strip() not in MISSING and not is_number(names[j])]
         filled = sum(bool(name.strip()) for name in names)
-        if len(named) >= max(2, len(numeric) - 1) and filled <= width and filled >= sum(bool(name.strip()) for name in best[1]):
+        if (
+            len(named) >= max(2, len(numeric) - 1)
+            and filled <= width
+            and filled >= sum(bool(name.strip()) for name in best[1])
+        ):
             best = i, names
     return best
 
@@ -164,7 +184,9 @@ def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, usual_mark:
     width = max(len(row) for row in rows[first : first + 20] if row is rows[first] or not is_comment(row))
     at, header = _header(rows[:first], numeric, width)
     note = ""
-    start = next(i for i in range(at + 1, first + 1) if counts[i] and (len(rows[i]) > numeric[-1] or at >= 0) or i == first)
+    start = next(
+        i for i in range(at + 1, first + 1) if (counts[i] and (len(rows[i]) > numeric[-1] or at >= 0)) or i == first
+    )
     if at < 0 and _is_header_of_numbers(rows[start], rows[start + 1 : start + 50], numeric):
         header, note, start = rows[start], f"Line {lines[start]} was read as the header.", start + 1
 

@@ -15,7 +15,20 @@ from .cells import is_number
 from .table import Column, Row, Table, find_table, numeric_columns, require_room
 
 #: Unicode, then the Windows code pages in which spreadsheets save text.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1250", "cp1251", "cp1252", "cp1253", "cp932", "cp949", "gb18030"]
+ENCODINGS = [
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_16_be",
+    "utf_32",
+    "cp1250",
+    "cp1251",
+    "cp1252",
+    "cp1253",
+    "cp932",
+    "cp949",
+    "gb18030",
+]
 
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 _SPARSE_LINE = re.compile(r"^[ \t]*[-+]?[\d.]+(?:[ \t]+qid:\d+)?(?:[ \t]+\d+:[-+\d.eE]+)+[ \t]*(?:#.*)?$", re.MULTILINE)
@@ -44,7 +57,9 @@ def _rows(text: str, separator: str, name: str) -> Iterator[tuple[Row, int]]:
         for row in reader:
             yield row, reader.line_num
     except csv.Error:
-        raise FileProblem(f"In {name}, a cell above line {reader.line_num + 1} is far too long or has an unclosed quotation mark.") from None
+        raise FileProblem(
+            f"In {name}, a cell above line {reader.line_num + 1} is far too long or has an unclosed quotation mark."
+        ) from None
 
 
 def _separator(text: str, name: str) -> str:
@@ -94,12 +109,15 @@ def _require_closed_quotes(rows: list[Row], lines: list[int], name: str) -> None
         for cell in rows[i]:
             swallowed = cell.split("\n")[1:]
             if any(sum(map(is_number, re.split(r"[,;\t|]", line))) >= 2 for line in swallowed):
-                raise FileProblem(f"In {name}, a quotation mark near line {lines[i - 1] + 1 if i else 1} is never closed.")
+                raise FileProblem(
+                    f"In {name}, a quotation mark near line {lines[i - 1] + 1 if i else 1} is never closed."
+                )
 
 
 def _read_sparse(text: str, name: str) -> Table:
     """Lines of “label index:value …”, in which a missing index means zero."""
-    labels, lines, skipped = [], [], []
+    labels: list[str] = []
+    lines, skipped = [], []
     entries: list[tuple[int, int, float]] = []
     for number, line in enumerate(io.StringIO(text), 1):
         if not (words := line.partition("#")[0].split()):

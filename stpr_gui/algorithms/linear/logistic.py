@@ -1,0 +1,104 @@
+"""Logistic regression: P(k | x) is the softmax of linear scores; with two classes, 1/(1 + exp(−f(x))).
+
+    minimise  ‖w‖²/2C − Σᵢ log P(yᵢ | xᵢ)
+
+The objective is convex, and Newton's method (iteratively reweighted least squares) needs only a few steps.
+Without the penalty, w would grow for ever on separable classes.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..core.data import Data
+from ..core.learner import Step, step_limit
+from ..core.marks import Level, Mark, Role
+from ..core.numbers import Array, log_sum_exp, number
+from ..core.parameters import Real
+from ..gaussians.bayes import posterior_reading
+from ..mappings.mappings import KernelPCAMapping, MappedData
+from .rule import LinearLearner, LinearRule
+
+
+class Posterior(LinearRule):
+    loss: float
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return super().values | {"objective": self.loss}
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "Penalised loss", number(self.loss, 6)
+        yield from super().facts()
+
+    def marks(self) -> Iterator[Mark]:
+        if self.v.ndim == 1:
+            yield Level(self.function, (-math.log(3), math.log(3)), role=Role.GUIDE, name="P = 25 %, 75 %")
+            yield Level(self.function, (-math.log(19), math.log(19)), role=Role.FAINT, name="5 %, 95 %")
+        yield from super().marks()
+
+    def reading(self, point: Array) -> str:
+        return posterior_reading(self, point)
+
+
+def _mild_C(logistic: "Logistic", data: Data) -> float:
+    variance = 1.0 if isinstance(logistic.mapping, KernelPCAMapping) else float(data.scaling.spread.min()) ** 2
+    return 10.0 ** min(round(math.log10(30 / variance)), 90)
+
+
+class Logistic(LinearLearner):
+    id, title = "logistic", "Logistic regression"
+    short_title = "Logistic"
+    summary = "Models each class's posterior probability directly, and maximises the likelihood of the labels by Newton's method."
+    C = Real(
+        "Penalty C",
+        None,
+        "Small values keep the weights small, and the probabilities soft.",
+        limits=(1e-100, 1e100),
+        slider=(1e-5, 1e3),
+        log=True,
+        relative=True,
+        auto=_mild_C,
+    )
+    max_steps = step_limit()
+    curves = ("penalised loss",)
+
+    def learn(self, data: MappedData) -> Iterator[Step]:
+        classes, (centre, spread) = len(data.classes), (data.scaling.centre, data.scaling.spread)
+        free = 1 if classes == 2 else classes  # with two classes, the first one's score stays zero
+        A = np.vstack([data.scaling(data.X).T, np.ones(len(data.X))])  # standardised, for precision
+        targets = (data.y == np.arange(classes)[:, None]).astype(float)
+        penalty = np.append(1 / (self.C * spread**2), 0)
+
+        def assess(V: Array) -> tuple[float, Array]:
+            scores = np.vstack([np.zeros((classes - free, A.shape[1])), V @ A])
+            log_P = scores - log_sum_exp(scores)
+            return float((penalty * V**2).sum() / 2 - np.vdot(targets, log_P)), np.exp(np.maximum(log_P[-free:], -200))
+
+        def step(V: Array, loss: float, told: str, before: Array | None) -> Step:
+            w = V[:, :-1] / spread
+            rule = Posterior(data, np.column_stack([w, V[:, -1] - w @ centre]).squeeze(), before=before)
+            rule.loss = loss
+            return Step(rule, f"{told}: the loss is {number(loss, 6)}.", (loss,))
+
+        V = np.zeros((free, len(A)))
+        loss, P = assess(V)
+        yield (last := step(V, loss, "Start with every class equally probable", None))
+        while True:
+            gradient = (P - targets[-free:]) @ A.T + penalty * V
+            hessian = np.block([[A * (P[j] * ((j == k) - P[k])) @ A.T for k in range(free)] for j in range(free)])
+            hessian += np.diag(np.tile(penalty, free))
+            sizes = np.sqrt(np.maximum(np.diag(hessian), 1e-100))
+            newton = np.linalg.lstsq(hessian / np.outer(sizes, sizes), gradient.ravel() / sizes, rcond=1e-14)[0] / sizes
+            if newton @ gradient.ravel() <= 1e-11 * max(loss, 1e-3):
+                return
+            for length in 0.5 ** np.arange(30):  # shorten the step until it helps
+                trial = V - length * newton.reshape(V.shape)
+                if (assessed := assess(trial))[0] < loss:
+                    break
+            else:
+                return
+            V, (loss, P) = trial, assessed
+            yield (last := step(V, loss, "A Newton step", last.model.v))  # type: ignore[attr-defined]

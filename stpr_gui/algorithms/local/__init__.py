@@ -1,0 +1,1 @@
+"""Methods that decide by the training points near x."""

@@ -1,0 +1,1 @@
+"""Kernel forms of the linear learners. The SVM has a folder of its own."""

@@ -1,0 +1,74 @@
+"""The kernel Fisher discriminant (Mika et al., 1999): Fisher's direction in a kernel's feature space.
+
+There the scatter S is singular, so a ridge is added:  w = (S + λI)⁻¹Δ,  with λ a share of the total scatter.
+f is scaled to be ∓1 at the two class means.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..core.data import CannotFit, Data
+from ..core.functions import Function
+from ..core.learner import Learner, Step
+from ..core.marks import Level, Mark, Role
+from ..core.model import Model
+from ..core.numbers import number
+from ..core.parameters import Part, Real
+from ..kernels import KERNELS
+from ..mappings.principal import PrincipalComponents
+
+
+class KernelDiscriminant(Model):
+    def __init__(self, data: Data, function: Function, criterion: float) -> None:
+        super().__init__(data)
+        self.function, self.criterion = function, criterion
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.function.description() | {"criterion": self.criterion}
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "Criterion J", number(self.criterion, 4)
+
+    def marks(self) -> Iterator[Mark]:
+        for k, level in enumerate((-1.0, 1.0)):
+            yield Level(self.function, (level,), role=Role.GUIDE, of_class=k, name="projects like a class's mean")
+
+
+class KernelFisher(Learner):
+    id, title, family = "kernel-fisher", "Kernel Fisher discriminant", "Kernel machines"
+    short_title = "Kernel Fisher"
+    summary = "Fisher's discriminant in a kernel's feature space, with a ridge that keeps it from fitting every point."
+    kernel = Part("Kernel", KERNELS, "rbf", "The dot product, which decides what shapes the boundary can take.")
+    ridge = Real(
+        "Ridge λ",
+        1e-3,
+        "As a share of the total scatter. More gives a smoother boundary.",
+        limits=(1e-8, 100),
+        slider=(1e-7, 1),
+        log=True,
+    )
+
+    def check(self, data: Data) -> None:
+        data.require_classes(exactly_two="Fisher's discriminant")
+
+    def run(self, data: Data) -> Iterator[Step]:
+        space = PrincipalComponents(self.kernel, data.X, len(data.X))
+        sizes = np.bincount(data.y)
+        means = np.array([space.features[data.y == k].mean(axis=0) for k in (0, 1)])
+        delta, total = means[1] - means[0], space.eigenvalues
+        if delta @ delta < 1e-22 * total.sum():
+            raise CannotFit(
+                "The classes have the same mean in this feature space; move some points or change the kernel."
+            )
+        # On principal axes the total scatter is diagonal. It differs from S only along Δ, so it gives the same w.
+        w = delta / (total + self.ridge * total.sum())
+        w *= 2 / (w @ delta)
+        within = w @ (total * w) - 4 * sizes.prod() / sizes.sum()
+        function = space.function(w[None], np.array([-w @ means.mean(axis=0)]))
+        yield Step(
+            KernelDiscriminant(data, function, 4 / max(within, 1e-300)),
+            "The boundary lies midway between the projected means.",
+        )

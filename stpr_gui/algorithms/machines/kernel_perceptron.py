@@ -1,0 +1,90 @@
+"""The kernel Perceptron (Aizerman, Braverman and Rozonoer, 1964).
+
+The Perceptron's w is a sum of the points that it has got wrong, αᵢ times each. So it needs only dot products:
+
+    f(x) = Σᵢ αᵢyᵢ (k(xᵢ, x) + 1);   while some point has yᵢf(xᵢ) ≤ 0, add 1 to its αᵢ.
+"""
+
+from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..core.data import Data
+from ..core.learner import Learner, NoSolution, Step, step_limit
+from ..core.marks import Mark, Rings, Role
+from ..core.model import Model
+from ..core.numbers import Array, count
+from ..core.parameters import Part
+from ..kernels import KERNELS, Kernel
+from ..kernels.kernel import Expansion
+from ..kernels.spaces import MonomialSpace
+from ..linear.separability import separable
+
+
+class Mistakes(Model):
+    def __init__(self, data: Data, kernel: Kernel, counts: dict[int, int], latest: list[int]) -> None:
+        super().__init__(data)
+        self.kernel, self.counts, self.latest = kernel, counts, latest
+
+    @cached_property
+    def function(self) -> Expansion:  # type: ignore[override]
+        support = list(self.counts)
+        weights = np.array(list(self.counts.values())) * (2.0 * self.y[support] - 1)
+        return Expansion(self.kernel, self.X[support], weights[:, None], weights.sum(keepdims=True))
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.function.description() | {
+            "support": np.array(list(self.counts)),
+            "alpha": np.array(list(self.counts.values())),
+        }
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "Updates", f"{sum(self.counts.values()):,}, at {count(len(self.counts), 'point')}"
+
+    def marks(self) -> Iterator[Mark]:
+        yield Rings(self.X[list(self.counts)], role=Role.FAINT, name="α > 0")
+        yield Rings(self.X[self.latest], role=Role.FOCUS, name="this step's point")
+
+
+class KernelPerceptron(Learner):
+    id, title, family = "kernel-perceptron", "Kernel Perceptron", "Kernel machines"
+    summary = (
+        "The Perceptron in a kernel's feature space: it counts its mistakes at each point, and sums their kernels."
+    )
+    kernel = Part("Kernel", KERNELS, "rbf", "The dot product, which decides what shapes the boundary can take.")
+    max_steps = step_limit()
+    curves = ("misclassified points",)
+    patience = 600
+
+    def check(self, data: Data) -> None:
+        data.require_classes(exactly_two="The kernel Perceptron")
+
+    def run(self, data: Data) -> Iterator[Step | NoSolution]:
+        X, y, kernel = data.X, data.signs, self.kernel.fitted(data.X)
+        space = MonomialSpace.of(kernel, X)
+        if not separable(space.features, y) if space else _classes_coincide(data):
+            yield NoSolution("No solution: this kernel cannot separate the classes, so the Perceptron never settles.")
+
+        @lru_cache(maxsize=5_000_000 // len(X))
+        def gain(i: int) -> Array:
+            """What one more mistake at point i adds to every yf."""
+            return y * y[i] * (kernel(X[i : i + 1], X)[0] + 1)
+
+        counts: dict[int, int] = {}
+        margins = np.zeros(len(X))
+        yield Step(
+            Mistakes(data, kernel, counts, []), "Start with every α at zero: there is no boundary yet.", (len(X),)
+        )
+        while margins[i := int((margins <= 0).argmax())] <= 0:
+            counts = counts | {i: counts.get(i, 0) + 1}
+            margins += gain(i)
+            told = f"Point {i + 1} is misclassified: its α becomes {counts[i]}."
+            yield Step(Mistakes(data, kernel, counts, [i]), told, (np.count_nonzero(margins <= 0),))
+
+
+def _classes_coincide(data: Data) -> bool:
+    order = np.lexsort(data.X.T)
+    return bool((~np.diff(data.X[order], axis=0).any(axis=1) & (np.diff(data.y[order]) != 0)).any())

@@ -1,0 +1,105 @@
+"""The command line's grammar."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NoReturn
+
+from .. import __version__
+
+COMMANDS = {
+    "fit": "fit a learner and report; several files give one table",
+    "plot": "write a figure, a run's animation or a lesson's handout",
+    "list": "the learners with their settings, the data sets and the lessons",
+    "paper": "repeat Franc and Hlaváč's experiment: Table 1 and Figure 1",
+}
+DATA = "a points file, a .stpr scene, or the id of a data set or lesson"
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"stpr: {message} (see {self.prog} --help).\n")
+
+
+def _add_scene_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--test", metavar="DATA", help="test points")
+    add("--learner", metavar="ID", help="see stpr list")
+    add(
+        "--set",
+        metavar="KEY=VALUE",
+        action="append",
+        default=[],
+        help="a learner's setting, or a generator's as data.KEY; repeatable",
+    )
+    add("--columns", metavar="A,B", default="", help="the two axes, by name or number; or pca; or counts")
+    add("--label", metavar="C", default="", help="the column of classes; or none")
+    add("--sheet", metavar="NAME", default="", help="a workbook's sheet")
+    add(
+        "--plugin",
+        metavar="FILE.py",
+        type=Path,
+        action="append",
+        default=[],
+        help="run this file, and use its learner or kernel",
+    )
+    add("--check", metavar="ID", help="check the learner against this built-in one")
+    add("--step", metavar="N", type=int, help="stop at this step of the run")
+    add("--slide", metavar="N", type=int, help="just this slide of a lesson")
+
+
+def _add_figure_options(parser: argparse.ArgumentParser, required: bool) -> None:
+    add = parser.add_argument_group("figure").add_argument
+    add(
+        "-o",
+        "--output",
+        metavar="FILE",
+        type=Path,
+        required=required,
+        help=".pdf, .svg, .png, .eps, or .gif for the run",
+    )
+    add("--preset", choices=["default", "slide", "column", "greyscale"], default="default")
+    add("--size", help="such as 12x9cm, 6in or 1920x1080px")
+    add("--dpi", type=float)
+    add("--theme", choices=["light", "dark", "contrast", "greyscale"])
+    add("--text-scale", metavar="FACTOR", type=float)
+    add("--title")
+    add("--x-label", "--xlabel", metavar="TEXT")
+    add("--y-label", "--ylabel", metavar="TEXT")
+    add("--legend", action=argparse.BooleanOptionalAction)
+    add("--transparent", action="store_true", default=None)
+    add("--curve", action="store_true", default=None, help="the run's curve beneath the plot")
+    add("--show", metavar="LAYERS", default="", help="such as test,truth")
+    add("--hide", metavar="LAYERS", default="", help="such as regions,errors")
+    add("--steps", action="store_true", help="a PDF page for each step of the run")
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    command = arguments[0] if arguments and arguments[0] in COMMANDS else ""
+    listing = "other commands:\n" + "\n".join(f"  stpr {name:6} {purpose}" for name, purpose in COMMANDS.items())
+    parser = _Parser(
+        f"stpr {command}".strip(),
+        description=COMMANDS.get(command, "open the window"),
+        epilog=None if command else listing,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.set_defaults(command={"": "window", "list": "catalogue"}.get(command, command))
+    if command in ("", "fit", "plot"):
+        parser.add_argument(
+            "data", metavar="DATA", nargs={"": "?", "fit": "+"}.get(command), default="ripley", help=DATA
+        )
+        _add_scene_options(parser)
+    if command in ("plot", "paper"):
+        _add_figure_options(parser, required=command == "plot")
+    if command in ("fit", "list"):
+        parser.add_argument("--json", action="store_true")
+    if command == "fit":
+        parser.add_argument("--csv", action="store_true", help="the table, even for one file")
+    if command == "list":
+        parser.add_argument("--plugin", metavar="FILE.py", type=Path, action="append", default=[])
+    if command == "paper":
+        parser.add_argument("--table", metavar="FILE", type=Path, help="also write the table, as .csv or .tex")
+    if not command:
+        parser.add_argument("--version", action="version", version=f"STPR {__version__}")
+    return parser.parse_intermixed_args(arguments[bool(command) :])

@@ -1,0 +1,74 @@
+"""Makes the document that a command line describes."""
+
+import sys
+from argparse import Namespace
+from dataclasses import replace
+
+from ..algorithms import BUILT_IN, LEARNERS, BadSetting, make_learner
+from ..algorithms.core.parameters import Configurable
+from ..files.disk import FileProblem
+from ..files.opening import Opened, open_named, open_test_points
+from ..files.reading.choice import Request
+from ..scene import edits, learner_edits
+from ..scene.scene import Document, Scene
+
+
+def note(sentence: str) -> None:
+    if sentence:
+        print(f"stpr: {sentence}", file=sys.stderr)
+
+
+def request_of(options: Namespace) -> Request:
+    return Request(options.columns, options.label, options.sheet)
+
+
+def settings_of(options: Namespace) -> dict[str, str]:
+    if malformed := [text for text in options.set if "=" not in text]:
+        raise BadSetting(f"--set takes KEY=VALUE, not “{malformed[0]}”.")
+    return {key.strip(): value.strip() for key, _, value in (text.partition("=") for text in options.set)}
+
+
+def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurable]], adopt: bool) -> Scene:
+    settings = settings_of(options)
+    of_data = {key.removeprefix("data."): settings.pop(key) for key in list(settings) if key.startswith("data.")}
+    if of_data and scene.generator is None:
+        raise BadSetting(f"data.{next(iter(of_data))} applies only to a generated data set, such as moons.")
+    if of_data and scene.generator:
+        scene = edits.fit_view(edits.regenerate(scene, scene.generator.replace(**of_data)))
+    for kind in plugins if adopt and not options.learner else ():
+        scene = learner_edits.adopt(scene, kind)
+    same = options.learner in (None, scene.learner.id) and type(scene.learner) is LEARNERS.get(
+        options.learner, type(scene.learner)
+    )
+    learner = scene.learner.replace(**settings) if same else make_learner(options.learner, **settings)
+    for key in settings.keys() - learner.settings().keys():
+        note(f"{key} has no effect with the other settings.")
+    scene = learner_edits.with_learner(scene, learner)
+    if options.check:
+        if options.check not in BUILT_IN:
+            raise BadSetting(f"--check takes a built-in learner: {', '.join(BUILT_IN)}.")
+        scene = learner_edits.check_against(scene, BUILT_IN[options.check])
+    if options.step is not None and options.step < 0:
+        raise BadSetting("--step counts from 0, the start of the run.")
+    return scene if options.step is None else replace(scene, step=options.step)
+
+
+def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]) -> Opened:
+    """The options apply to the current scene of a lesson: its first, or that of --slide."""
+    for_counts = options.learner in LEARNERS and LEARNERS[options.learner]().reads_table
+    opened = open_named(name, request_of(options), for_counts)
+    document, notes = opened.document, [opened.note]
+    if options.slide is not None:
+        if not 1 <= options.slide <= len(document.scenes):
+            raise FileProblem(f"--slide must be from 1 to {len(document.scenes)} for {name}.")
+        document = replace(document, current=options.slide - 1)
+    scene = _configured(document.scene, options, plugins, adopt=not opened.is_whole)
+    if options.test:
+        tested = open_test_points(scene, options.test, replace(opened.request, sheet=""))
+        scene, notes = tested.scene, [*notes, tested.note and f"In the test points: {tested.note}"]
+    return replace(opened, document=document.with_scene(scene), note=" ".join(filter(None, notes)))
+
+
+def empty_with(options: Namespace, plugins: list[type[Configurable]]) -> Opened:
+    """For a file whose columns are to be chosen in the window."""
+    return Opened(Document((_configured(Scene(), options, plugins, adopt=True),)))

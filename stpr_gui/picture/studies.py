@@ -1,0 +1,194 @@
+"""Pictures of a study's findings."""
+
+import numpy as np
+
+from ..algorithms.core.marks import Cells
+from ..algorithms.core.numbers import Array, number, percent
+from ..scene.evaluation import Outcome
+from ..scene.scene import NO_POINTS, Study
+from ..scene.studies import MEASURES, Confusion, Finding, Folds, Roc, Sweep
+from ..scene.view import View
+from .axes import named_axis, numeric_axis
+from .marks import MarkPainter
+from .polylines import rectangles, simplified
+from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Symbol, Text, Viewport
+from .themes import DASHED, DOTTED, Theme, faded, mixed
+
+
+def study_picture(finding: Finding, outcome: Outcome, theme: Theme, width: float, height: float) -> Picture:
+    study = outcome.scene.study or Study()
+    if isinstance(finding, Confusion):
+        return _confusion(finding, theme, width, height)
+    if isinstance(finding, Roc):
+        return _roc(finding, study.threshold, theme, width, height)
+    if isinstance(finding, Folds):
+        return _folds(finding, theme, width, height)
+    if isinstance(finding, Sweep):
+        present = outcome.active.model.params if outcome.active.model else {}
+        places = [
+            place_among(values, present.get(p.key), p.log)
+            for p, values in zip(finding.parameters, finding.values, strict=True)
+        ]
+        if len(places) == 1:
+            return _curves(finding, places[0], theme, width, height)
+        return _heat_map(finding, places, study.measure, theme, width, height)
+    return Picture(Viewport.of(View(), width, height), (), Axis(), Axis(), {}, notice=finding)
+
+
+def _slots(columns: int, low: float, high: float, width: float, height: float) -> Viewport:
+    return Viewport.of(View(0, columns, low, high, equal=False), width, height)
+
+
+def _shaded(values: Array, texts: Array, viewport: Viewport, theme: Theme) -> list[Primitive]:
+    """A table of cells, shaded by `values` from 0 to 1, with the first row at the top."""
+    rows, columns = values.shape
+    cells = Cells(np.arange(columns + 1.0), np.arange(rows, -1.0, -1), 0.62 * values)
+    primitives = list(MarkPainter(viewport, theme, np.empty(0), NO_POINTS).paint(cells))
+    cell_width, cell_height = np.abs(viewport.scale)
+    size = min(1.4 * theme.text_size, cell_height / 1.3, cell_width / (0.66 * max(map(len, texts.flat)) + 0.3))
+    if size >= 0.55 * theme.text_size:
+        primitives += [
+            Text(np.array([j + 0.5, rows - i - 0.5]), str(text), theme.ink, size)
+            for (i, j), text in np.ndenumerate(texts)
+        ]
+    return primitives
+
+
+def _ring(x: float, y: float, theme: Theme) -> Markers:
+    return Markers(
+        np.array([[x, y]]), Symbol("circle", 14 * theme.scale, faded(theme.paper, 0.6), theme.alarm, 2.6 * theme.scale)
+    )
+
+
+def _confusion(confusion: Confusion, theme: Theme, width: float, height: float) -> Picture:
+    counts, em = confusion.counts, theme.text_size
+    viewport = _slots(len(counts), 0, len(counts), width, height)
+    primitives = _shaded(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), counts.astype(str), viewport, theme)
+    x = named_axis("predicted class", confusion.classes, width / (0.6 * em))
+    y = named_axis("true class", confusion.classes, height / (1.1 * em), downwards=True)
+    title = f"Confusion matrix: {MEASURES[confusion.measure]} error {percent(1 - counts.trace() / counts.sum())}"
+    return Picture(viewport, tuple(primitives), x, y, {}, title)
+
+
+def _roc(roc: Roc, threshold: float, theme: Theme, width: float, height: float) -> Picture:
+    viewport, em = Viewport.of(View(-2, 102, -4, 104, equal=False), width, height), theme.text_size
+    curve = 100 * np.column_stack([roc.false_positives, roc.true_positives])
+    x, y = curve[roc.index_of(threshold)]
+    curve = (
+        simplified(curve[:: len(curve) // 2000 + 1], viewport)
+        if len(curve) < 4000
+        else np.vstack([curve[:: len(curve) // 500], curve[-1:]])
+    )
+    told = f"f > {number(threshold)}: {y:.1f} % true, {x:.1f} % false positives"
+    primitives = (
+        Fill(np.vstack([curve, [[100, 0], [0, 0]]]), mixed(theme.paper, theme.accent, 0.1)),
+        Stroke(np.array([[0.0, 0], [100, 100]]), theme.muted, theme.scale, DOTTED),
+        Stroke(curve, theme.accent, 2 * theme.scale),
+        _ring(x, y, theme),
+        Text(np.array([58, 12]), told, theme.ink, min(em, width / 34), faded(theme.paper, 0.85)),
+    )
+    title = f"ROC of class {roc.positive}, {MEASURES[roc.measure]}: area {roc.area:.3f}"
+    axes = (
+        numeric_axis("false positives (%)", 0, 100, width / (6 * em)),
+        numeric_axis("true positives (%)", 0, 100, height / (3 * em)),
+    )
+    return Picture(viewport, primitives, *axes, {}, title)
+
+
+def _loss_axis(losses: Array, is_error: bool, theme: Theme, height: float) -> tuple[float, float, Axis]:
+    low, high = (0 if is_error else float(np.nanmin(losses))), float(np.nanmax(losses))
+    margin = 0.1 * (high - low) or 1
+    low, high = low - margin * (0.3 if is_error else 1), high + margin
+    return low, high, numeric_axis("error (%)" if is_error else "−log p(x)", low, high, height / (3 * theme.text_size))
+
+
+def _folds(folds: Folds, theme: Theme, width: float, height: float) -> Picture:
+    factor, count = 100 if folds.is_error else 1, len(folds.losses)
+    low, high, y = _loss_axis(factor * folds.losses, folds.is_error, theme, height)
+    left, floor = np.arange(count) + 0.2, np.full(count, 0 if folds.is_error else low)
+    mean = Stroke(
+        np.array([[0, factor * folds.mean], [count, factor * folds.mean]]), theme.alarm, 2 * theme.scale, DASHED
+    )
+    bars = Fill(rectangles(left, left + 0.6, floor, factor * folds.losses), mixed(theme.paper, theme.accent, 0.7))
+    x = named_axis("fold", tuple(str(k + 1) for k in range(count)), width / (0.6 * theme.text_size))
+    spread = factor * folds.losses.std(ddof=1) / count**0.5
+    told = (
+        f"error {100 * folds.mean:.1f} ± {spread:.1f} %"
+        if folds.is_error
+        else f"−log p(x) = {number(folds.mean)} ± {number(spread, 2)}"
+    )
+    return Picture(
+        _slots(count, low, high, width, height),
+        (bars, mean),
+        x,
+        y,
+        {"mean": mean},
+        f"{count}-fold cross-validation: {told}",
+    )
+
+
+def place_among(values: list[float], value: float | None, log: bool) -> float:
+    """Where a value lies among the slots; NaN outside them."""
+    if value is None or not values[0] <= value <= values[-1]:
+        return np.nan
+    warp = np.log if log and values[0] > 0 else np.asarray
+    return float(np.interp(warp(value), warp(values), np.arange(len(values)))) + 0.5
+
+
+def _value_axis(label: str, values: list[float], room: float) -> Axis:
+    texts = [f"{value:g}".replace("e+0", "e").replace("e-0", "e-").replace("-", "−") for value in values]
+    texts = [
+        f"{value:.0e}".replace("e+0", "e") if len(text) > 5 and value >= 1 else text
+        for text, value in zip(texts, values, strict=True)
+    ]
+    every = int(np.ceil(len(texts) / max(room, 1)))
+    return Axis(label, tuple((i + 0.5, text) for i, text in enumerate(texts) if i % every == 0))
+
+
+def _curves(sweep: Sweep, place: float, theme: Theme, width: float, height: float) -> Picture:
+    (parameter,), (values,), factor = sweep.parameters, sweep.values, 100 if sweep.is_error else 1
+    low, high, y = _loss_axis(factor * np.array(list(sweep.losses.values())), sweep.is_error, theme, height)
+    legend: Legend = {}
+    primitives: list[Primitive] = []
+    styles = (theme.muted, DOTTED, "square"), (theme.accent, (), "circle"), (theme.palette[1], DASHED, "triangle")
+    for (measure, losses), (colour, dashes, shape) in zip(sweep.losses.items(), styles, strict=True):
+        if np.isfinite(losses).any():
+            line = np.column_stack(
+                [np.arange(len(values)) + 0.5, np.where(np.isfinite(losses), factor * losses, np.nan)]
+            )
+            line[np.isnan(losses)] = np.nan
+            legend[MEASURES[measure]] = stroke = Stroke(line, colour, 1.8 * theme.scale, dashes)
+            primitives += [stroke, Markers(line[np.isfinite(losses)], Symbol(shape, 6 * theme.scale, colour))]
+    if np.isfinite(place):
+        legend["present value"] = stroke = Stroke(
+            np.array([[place, low], [place, high]]), theme.alarm, 1.5 * theme.scale
+        )
+        primitives.append(stroke)
+    title = f"Sweep of {parameter.label}"
+    if np.isfinite(sweep.losses["cv"]).any():
+        title = f"Cross-validation is best at {parameter.key} = {number(values[np.nanargmin(sweep.losses['cv'])])}"
+    x = _value_axis(parameter.label, values, width / (3.3 * theme.text_size))
+    return Picture(_slots(len(values), low, high, width, height), tuple(primitives), x, y, legend, title)
+
+
+def _heat_map(sweep: Sweep, places: list[float], measure: str, theme: Theme, width: float, height: float) -> Picture:
+    measure = next(m for m in (measure, "cv", "train") if np.isfinite(sweep.losses[m]).any())
+    losses = sweep.losses[measure].T[::-1] * (100 if sweep.is_error else 1)
+    viewport, em = _slots(losses.shape[1], 0, len(losses), width, height), theme.text_size
+    # Shade by rank among the values, or a few hopeless settings would wash out all the good ones.
+    ranks = np.searchsorted(np.sort(losses.ravel()), losses) / np.isfinite(losses).sum()
+    texts = np.vectorize(lambda loss: f"{loss:.1f}" if sweep.is_error else number(loss))(losses)
+    primitives = _shaded(
+        np.where(np.isfinite(losses), (1 - ranks) ** 2, 0), np.where(np.isfinite(losses), texts, "–"), viewport, theme
+    )
+    if np.isfinite(places).all():
+        x, y = places
+        primitives.append(
+            Stroke(rectangles(*np.array([x - 0.5, x + 0.5, y - 0.5, y + 0.5])), theme.alarm, 2.2 * theme.scale)
+        )
+    axes = (
+        _value_axis(p.label, values, room)
+        for p, values, room in zip(sweep.parameters, sweep.values, (width / (3.3 * em), height / em), strict=True)
+    )
+    title = f"{MEASURES[measure].capitalize()} {'error (%)' if sweep.is_error else '−log p(x)'}; darker is better"
+    return Picture(viewport, tuple(primitives), next(axes), next(axes), {}, title)

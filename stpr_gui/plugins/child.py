@@ -1,0 +1,174 @@
+"""The process in which a plug-in runs. It answers a `Host`'s questions on its standard input and output."""
+
+import io
+import linecache
+import os
+import pickle
+import queue
+import random
+import sys
+import threading
+import time
+import traceback
+import types
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import numpy as np
+
+from ..algorithms import BadSetting, CannotFit, Data, Function, Kernel, Model, Step
+from .contents import Mistake, describe, find_contents, require_valid
+from .host import receive, send
+from .proxies import RemoteFunction, RemoteModel
+
+_THE_HOST = object()
+
+
+class Plugin:
+    """Each public method is a question that the host can ask."""
+
+    def __init__(self, path: Path, source: bytes) -> None:
+        module = sys.modules["stpr_plugin"] = types.ModuleType("stpr_plugin")
+        module.__file__ = str(path)
+        sys.path.insert(0, str(path.parent))
+        linecache.cache[str(path)] = len(source), None, source.decode(errors="replace").splitlines(True), str(path)
+        exec(compile(source, str(path), "exec"), vars(module))
+        self.kind = find_contents(module, path)
+        self._run: tuple[int, int, Iterator[Step]] | None = None
+
+    def describe(self) -> dict[str, Any]:
+        return describe(self.kind)
+
+    def steps(self, token: int, settings: dict[str, Any], data: Data, start: int) -> list[Step]:
+        """The next few steps of the run named `token`, from number `start` on; none at its end."""
+        if self._run is None or self._run[:2] != (token, start):
+            random.seed(0)  # a run has to repeat exactly
+            np.random.seed(0)  # noqa: NPY002
+            self._run = token, start, islice(self.kind(**settings).steps_on(data), start, None)  # type: ignore[union-attr]
+        run, self._run = self._run[2], None
+        batch, deadline = [], time.monotonic() + 0.05
+        for step in run:
+            batch.append(require_valid(step, self.kind))
+            if time.monotonic() > deadline or len(batch) == 1000:
+                break
+        self._run = token, start + len(batch), run
+        return batch
+
+    def kernel(
+        self, settings: dict[str, Any], training: np.ndarray | None, method: str, arguments: tuple[Any, ...]
+    ) -> Any:
+        kernel = self.kind(**settings)
+        assert isinstance(kernel, Kernel)
+        kernel = kernel if training is None else kernel.fitted(training)
+        return _finite(getattr(kernel, method)(*arguments), "The kernel")
+
+    def use(self, frozen: bytes, name: str, arguments: tuple[Any, ...] | None) -> Any:
+        """An attribute of a model or function; called with `arguments`, if there are any."""
+        result = getattr(_thawed(frozen), name)
+        result = result if arguments is None else result(*arguments)
+        if name in ("__call__", "on_grid"):
+            result = _finite(result, "The model")
+            if name == "__call__" and (result.ndim != 2 or len(result) != len(arguments[0])):  # type: ignore[index]
+                raise Mistake(f"a Function must return one row per point, not an array of shape {result.shape}")
+        return list(result) if isinstance(result, Iterator) else result
+
+
+_thawed = lru_cache(maxsize=8)(pickle.loads)
+
+
+def _finite(values: Any, who: str) -> np.ndarray:
+    if not np.isfinite(values := np.asarray(values, dtype=float)).all():
+        raise Mistake(f"{who.lower()} gave NaN or infinity")
+    return values
+
+
+def _is_foreign(thing: Any) -> bool:
+    module = getattr(thing, "__module__", None) or "builtins"
+    return not module.startswith(("stpr_gui.algorithms", "stpr_gui.plugins.proxies", "numpy", "builtins", "copyreg"))
+
+
+class _Pickler(pickle.Pickler):
+    """The window must never run the plug-in's code. So its models and functions go there frozen, to be sent back."""
+
+    def persistent_id(self, thing: Any) -> str | None:
+        return "host" if thing is _THE_HOST else None
+
+    def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, Model) and _is_foreign(type(thing)):
+            known = {name: getattr(thing, name) for name in RemoteModel.COPIED}
+            return RemoteModel, (_THE_HOST, cloudpickle.dumps(thing), known)
+        if isinstance(thing, Function) and _is_foreign(type(thing)):
+            return RemoteFunction, (_THE_HOST, cloudpickle.dumps(thing))
+        if isinstance(thing, type | types.FunctionType) and _is_foreign(thing):
+            raise Mistake(f"a step can hold numbers, arrays, marks and a Function, but not {thing.__qualname__}")
+        return NotImplemented
+
+
+def _where(frames: traceback.StackSummary, path: Path) -> tuple[str, str]:
+    """The student's own line: its place, and its text."""
+    own = [frame for frame in frames if frame.filename == str(path)]
+    return (f"{path.name}, line {own[-1].lineno}", f"\n{own[-1].line}") if own else (path.name, "")
+
+
+def _explained(error: BaseException, path: Path) -> str:
+    if isinstance(error, CannotFit | BadSetting):
+        return str(error)
+    if isinstance(error, SyntaxError) and error.lineno:
+        return f"{Path(error.filename or path).name}, line {error.lineno}: SyntaxError: {error.msg}.\n{(error.text or '').strip()}"
+    place, line = _where(traceback.extract_tb(error.__traceback__), path)
+    cause = str(error) if isinstance(error, Mistake) else f"{type(error).__name__}: {str(error).strip()}"
+    return f"{place}: {cause.splitlines()[0][:400].rstrip('.: ')}.{line}"
+
+
+def _limit_memory() -> None:
+    """A list that grows for ever should end in MemoryError, not in a frozen computer."""
+    if sys.platform == "linux":
+        import resource
+
+        half = os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+        if resource.getrlimit(resource.RLIMIT_DATA)[1] == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (half, half))
+
+
+def serve() -> None:
+    questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # what the student prints goes to the terminal
+    sys.stdout = sys.stderr
+    _limit_memory()
+    waiting: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+    def listen() -> None:
+        while message := receive(questions):
+            waiting.put(message)
+        os._exit(0)  # the window is gone
+
+    def give_up(path: Path, seconds: float) -> None:
+        place, line = _where(traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0]), path)
+        send(
+            answers,
+            pickle.dumps(
+                (False, f"{place}: still running after {seconds:g} s, so it was stopped. Is this loop endless?{line}")
+            ),
+        )
+        os._exit(1)
+
+    threading.Thread(target=listen, daemon=True).start()
+    plugin = None
+    while True:
+        path, source, seconds, question, arguments = pickle.loads(waiting.get())
+        watchdog = threading.Timer(seconds, give_up, (path, seconds))
+        watchdog.start()
+        try:
+            plugin = plugin or Plugin(path, source)
+            answer = io.BytesIO()
+            _Pickler(answer, pickle.HIGHEST_PROTOCOL).dump((True, getattr(plugin, question)(*arguments)))
+            reply = answer.getvalue()
+        except BaseException as error:  # sys.exit() is a mistake too
+            reply = pickle.dumps((False, _explained(error, path)))
+        watchdog.cancel()
+        send(answers, reply)

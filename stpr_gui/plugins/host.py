@@ -1,0 +1,119 @@
+"""Starts the process in which one plug-in runs, and asks it questions."""
+
+from __future__ import annotations
+
+import io
+import os
+import pickle
+import queue
+import struct
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+from ..algorithms import CannotFit
+from ..algorithms.core.progress import checkpoint
+
+#: How long the plug-in may take over any one thing: loading, a step, a prediction.
+SECONDS_ALLOWED = 20.0
+#: How long an answer that nobody wants any more is waited for, before the process is restarted.
+SECONDS_TO_FINISH = 0.5
+
+
+def send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(struct.pack("<Q", len(message)))
+    pipe.write(message)
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> bytes:
+    """Empty once the other side is gone."""
+    header = pipe.read(8)
+    size = struct.unpack("<Q", header)[0] if len(header) == 8 else 0
+    message = pipe.read(size)
+    return message if len(message) == size else b""
+
+
+class _Process:
+    def __init__(self) -> None:
+        # The child must find the same stpr_gui, and must not import from the current folder.
+        start = "import sys; sys.path.append(sys.argv[1]); from stpr_gui.plugins.child import serve; serve()"
+        command = [sys.executable, "-P", "-c", start, str(Path(__file__).parents[2])]
+        self.popen = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | {"MPLBACKEND": "Agg"}
+        )
+        self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self.owes_a_reply = False
+        threading.Thread(target=_listen, args=(self.popen, self.replies), daemon=True).start()
+        self.stop = weakref.finalize(self, self.popen.kill)
+
+
+def _listen(popen: subprocess.Popen[bytes], replies: queue.SimpleQueue[bytes]) -> None:
+    assert popen.stdout
+    with suppress(OSError), popen:
+        while message := receive(popen.stdout):
+            replies.put(message)
+        popen.kill()
+    replies.put(b"")
+
+
+class Host:
+    """Questions carry all that they need, so a process that has died is simply started again."""
+
+    def __init__(self, path: Path, source: bytes) -> None:
+        self.path, self.source = path, source
+        self._process: _Process | None = None
+        self._turn = threading.Lock()
+
+    def ask(self, question: str, *arguments: Any) -> Any:
+        while not self._turn.acquire(timeout=0.02):
+            checkpoint()
+        try:
+            reply = self._exchange(pickle.dumps((self.path, self.source, SECONDS_ALLOWED, question, arguments)))
+        finally:
+            self._turn.release()
+        unpickler = _Unpickler(io.BytesIO(reply))
+        unpickler.host = self
+        succeeded, answer = unpickler.load()
+        if not succeeded:
+            raise CannotFit(answer)
+        return answer
+
+    def _ready_process(self) -> _Process:
+        process = self._process
+        if process and process.owes_a_reply:
+            with suppress(queue.Empty):
+                process.owes_a_reply = not process.replies.get(timeout=SECONDS_TO_FINISH)
+        if process is None or process.owes_a_reply or process.popen.poll() is not None:
+            if process:
+                process.stop()
+            process = self._process = _Process()
+        return process
+
+    def _exchange(self, request: bytes) -> bytes:
+        process, started = self._ready_process(), time.monotonic()
+        assert process.popen.stdin
+        process.owes_a_reply = True
+        with suppress(OSError, ValueError):  # if it has died, the reply below says so
+            send(process.popen.stdin, request)
+        while time.monotonic() - started < SECONDS_ALLOWED + 3:
+            checkpoint(f"running {self.path.name}")
+            with suppress(queue.Empty):
+                if not (reply := process.replies.get(timeout=0.02)):
+                    raise CannotFit(f"{self.path.name} crashed Python, or ended it (status {process.popen.wait()}).")
+                process.owes_a_reply = False
+                return reply
+        process.stop()
+        raise CannotFit(f"{self.path.name} was stopped after {SECONDS_ALLOWED:g} s without an answer.")
+
+
+class _Unpickler(pickle.Unpickler):
+    host: Host
+
+    def persistent_load(self, pid: Any) -> Host:
+        return self.host

@@ -1,0 +1,111 @@
+"""Stand-ins for a plug-in's objects. To the rest of the program they are ordinary learners, kernels and models."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from itertools import count
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..algorithms import CannotFit, Data, Function, Kernel, Learner, Model, Step
+from ..algorithms.core.numbers import Array
+from .host import Host
+
+_RUNS = count()
+
+
+class _Frozen:
+    def __init__(self, host: Host, frozen: bytes) -> None:
+        self._host, self._frozen = host, frozen
+
+    def _call(self, method: str, *arguments: Any) -> Any:
+        return self._host.ask("use", self._frozen, method, arguments)
+
+    def _attribute(self, name: str) -> Any:
+        return self._host.ask("use", self._frozen, name, None)
+
+
+class RemoteFunction(_Frozen, Function):
+    def __call__(self, X: Array) -> Array:
+        return self._call("__call__", X)
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        return self._call("on_grid", xs, ys)
+
+
+class RemoteModel(_Frozen, Model):
+    COPIED = ("X", "y", "classes", "is_classifier", "status", "message", "params")
+
+    def __init__(self, host: Host, frozen: bytes, known: dict[str, Any]) -> None:
+        _Frozen.__init__(self, host, frozen)
+        vars(self).update(known)
+
+    @cached_property
+    def function(self) -> Function:  # type: ignore[override]
+        return self._attribute("function")
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self._attribute("values")
+
+    def log_density(self, X: Array) -> Array | None:
+        return self._call("log_density", X)
+
+    def facts(self) -> Any:
+        return [(str(name), str(value)) for name, value in self._call("facts")]
+
+    def marks(self) -> Any:
+        return self._call("marks")
+
+    def marks_at(self, point: Array) -> Any:
+        return self._call("marks_at", point)
+
+    def charts(self) -> Any:
+        return self._call("charts")
+
+    def reading(self, point: Array) -> str:
+        return str(self._call("reading", point))
+
+
+class RemoteLearner(Learner):
+    family = "Your own"
+    host: ClassVar[Host]
+
+    def steps_on(self, data: Data) -> Iterator[Step]:
+        token, data, taken = next(_RUNS), replace(data, previous=None), 0
+        while steps := self.host.ask("steps", token, self.settings(), data, taken):
+            yield from steps
+            taken += len(steps)
+
+
+class RemoteKernel(Kernel):
+    host: ClassVar[Host]
+    _training: tuple[tuple[float, ...], ...] | None = None
+
+    def _call(self, method: str, *arguments: Any) -> Array:
+        training = None if self._training is None else np.array(self._training)
+        return self.host.ask("kernel", self.settings(), training, method, arguments)
+
+    def __call__(self, U: Array, V: Array) -> Array:
+        return self._call("__call__", U, V)
+
+    def diagonal(self, X: Array) -> Array:
+        return self._call("diagonal", X)
+
+    def sums(self, X: Array, centres: Array, weights: Array) -> Array:
+        return self._call("sums", X, centres, weights)
+
+    def fitted(self, X: Array) -> Kernel:
+        """Nothing is known of a new kernel, so it is tried on a sample of the points."""
+        kernel, sample = copy.copy(self), X[:: len(X) // 150 + 1]
+        kernel._training = tuple(map(tuple, np.vstack([X.min(axis=0), X.max(axis=0)]).tolist()))
+        K = kernel(sample, sample)
+        if K.shape != (len(sample), len(sample)) or not np.allclose(K, K.T, atol=1e-9 * np.abs(K).max()):
+            raise CannotFit(f"{self.file}: a kernel must be symmetric, with k(u, v) = k(v, u).")
+        eigenvalues = np.linalg.eigvalsh(K)
+        kernel.definite = bool(eigenvalues[0] >= -1e-9 * eigenvalues[-1] and eigenvalues[-1] > 0)
+        return kernel

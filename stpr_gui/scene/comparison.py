@@ -1,0 +1,57 @@
+"""The table of the learners on show, and the experiment of Franc and Hlaváč's paper."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from ..algorithms import SVM, Anderson
+from .datasets import ripley
+from .evaluation import Outcome
+from .reports import describe
+from .scene import Scene, Shown
+
+#: The rows of the paper's Table 1, with their published training and test errors in per cent.
+#: The paper gives neither σ; these are the round values that reproduce its errors.
+PUBLISHED = {
+    SVM(kernel="linear", C=100): (15, 10),
+    Anderson(): (16, 12),
+    SVM(kernel="quadratic", C=100): (16, 10),
+    Anderson(mapping="quadratic"): (15, 9),
+    SVM(kernel="rbf", sigma=1, C=100): (12, 10),
+    Anderson(mapping="kernel-pca", sigma=0.4, components=10): (12, 10),
+}
+
+
+@cache
+def paper_scene() -> Scene:
+    """Figure 1: three panels, each with the SVM solid and Anderson's rule dashed."""
+    shown = tuple(Shown(learner, panel=i // 2) for i, learner in enumerate(PUBLISHED))
+    hidden = Scene.hidden | {"regions", "errors", "margins", "rings", "geometry"}
+    return replace(ripley(), title="The paper's experiment", shown=shown, hidden=hidden)
+
+
+def _has_ripleys_data(scene: Scene) -> bool:
+    pairs = zip((scene.points, scene.test), (paper_scene().points, paper_scene().test), strict=True)
+    return all(np.array_equal(a.xy, b.xy) and np.array_equal(a.labels, b.labels) for a, b in pairs)
+
+
+def comparison(outcome: Outcome) -> list[list[str]]:
+    """A header, and a row for each learner. The paper's own learners, on its data, get its figures too."""
+    published = all(fit.learner in PUBLISHED for fit in outcome.fits) and _has_ripleys_data(outcome.scene)
+    rows = [
+        [
+            "Learner",
+            "Training error (%)",
+            "Test error (%)",
+            *["Published training (%)", "Published test (%)"] * published,
+            "Fit time (ms)",
+        ]
+    ]
+    for fit in outcome.fits:
+        state = {"limit": " (not converged)", "no-solution": " (no solution)", "running": f" (step {fit.index})"}
+        errors = ["–" if score.error is None else f"{100 * score.error:.1f}" for score in (fit.train, fit.test)]
+        figures = [str(figure) for figure in PUBLISHED[fit.learner]] if published else []
+        name = describe(fit.learner) + (state.get(fit.model.status, "") if fit.model else " (no fit)")
+        rows.append([name, *errors, *figures, f"{1000 * fit.run.seconds:.1f}" if fit.run else "–"])
+    return rows

@@ -1,0 +1,1 @@
+"""What the menus do, and the one table that lists it."""

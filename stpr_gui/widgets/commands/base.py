@@ -1,0 +1,83 @@
+"""What the groups of commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Concatenate, ParamSpec, TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from ...algorithms import CannotFit
+from ...algorithms.core.progress import Cancelled
+from ...files.disk import FileProblem
+from ..live import Live
+from ..panels.banner import Banner
+from ..storage import preferences
+
+P = ParamSpec("P")
+C = TypeVar("C", bound="Commands")
+
+
+class Commands:
+    def __init__(self, window: QWidget, live: Live, banner: Banner) -> None:
+        self.window, self.live, self.session, self.banner = window, live, live.session, banner
+
+    def _folder(self) -> Path:
+        return Path(str(preferences().value("folder", Path.cwd())))
+
+    def path_to_open(self, title: str, filters: str) -> Path:
+        name, _ = QFileDialog.getOpenFileName(self.window, title, str(self._folder()), filters)
+        if not name:
+            raise Cancelled
+        preferences().setValue("folder", str(Path(name).parent))
+        return Path(name)
+
+    def path_to_write(self, title: str, formats: dict[str, str], name: str = "") -> Path:
+        """`formats` gives each suffix its title. A name typed without one of them gets the chosen one."""
+        filters = {f"{kind} (*{suffix})": suffix for suffix, kind in formats.items()}
+        name = name or self.session.document.title or self.session.scene.title or "untitled"
+        stem = "".join(letter if letter.isalnum() or letter in " -_" else "" for letter in name).strip() or "untitled"
+        typed, chosen = QFileDialog.getSaveFileName(
+            self.window, title, str(self._folder() / f"{stem}{next(iter(formats))}"), ";;".join(filters)
+        )
+        if not typed:
+            raise Cancelled
+        path = Path(typed)
+        if path.suffix.lower() not in formats:
+            path = path.with_name(path.name + filters.get(chosen, next(iter(formats))))
+            # The file dialog asked about the name as it was typed, not about this one.
+            if path.exists() and self.ask(f"{path.name} exists. Replace it?", "Replace") is None:
+                raise Cancelled
+        preferences().setValue("folder", str(path.parent))
+        return path
+
+    def ask(self, question: str, accept: str, other: str = "") -> bool | None:
+        """True for `accept`, False for `other`, and None if cancelled."""
+        box = QMessageBox(QMessageBox.Icon.NoIcon, "STPR", question, QMessageBox.StandardButton.Cancel, self.window)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        answers = {box.addButton(accept, QMessageBox.ButtonRole.AcceptRole): True}
+        box.setDefaultButton(next(iter(answers)))
+        if other:
+            answers[box.addButton(other, QMessageBox.ButtonRole.DestructiveRole)] = False
+        box.exec()
+        box.deleteLater()
+        return answers.get(box.clickedButton())  # type: ignore[call-overload]
+
+
+def command(method: Callable[Concatenate[C, P], object]) -> Callable[Concatenate[C, P], bool]:
+    """A refusal becomes a sentence on the banner. The result tells whether the command went through."""
+
+    @wraps(method)
+    def guarded(self: C, /, *arguments: P.args, **keywords: P.kwargs) -> bool:
+        try:
+            method(self, *arguments, **keywords)
+        except (FileProblem, CannotFit) as problem:
+            self.banner.tell(str(problem), alarming=True)
+        except Cancelled:
+            pass
+        else:
+            return True
+        return False
+
+    return guarded

@@ -1,0 +1,175 @@
+"""New, open, paste and save. Unsaved work that one of them replaces is set aside, so none has to ask."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication
+
+from ...algorithms.core.progress import Cancelled
+from ...files import opening
+from ...files.opening import Opened
+from ...files.reading.choice import Ambiguous, Request
+from ...files.reading.importing import Imported, import_points, with_test_points
+from ...files.reading.table import Table
+from ...files.reading.text import read_text
+from ...files.scene_writer import save_document
+from ...scene import edits
+from ...scene.comparison import paper_scene
+from ...scene.scene import Document, Origin, Scene, Shown
+from ...scene.unsaved import has_unsaved_work
+from ..dialogs.columns import ColumnDialog
+from ..dialogs.common import in_background
+from ..storage import remember_file, set_aside
+from .base import Commands, command
+
+FILTERS = "Scenes and points (*.stpr *.csv *.tsv *.txt *.dat *.data *.xlsx *.mat *.libsvm *.svm);;All files (*)"
+
+
+class Documents(Commands):
+    request = Request()  #: how the training points were read, which test points follow
+
+    def replace_with(self, name: str, document: Document, path: Path | None = None, unsaved: bool = False) -> None:
+        old = self.session.document
+        if has_unsaved_work(old):
+            in_background(self.window, "Keeping a copy of your work…", partial(set_aside, old))
+            self.banner.tell("Undo brings your unsaved work back. It is also under File ▸ Open recent.")
+        else:
+            self.banner.hide()
+        self.session.history.end_gesture()
+        self.session.edit_document(
+            name, lambda _: replace(document, origin=Origin(path, () if unsaved else document.scenes))
+        )
+
+    def take(self, opened: Opened) -> None:
+        """A scene or lesson replaces the document. Other data go under the present learners, on the present slide."""
+        self.request = opened.request
+        if opened.is_whole:
+            self.replace_with("Open", opened.document, opened.path)
+        elif len(self.session.document.scenes) > 1 and self._is_authoring():
+            self.session.edit("Load data", edits.with_data_of, opened.document.scene)
+        else:
+            present = self.session.scene
+            if present.caption or present.shown == paper_scene().shown:  # its layers and pins were the slide's own
+                present = Scene(shown=(Shown(present.learner),))
+            scene = edits.with_data_of(present, opened.document.scene)
+            self.replace_with("Load data", Document((scene,)))
+        if opened.note:
+            self.banner.tell(opened.note, lasting=True)
+
+    def _is_authoring(self) -> bool:
+        """As against following a built-in lesson."""
+        document = self.session.document
+        return document.origin.path is not None or len(document.scenes) != len(document.origin.scenes)
+
+    @command
+    def paper_experiment(self) -> None:
+        self.replace_with("The paper's experiment", Document((paper_scene(),)))
+
+    def drop(self, paths: list[Path], text: str, as_test: bool) -> None:
+        if not paths:
+            self.paste(as_test, text)
+        elif as_test:
+            self.open_test(paths[0])
+        else:
+            training, *others = sorted(
+                paths, key=lambda path: "test" in path.stem.lower() or "tst" in path.stem.lower()
+            )
+            if self.open(training) and others:
+                self.open_test(others[0])
+
+    @command
+    def new(self) -> None:
+        learner = self.session.scene.learner
+        empty = Scene() if learner.reads_table else Scene(shown=(Shown(learner.automatic()),))
+        self.replace_with("New", Document((empty,)))
+        self.session.label = 0
+        self.session.set_tool("point")
+
+    def _choose(self, tables: list[Table], attempt: Callable[[Table, Request], Imported]) -> Imported:
+        dialog = ColumnDialog(self.window, tables, self.session.theme.scaled(1), attempt)
+        if not dialog.ask() or dialog.imported is None:
+            raise Cancelled
+        return dialog.imported
+
+    def _open(self, title: str, read: Callable[[], Opened]) -> None:
+        try:
+            opened = in_background(self.window, title, read)
+        except Ambiguous as question:
+            imported = self._choose(question.tables, import_points)
+            opened = Opened(Document((imported.scene,)), note=imported.note, request=imported.request)
+        self.take(opened)
+
+    @command
+    def load(self, id: str) -> None:
+        self.take(opening.open_built_in(id))
+
+    @command
+    def open(self, path: Path | None = None, request: Request = Request()) -> None:
+        path = path or self.path_to_open("Open", FILTERS)
+        self._open(
+            f"Reading {path.name}…", partial(opening.open_file, path, request, self.session.scene.learner.reads_table)
+        )
+        remember_file(path)
+
+    @command
+    def restore(self, path: Path) -> None:
+        self.replace_with(
+            "Restore", in_background(self.window, "Restoring…", partial(opening.open_file, path)).document, unsaved=True
+        )
+
+    def _test(self, title: str, read: Callable[[], Imported]) -> None:
+        try:
+            imported = in_background(self.window, title, read)
+        except Ambiguous as question:
+            imported = self._choose(question.tables, partial(with_test_points, self.session.scene))
+        self.session.edit(
+            "Load test points",
+            lambda scene: replace(
+                scene, test=imported.scene.test, classes=imported.scene.classes, hidden=scene.hidden - {"test"}
+            ),
+        )
+        self.banner.tell(
+            imported.note or f"Loaded {len(imported.scene.test):,} test points.", lasting=bool(imported.note)
+        )
+
+    def _test_request(self) -> Request:
+        """Only a projection carries over: another file may have its columns in another order."""
+        return replace(self.request, label="") if self.request.projection else Request()
+
+    @command
+    def open_test(self, path: Path | None = None) -> None:
+        path = path or self.path_to_open("Open test points", FILTERS)
+        self._test(
+            f"Reading {path.name}…",
+            partial(opening.open_test_points, self.session.scene, str(path), self._test_request()),
+        )
+
+    @command
+    def paste(self, as_test: bool = False, text: str | None = None) -> None:
+        scene, pasted = self.session.scene, QGuiApplication.clipboard().text() if text is None else text
+
+        def tables() -> list[Table]:
+            return [read_text(pasted, "The pasted text")]
+
+        if as_test:
+            self._test("Reading…", lambda: opening.test_points_from_tables(scene, tables(), self._test_request()))
+        else:
+            self._open("Reading…", lambda: opening.open_tables(tables(), Request(), scene.learner.reads_table))
+
+    @command
+    def save(self, anew: bool = False) -> None:
+        document = self.session.document
+        path = (not anew and document.origin.path) or self.path_to_write("Save", {".stpr": "STPR scene"})
+        in_background(self.window, f"Saving {path.name}…", partial(save_document, document, path))
+        document.origin.path, document.origin.scenes = path, document.scenes
+        remember_file(path)
+        self.session.changed.emit()
+        self.banner.tell(f"Saved {path.name}.")
+
+    def may_close(self) -> bool:
+        if not has_unsaved_work(self.session.document):
+            return True
+        answer = self.ask("Save your work before closing?", "Save", "Discard")
+        return self.save() if answer else answer is False

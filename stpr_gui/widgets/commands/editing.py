@@ -1,0 +1,59 @@
+"""Commands that ask for something before they edit."""
+
+from dataclasses import replace
+
+from ...scene import edits, slides
+from ...scene.scene import Study
+from ..dialogs.texts import ask_names, ask_number
+from .base import Commands
+
+
+class Editing(Commands):
+    def rename_class(self) -> None:
+        label = self.session.label
+        if names := ask_names(self.window, "Rename class", {"Name": self.session.scene.classes[label]}):
+            self.session.edit("Rename class", edits.rename_class, label, names[0])
+
+    def name_axes(self) -> None:
+        if names := ask_names(
+            self.window, "Name the axes", dict(zip(("Horizontal", "Vertical"), self.session.scene.axes, strict=True))
+        ):
+            self.session.edit("Name axes", replace, axes=tuple(names))
+
+    def sample(self) -> None:
+        if size := ask_number(self.window, "Sample points", "Points for each class", 50, 1, 100_000):
+            self.session.edit("Sample points", edits.sample_points, size)
+
+    def hold_out(self) -> None:
+        if share := ask_number(self.window, "Hold out test points", "Per cent of each class", 30, 1, 90):
+            self.session.edit("Hold out", edits.hold_out, share / 100)
+
+    def caption(self) -> None:
+        scene = self.session.scene
+        if texts := ask_names(self.window, "Slide", {"Title": scene.title}, ("Caption", scene.caption)):
+            self.session.edit("Edit caption", replace, title=texts[0], caption=texts[1])
+
+    def add_slide(self) -> None:
+        """The scene as it is becomes a slide, and work goes on in a copy."""
+        scene = self.session.scene
+        texts = (
+            (scene.title, scene.caption)
+            if scene.caption
+            else ask_names(self.window, "Add this as a slide", {"Title": scene.title}, ("Caption", ""))
+        )
+        if texts:
+            self.session.edit_document(
+                "Add slide",
+                lambda document: slides.add_slide(
+                    document.with_scene(replace(scene, title=texts[0], caption=texts[1]))
+                ),
+            )
+
+    def toggle_study(self) -> None:
+        self.session.edit("Evaluate", replace, study=None if self.session.scene.study else Study())
+
+    def toggle_equal_scales(self) -> None:
+        view = self.session.scene.view
+        self.session.edit(
+            "Change scales", lambda scene: edits.fit_view(replace(scene, view=replace(view, equal=not view.equal)))
+        )

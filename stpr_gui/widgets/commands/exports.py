@@ -1,0 +1,124 @@
+"""Figures and numbers, to files and to the clipboard. Each is of the scene as it is now, never of an older fit."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtGui import QGuiApplication, QImage
+
+from ...algorithms.core.progress import Cancelled
+from ...files import numbers
+from ...files.disk import FileProblem
+from ...files.figures.export import export_figure, lesson_sheets, png_of, run_sheets, scene_sheet
+from ...files.figures.options import FigureOptions
+from ...picture.overlay import viewport_of
+from ...picture.sheet import Sheet
+from ...picture.studies import study_picture
+from ...scene.comparison import comparison
+from ...scene.evaluation import Outcome
+from ...scene.scene import LAYERS, Scene
+from ...scene.studies import Finding
+from ..dialogs.common import in_background
+from ..dialogs.export import FORMAT_TITLES, LESSON_TITLES, RUN_TITLES, ExportDialog
+from ..style import choose
+from .base import Commands, command
+
+
+class Exports(Commands):
+    options = FigureOptions()  #: the last that were used
+    kind = "pdf"
+
+    def _scene_on_screen(self) -> Scene:
+        scene = self.session.scene
+        return (
+            scene
+            if scene.shows_table or not self.live.size
+            else replace(scene, view=viewport_of(scene, *self.live.size).view)
+        )
+
+    def _outcome(self) -> Outcome:
+        return in_background(self.window, "Fitting…", partial(self.live.evaluator.fork(), self.session.scene))
+
+    def _ask(self, dialog: ExportDialog) -> tuple[str, FigureOptions, Path]:
+        choose(dialog.kind, self.kind)
+        if not dialog.ask():
+            raise Cancelled
+        self.kind, self.options = dialog.kind.currentData(), dialog.options
+        format = self.kind.rpartition(".")[2]
+        # For a single picture, a typed suffix may overrule the dialog's choice.
+        formats = [format, *(FORMAT_TITLES if format == self.kind else ())]
+        return (
+            self.kind,
+            self.options,
+            self.path_to_write("Export figure", {f".{each}": each.upper() for each in formats}),
+        )
+
+    @command
+    def figure(self) -> None:
+        scene, document, evaluator = self._scene_on_screen(), self.session.document, self.live.evaluator.fork()
+        kinds = (
+            FORMAT_TITLES
+            | (RUN_TITLES if scene.learner.curves else {})
+            | (LESSON_TITLES if len(document.scenes) > 1 else {})
+        )
+        sheet = partial(scene_sheet, scene, evaluator=evaluator.fork())
+        kind, options, path = self._ask(ExportDialog(self.window, scene, sheet, kinds, self.options, list(LAYERS)))
+
+        def write() -> None:
+            if kind in RUN_TITLES:
+                export_figure(run_sheets(scene, options, evaluator), options, path, steady=True)
+            else:
+                export_figure(
+                    lesson_sheets(document, options) if kind in LESSON_TITLES else [sheet(options)], options, path
+                )
+
+        in_background(self.window, f"Writing {path.name}…", write)
+        self.banner.tell(f"Exported {path.name}.")
+
+    @command
+    def study(self, finding: Finding | None) -> None:
+        outcome = self._outcome()
+        if finding is None or isinstance(finding, str):
+            raise FileProblem(finding or "The evaluation has not finished yet.")
+
+        def sheet(options: FigureOptions) -> Sheet:
+            return Sheet([partial(study_picture, finding, outcome)], 0.62, title=options.title or "")
+
+        _, options, path = self._ask(ExportDialog(self.window, outcome.scene, sheet, FORMAT_TITLES, self.options, []))
+        in_background(self.window, f"Writing {path.name}…", partial(export_figure, [sheet(options)], options, path))
+        self.banner.tell(f"Exported {path.name}.")
+
+    @command
+    def copy_figure(self) -> None:
+        scene, options, evaluator = self._scene_on_screen(), FigureOptions(1600, unit="px"), self.live.evaluator.fork()
+        png = in_background(self.window, "Drawing…", lambda: png_of(scene_sheet(scene, options, evaluator), options))
+        QGuiApplication.clipboard().setImage(QImage.fromData(png))
+        self.banner.tell("The figure is on the clipboard.")
+
+    @command
+    def points(self, test: bool = False) -> None:
+        scene = self.session.scene
+        path = self.path_to_write("Export points", numbers.POINT_FORMATS, f"{scene.title or 'points'}{' test' * test}")
+        in_background(
+            self.window,
+            f"Writing {path.name}…",
+            partial(numbers.export_points, scene, scene.test if test else scene.points, path),
+        )
+        self.banner.tell(f"Exported {path.name}.")
+
+    @command
+    def model(self) -> None:
+        outcome, path = self._outcome(), self.path_to_write("Export model", {".json": "JSON"})
+        in_background(self.window, f"Writing {path.name}…", partial(numbers.export_model, outcome, path))
+        self.banner.tell(f"Exported {path.name}.")
+
+    @command
+    def table(self) -> None:
+        rows, path = comparison(self._outcome()), self.path_to_write("Export table", {".csv": "CSV", ".tex": "LaTeX"})
+        numbers.export_table(rows, path)
+        self.banner.tell(f"Exported {path.name}.")
+
+    @command
+    def copy_python(self) -> None:
+        QGuiApplication.clipboard().setText(numbers.python_script(self._outcome()))
+        self.banner.tell("A script that repeats this fit is on the clipboard.")

@@ -1,0 +1,337 @@
+"""Every command, once. The menus, the buttons, the shortcuts and the list of shortcuts all come from here."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...algorithms import BUILT_IN
+from ...files.opening import LESSONS
+from ...picture.themes import THEMES
+from ...scene import edits, learner_edits, slides
+from ...scene.datasets import DATASETS
+from ...scene.scene import LAYERS, MOST_CLASSES, MOST_LEARNERS
+from ..dialogs.tables import edit_counts
+from ..panels.classes import CLASS_KEYS
+from ..plot.tools import TOOLS
+from ..session import NOTHING
+
+if TYPE_CHECKING:
+    from ..window import Window
+
+_LAYER_KEYS = {"test": "T", "truth": "B"}
+
+
+@dataclass(frozen=True)
+class Command:
+    id: str
+    menu: str  #: such as "File/Export"; a leading - starts a new group; empty for a key alone
+    title: str
+    run: Callable[[], object]
+    keys: str = ""  #: alternatives are separated by spaces
+    icon: str = ""
+    short: str = ""  #: on a button
+    enabled: Callable[[], object] | None = None
+    checked: Callable[[], object] | None = None
+
+
+def commands(w: Window) -> Iterator[Command]:
+    for group in _file, _edit, _data, _learner, _view, _lessons:
+        yield from group(w)
+    yield Command("shortcuts", "&Help", "Keyboard shortcuts", w.show_shortcuts, "? F1")
+    yield Command("about", "&Help", "About STPR", w.show_about)
+
+
+def _file(w: Window) -> Iterator[Command]:
+    s, files, exports, menu = w.session, w.documents, w.exports, "&File"
+    yield Command("new", menu, "New", files.new, "Ctrl+N", "file-outline")
+    yield Command("new-window", menu, "New window", w.open_window, "Ctrl+Shift+N")
+    yield Command("open", menu, "Open…", files.open, "Ctrl+O", "folder-open-outline")
+    yield Command("open-test", menu, "Open test points…", files.open_test, "Ctrl+Shift+O")
+    yield Command("save", f"-{menu}", "Save", files.save, "Ctrl+S")
+    yield Command("save-as", menu, "Save as…", partial(files.save, True), "Ctrl+Shift+S")
+    yield Command("export", f"-{menu}", "Export figure…", exports.figure, "Ctrl+E", "export-variant", "Export")
+    yield Command("export-points", menu, "Export points…", exports.points, enabled=lambda: len(s.scene.points))
+    yield Command(
+        "export-test", menu, "Export test points…", partial(exports.points, True), enabled=lambda: len(s.scene.test)
+    )
+    yield Command("export-model", menu, "Export model…", exports.model)
+    yield Command(
+        "export-table", menu, "Export table of errors…", exports.table, icon="table-arrow-right", short="Export table"
+    )
+    yield Command(
+        "export-study", menu, "Export evaluation…", w.export_study, icon="export-variant", enabled=lambda: s.scene.study
+    )
+    yield Command("close", f"-{menu}", "Close", w.close, "Ctrl+Q Ctrl+W")
+
+
+def _edit(w: Window) -> Iterator[Command]:
+    s, menu = w.session, "&Edit"
+
+    def select_all() -> None:
+        s.set_tool("move")
+        s.select(np.arange(len(s.scene.points)))
+
+    yield Command("undo", menu, "Undo", s.undo, "Ctrl+Z", "undo", enabled=lambda: s.history.done)
+    yield Command("redo", menu, "Redo", s.redo, "Ctrl+Shift+Z Ctrl+Y", "redo", enabled=lambda: s.history.undone)
+    yield Command("copy", f"-{menu}", "Copy figure", w.exports.copy_figure, "Ctrl+C")
+    yield Command("copy-python", menu, "Copy as Python", w.exports.copy_python, "Ctrl+Shift+C")
+    yield Command("paste", menu, "Paste points", w.documents.paste, "Ctrl+V")
+    yield Command("paste-test", menu, "Paste test points", partial(w.documents.paste, True), "Ctrl+Shift+V")
+    yield Command("select-all", f"-{menu}", "Select all", select_all, "Ctrl+A")
+    yield Command(
+        "delete",
+        menu,
+        "Erase selected points",
+        lambda: s.edit("Erase", edits.erase_points, s.selection),
+        "Del Backspace",
+        enabled=lambda: len(s.selection),
+    )
+    yield Command("clear", menu, "Clear all data", partial(s.edit, "Clear", edits.cleared))
+    for i, (id, tool) in enumerate(TOOLS.items()):
+        yield Command(
+            id,
+            "-" * (not i) + menu,
+            f"{tool.title} tool",
+            partial(s.set_tool, id),
+            tool.key,
+            tool.icon,
+            checked=partial(lambda id: s.tool == id, id),
+        )
+    yield Command(
+        "add-class",
+        f"-{menu}",
+        "Add a class",
+        lambda: s.choose_class(len(s.scene.classes)),
+        icon="plus",
+        enabled=lambda: len(s.scene.classes) < MOST_CLASSES,
+    )
+    yield Command("rename-class", menu, "Rename the class…", w.editing.rename_class, "F2")
+    yield Command("name-axes", menu, "Name the axes…", w.editing.name_axes)
+    for label, key in enumerate(CLASS_KEYS):
+        yield Command(f"class-{label}", "", "", partial(s.choose_class, label), key)
+    yield Command("escape", "", "", lambda: s.select(NOTHING) if len(s.selection) else w.back_out(), "Esc")
+
+
+def _data(w: Window) -> Iterator[Command]:
+    s, menu = w.session, "&Data"
+    for id, dataset in DATASETS.items():
+        yield Command(f"data-{id}", "-" * (id == "separable") + menu, dataset.title, partial(w.documents.load, id))
+    yield Command(
+        "sample",
+        f"-{menu}",
+        "Sample points from the Gaussians…",
+        w.editing.sample,
+        "",
+        "scatter-plot-outline",
+        "Sample points",
+        lambda: s.scene.gaussians,
+    )
+    yield Command(
+        "resample", menu, "Resample", partial(s.edit, "Resample", edits.resample), "R", "dice-multiple-outline"
+    )
+    yield Command(
+        "forget",
+        menu,
+        "Forget earlier samples",
+        partial(s.edit, "Forget samples", replace, earlier=()),
+        enabled=lambda: s.scene.earlier,
+    )
+    yield Command(
+        "hold-out", f"-{menu}", "Hold out test points…", w.editing.hold_out, enabled=lambda: len(s.scene.points)
+    )
+    yield Command(
+        "merge-test",
+        menu,
+        "Make the test points training points",
+        partial(s.edit, "Merge", edits.train_on_test_points),
+        enabled=lambda: len(s.scene.test),
+    )
+    yield Command("edit-table", f"-{menu}", "Edit table of counts…", partial(edit_counts, s, w))
+    yield Command(
+        "drop-table",
+        menu,
+        "Remove the table",
+        partial(s.edit, "Remove table", edits.with_table, None),
+        enabled=lambda: s.scene.table,
+    )
+
+
+def _learner(w: Window) -> Iterator[Command]:
+    s, run, menu = w.session, w.playback, "Lea&rner"
+
+    def iterates() -> object:
+        return s.scene.learner.curves
+
+    def compares() -> bool:
+        return len(s.scene.shown) > 1
+
+    def next_plot() -> None:
+        panels = sorted({entry.panel for entry in s.scene.shown})
+        later = [panel for panel in panels if panel > s.scene.shown[s.scene.active].panel]
+        alone = [s.scene.active] in s.scene.panels
+        s.edit(
+            "Move learner",
+            learner_edits.to_panel,
+            s.scene.active,
+            later[0] if later else panels[0] if alone else panels[-1] + 1,
+        )
+
+    def next_learner() -> None:
+        s.look_at(s.document.with_scene(learner_edits.activate(s.scene, (s.scene.active + 1) % len(s.scene.shown))))
+
+    yield Command("choose-learner", menu, "Choose a learner", w.choose_learner, "Ctrl+L")
+    yield Command("play", f"-{menu}", "Play or pause", run.toggle, "Space", "play", enabled=iterates)
+    yield Command("forward", menu, "Step forward", partial(run.step, 1), ".", "step-forward", enabled=iterates)
+    yield Command("back", menu, "Step back", partial(run.step, -1), ",", "step-backward", enabled=iterates)
+    yield Command("first", menu, "Go to the start", partial(run.go_to, 0), "Home", "skip-backward", enabled=iterates)
+    yield Command("last", menu, "Go to the end", partial(run.scrub, 1), "End", "skip-forward", enabled=iterates)
+    yield Command(
+        "pin",
+        f"-{menu}",
+        "Pin to compare",
+        partial(s.edit, "Pin", learner_edits.pin),
+        "C",
+        "pin-outline",
+        enabled=lambda: len(s.scene.shown) < MOST_LEARNERS,
+    )
+    yield Command("next-learner", menu, "Set the next pinned learner", next_learner, "Shift+C", enabled=compares)
+    yield Command(
+        "side-by-side",
+        menu,
+        "Side by side",
+        partial(s.edit, "Arrange", learner_edits.toggle_side_by_side),
+        "V",
+        "view-column-outline",
+        enabled=compares,
+        checked=lambda: len(s.scene.panels) > 1,
+    )
+    yield Command(
+        "next-plot",
+        menu,
+        "Move it to the next plot",
+        next_plot,
+        "",
+        "arrow-right-bold-box-outline",
+        "To the next plot",
+        compares,
+    )
+    yield Command(
+        "unpin",
+        menu,
+        "Remove it",
+        lambda: s.edit("Remove learner", learner_edits.unpin, s.scene.active),
+        "X",
+        "pin-off-outline",
+        "Remove",
+        compares,
+    )
+    yield Command(
+        "evaluate",
+        f"-{menu}",
+        "Evaluate",
+        w.editing.toggle_study,
+        "Ctrl+T",
+        "chart-box-outline",
+        checked=lambda: s.scene.study,
+    )
+    yield Command("close-study", "", "Close the evaluation", w.editing.toggle_study, icon="close")
+    yield Command("paper", menu, "The paper's experiment", w.documents.paper_experiment)
+    yield Command("load-learner", f"-{menu}", "Load learner from file…", w.lab.load, "Ctrl+Shift+L")
+    yield Command("template", menu, "New learner from template…", w.lab.new_from_template)
+    for id, kind in BUILT_IN.items():
+        yield Command(
+            f"check-{id}",
+            f"{menu}/Check against",
+            kind.title,
+            partial(s.edit, "Check", learner_edits.check_against, kind),
+        )
+
+
+def _view(w: Window) -> Iterator[Command]:
+    s, menu = w.session, "&View"
+    yield Command(
+        "fit", menu, "Fit to the data", lambda: s.look(view=edits.fit_view(s.scene).view), "F", "fit-to-screen-outline"
+    )
+    yield Command("zoom-in", menu, "Zoom in", lambda: w.plots.canvases[0].zoom(1.4), "+ =", "magnify-plus-outline")
+    yield Command("zoom-out", menu, "Zoom out", lambda: w.plots.canvases[0].zoom(1 / 1.4), "-", "magnify-minus-outline")
+    yield Command("equal", menu, "Equal scales", w.editing.toggle_equal_scales, checked=lambda: s.scene.view.equal)
+    for i, (id, title) in enumerate(LAYERS.items()):
+        toggle = partial(s.edit, f"Show or hide {title.lower()}", edits.toggle_layer, id)
+        yield Command(
+            f"layer-{id}",
+            "-" * (not i) + menu,
+            title,
+            toggle,
+            _LAYER_KEYS.get(id, ""),
+            checked=partial(lambda id: s.scene.shows(id), id),
+        )
+    for i, id in enumerate(("light", "dark", "contrast")):
+        yield Command(
+            f"theme-{id}",
+            "-" * (not i) + menu,
+            f"{THEMES[id].name} theme",
+            partial(w.choose_theme, id),
+            f"Ctrl+F{i + 6}",
+            checked=partial(lambda id: s.theme.name == THEMES[id].name, id),
+        )
+    yield Command("present", f"-{menu}", "Present", w.toggle_presentation, "F5 Shift+F5", "presentation")
+
+
+def _lessons(w: Window) -> Iterator[Command]:
+    s, run, menu = w.session, w.playback, "&Lessons"
+
+    def is_lesson() -> bool:
+        return len(s.document.scenes) > 1
+
+    for id, title in LESSONS.items():
+        yield Command(f"lesson-{id}", menu, title, partial(w.documents.load, id))
+    yield Command("click-on", f"-{menu}", "Next step or slide", partial(run.click, 1), "PgDown")
+    yield Command("click-back", menu, "Previous step or slide", partial(run.click, -1), "PgUp")
+    yield Command(
+        "next-slide",
+        menu,
+        "Next slide",
+        partial(run.turn_slide, 1),
+        "N",
+        "chevron-right",
+        enabled=lambda: s.document.current + 1 < len(s.document.scenes),
+    )
+    yield Command(
+        "previous-slide",
+        menu,
+        "Previous slide",
+        partial(run.turn_slide, -1),
+        "Shift+N",
+        "chevron-left",
+        enabled=lambda: s.document.current,
+    )
+    yield Command(
+        "add-slide", f"-{menu}", "Add this as a slide", w.editing.add_slide, "Ctrl+M", "plus-box-multiple-outline"
+    )
+    yield Command("caption", menu, "Edit title and caption…", w.editing.caption, "Ctrl+Shift+M", "pencil-outline")
+    yield Command(
+        "slide-earlier",
+        menu,
+        "Move the slide earlier",
+        partial(s.edit_document, "Move slide", slides.move_slide, -1),
+        enabled=is_lesson,
+    )
+    yield Command(
+        "slide-later",
+        menu,
+        "Move the slide later",
+        partial(s.edit_document, "Move slide", slides.move_slide, 1),
+        enabled=is_lesson,
+    )
+    yield Command(
+        "remove-slide",
+        menu,
+        "Remove the slide",
+        partial(s.edit_document, "Remove slide", slides.remove_slide),
+        enabled=is_lesson,
+    )

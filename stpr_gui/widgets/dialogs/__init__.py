@@ -1,0 +1,1 @@
+"""Windows that appear only when asked for."""

@@ -1,0 +1,70 @@
+"""What the dialogs share, and long jobs with a progress dialog."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QProgressBar, QWidget
+
+from ...algorithms.core.progress import Cancelled
+from ..style import column, label
+from ..worker import Job, Worker
+
+T = TypeVar("T")
+_BUTTON = QDialogButtonBox.StandardButton
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, accept: str = "OK") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.problem = label(role="alarm", wrap=True)
+        self.buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel)
+        self.ok, self.cancel = self.buttons.button(_BUTTON.Ok), self.buttons.button(_BUTTON.Cancel)
+        self.ok.setText(accept)
+        self.ok.setDefault(True)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+
+    def fill(self, *parts: QWidget | QLayout) -> None:
+        self.setLayout(column(*parts, self.problem, self.buttons, spacing=10, margins=(16, 16, 16, 14)))
+
+    def ask(self) -> bool:
+        try:
+            return self.exec() == QDialog.DialogCode.Accepted
+        finally:
+            self.deleteLater()
+
+
+def in_background(parent: QWidget, title: str, work: Callable[[], T]) -> T:
+    """`work()`, while the window keeps drawing. Raises what it raises, or `Cancelled`."""
+    worker, loop, dialog = Worker(), QEventLoop(), Dialog(parent, "STPR")
+    ended: list[tuple[Any, Exception | None]] = []
+    activity, ticker = label(title), QTimer(dialog, interval=250)
+
+    def end(result: Any, error: Exception | None) -> None:
+        ended.append((result, error))
+        loop.quit()
+        dialog.accept()
+
+    worker.finished.connect(lambda job, result: end(result, None))
+    worker.failed.connect(lambda job, error: end(None, error))
+    ticker.timeout.connect(lambda: activity.setText(f"{title} {worker.activity}"))
+    ticker.timeout.connect(loop.quit)
+    ticker.start()
+    worker.submit(Job(work))
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)  # a quick job needs no dialog
+    if not ended:
+        dialog.ok.hide()
+        dialog.setMinimumWidth(340)
+        dialog.setWindowModality(Qt.WindowModality.WindowModal)
+        dialog.fill(activity, QProgressBar(maximum=0, textVisible=False))
+        dialog.exec()
+    ticker.stop()
+    worker.close()
+    dialog.deleteLater()
+    if not ended:
+        raise Cancelled
+    if error := ended[0][1]:
+        raise error
+    return ended[0][0]

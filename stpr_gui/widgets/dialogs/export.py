@@ -1,0 +1,164 @@
+"""The export dialog: a figure's options beside its live preview."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPixmap
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLabel, QLineEdit, QSizePolicy, QWidget
+
+from ...files.disk import FileProblem
+from ...files.figures.export import png_of
+from ...files.figures.options import PRESETS, FigureOptions
+from ...files.reading.cells import parse_number
+from ...picture.sheet import Sheet
+from ...picture.themes import THEMES
+from ...scene.scene import LAYERS, Scene
+from ..style import choose, column, combo, label, named, row
+from ..worker import Job, Worker
+from .common import Dialog
+
+PRESET_TITLES = {
+    "default": "Handout, 16 cm wide",
+    "slide": "Slide, 1920 × 1080",
+    "column": "Paper column, 8.5 cm",
+    "greyscale": "Greyscale print",
+}
+FORMAT_TITLES = {"pdf": "PDF", "png": "PNG", "svg": "SVG", "eps": "EPS"}
+RUN_TITLES = {"run.gif": "The run, as an animated GIF", "run.pdf": "The run, a PDF page per step"}
+LESSON_TITLES = {"lesson.pdf": "The lesson, a PDF page per slide"}
+
+
+class ExportDialog(Dialog):
+    """`sheet(options)` is called in the background."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        scene: Scene,
+        sheet: Callable[[FigureOptions], Sheet],
+        kinds: dict[str, str],
+        last: FigureOptions,
+        layers: list[str],
+    ) -> None:
+        super().__init__(parent, "Export figure", "Export…")
+        self.scene, self.sheet, self.options, self.worker = scene, sheet, last, Worker(self)
+        self.kind, self.preset = combo("Format", kinds), combo("Preset", PRESET_TITLES)
+        self.unit = combo("Unit", {"cm": "cm", "in": "inches", "px": "pixels"})
+        self.unit.setMinimumContentsLength(4)
+        self.theme = combo("Colours", {key: theme.name for key, theme in THEMES.items()})
+        names = "Width", "Height", "Resolution (dpi)", "Text size", "Title", "Horizontal axis", "Vertical axis"
+        self.fields = {name: named(QLineEdit(), name) for name in names}
+        self.fields["Height"].setPlaceholderText("auto")
+        texts = scene.title * bool(scene.caption), *scene.axes
+        for name, text in zip(names[-3:], texts, strict=True):
+            self.fields[name].setText(text)
+        self.switches = {
+            key: QCheckBox(title)
+            for key, title in {"legend": "Legend", "transparent": "Transparent", "curve": "The run's curve"}.items()
+        }
+        self.switches["curve"].setEnabled(bool(scene.learner.curves and layers))
+        self.layers = {key: QCheckBox(LAYERS[key]) for key in layers}
+        for key, box in self.layers.items():
+            box.setChecked(scene.shows(key))
+        self.preview = named(QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
+        self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._lay_out(names)
+        self._show(last)
+        self.preset.activated.connect(lambda: self._show(PRESETS[self.preset.currentData()]))
+        self.unit.activated.connect(self._convert)
+        self.theme.activated.connect(self._read)
+        for field in self.fields.values():
+            field.textEdited.connect(self._read)
+        for switch in (*self.switches.values(), *self.layers.values()):
+            switch.clicked.connect(self._read)
+        self.worker.finished.connect(self._show_preview)
+        self.worker.failed.connect(lambda job, error: self._complain(error))
+        self.finished.connect(self.worker.close)
+
+    def _lay_out(self, names: tuple[str, ...]) -> None:
+        form, grid, panel = QFormLayout(), QGridLayout(), QWidget()
+        form.addRow("Format", self.kind)
+        form.addRow("Preset", self.preset)
+        form.addRow("Size", row(self.fields["Width"], label("×"), self.fields["Height"], self.unit, spacing=4))
+        form.addRow("Colours", self.theme)
+        for name in names[2:]:
+            form.addRow(name, self.fields[name])
+        for i, switch in enumerate((*self.switches.values(), *self.layers.values())):
+            grid.addWidget(switch, *divmod(i, 2))
+        panel.setLayout(column(form, grid, None, spacing=12))
+        panel.setFixedWidth(360)
+        self.fill(row(panel, self.preview, spacing=16))
+        self.resize(980, 600)
+
+    def _show(self, options: FigureOptions) -> None:
+        for name, value in zip(
+            self.fields, (options.width, options.height, options.dpi, options.text_scale), strict=False
+        ):
+            self.fields[name].setText("" if value is None else f"{value:.5g}")
+        choose(self.unit, options.unit)
+        choose(self.theme, options.theme)
+        for key, switch in self.switches.items():
+            switch.setChecked(getattr(options, key))
+        self._read()
+
+    def _convert(self) -> None:
+        """The same size in another unit."""
+        old, unit = self.options, self.unit.currentData()
+        per_inch = {"cm": 2.54, "in": 1, "px": old.resolution}
+        factor = per_inch[unit] / old.units_per_inch
+        for name, side in ("Width", old.width), ("Height", old.height):
+            self.fields[name].setText("" if side is None else f"{round(side * factor, 0 if unit == 'px' else 2):g}")
+        self._read()
+
+    def _read(self) -> None:
+        texts = [field.text().strip() for field in self.fields.values()]
+        width, height, dpi, text_scale = map(parse_number, texts[:4])
+        hidden = self.scene.hidden - self.layers.keys() | {
+            key for key, box in self.layers.items() if not box.isChecked()
+        }
+        self.fields["Resolution (dpi)"].setEnabled(self.unit.currentData() != "px")
+        try:
+            self.options = replace(
+                FigureOptions(
+                    width,
+                    height if texts[1] else None,
+                    self.unit.currentData(),
+                    dpi,
+                    self.theme.currentData(),
+                    text_scale,
+                ),
+                title=None if texts[4] == self.scene.title * bool(self.scene.caption) else texts[4],
+                x_label=None if texts[5] == self.scene.axes[0] else texts[5],
+                y_label=None if texts[6] == self.scene.axes[1] else texts[6],
+                hidden=None if hidden == self.scene.hidden else frozenset(hidden),
+                **{key: switch.isChecked() for key, switch in self.switches.items()},  # type: ignore[arg-type]
+            )
+        except FileProblem as problem:
+            self.worker.cancel()
+            self._complain(problem)
+            return
+        self.ok.setEnabled(True)
+        self.worker.submit(
+            Job(partial(_preview, self.sheet, self.options, round(600 * self.devicePixelRatioF())), key="preview")
+        )
+
+    def _complain(self, error: Exception) -> None:
+        self.problem.setText(str(error))
+        self.ok.setEnabled(False)
+
+    def _show_preview(self, job: Any, png: bytes) -> None:
+        self.problem.setText("")
+        pixmap, ratio = QPixmap(), self.devicePixelRatioF()
+        pixmap.loadFromData(png)
+        pixmap = pixmap.scaled(
+            self.preview.size() * ratio, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+        )
+        pixmap.setDevicePixelRatio(ratio)
+        self.preview.setPixmap(pixmap)
+
+
+def _preview(sheet: Callable[[FigureOptions], Sheet], options: FigureOptions, width: int) -> bytes:
+    return png_of(sheet(options), options, 2 * width)

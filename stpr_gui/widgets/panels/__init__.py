@@ -1,0 +1,1 @@
+"""The controls around the plots. Each shows a part of the session, and edits it."""

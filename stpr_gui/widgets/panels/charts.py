@@ -1,0 +1,46 @@
+"""The row of small charts that some models have."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from ...picture.sheet import chart_panels
+from ..live import Live
+from ..plot.view import PictureView
+from ..style import row
+
+
+class Charts(QWidget):
+    def __init__(self, live: Live) -> None:
+        super().__init__()
+        self.live, self.session = live, live.session
+        self.views: list[PictureView] = []
+        self.setLayout(layout := row(spacing=0, margins=(4, 0, 4, 2)))
+        self._layout = layout
+        self.session.changed.connect(self._follow_scene)
+        live.arrived.connect(self.refresh)
+        self.hide()
+
+    def _follow_scene(self) -> None:
+        scene = self.session.scene
+        self.setVisible(scene.learner.has_charts and scene.shows("charts"))
+
+    def refresh(self) -> None:
+        self._follow_scene()
+        if not self.isVisible() or self.live.frame is None:
+            return
+        theme = self.session.theme.scaled(0.85 * self.session.theme.scale**0.85)
+        self.setFixedHeight(round(13 * theme.text_size))
+        panels = chart_panels(self.live.frame.outcome)
+        while len(self.views) < len(panels):
+            self.views.append(view := PictureView("Chart"))
+            view.resized.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
+            self._layout.addWidget(view)
+        for i, view in enumerate(self.views):
+            view.setVisible(i < len(panels))
+            if i < len(panels):
+                panel, share = panels[i]
+                self._layout.setStretch(i, round(100 * share))
+                widest = min(max(map(len, self.live.frame.outcome.active.charts[i].rows), default=4), 7)
+                view.configure(theme, labels=False, title=True, ticks=0.55 * widest + 0.3)
+                view.show_picture(picture := panel(theme, *view.plot_size))
+                view.setAccessibleName(picture.title)

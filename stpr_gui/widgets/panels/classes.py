@@ -1,0 +1,74 @@
+"""The class buttons. They choose the class to draw in, and are the legend of the classes."""
+
+import html
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QToolButton, QWidget
+
+from ...picture.plot import class_title
+from ...scene.scene import MOST_CLASSES
+from ..plot.painting import symbol_icon
+from ..session import Session
+from ..style import button, control_scale, literal, row
+
+CLASS_KEYS = [*"1234567890", "Ctrl+1", "Ctrl+2"]
+
+
+class ClassBar(QWidget):
+    def __init__(self, session: Session, actions: dict[str, QAction], room: int) -> None:
+        """`room` is for so many letters of names in all."""
+        super().__init__()
+        self.session, self.room, self._shown = session, room, ()
+        self.chips: list[QToolButton] = []
+        self.add, self.rename = button(actions["add-class"]), actions["rename-class"]
+        self.setLayout(layout := row(self.add, spacing=2))
+        self._layout = layout
+        for signal in session.changed, session.controls_changed, session.theme_changed:
+            signal.connect(self.refresh)
+        self.refresh()
+
+    def refresh(self) -> None:
+        session = self.session
+        classes, theme = session.scene.classes, session.theme
+        if (state := (classes, session.label, theme)) == self._shown:
+            return
+        self._shown = state  # type: ignore[assignment]
+        while len(self.chips) < len(classes):
+            self.chips.append(chip := button("", with_text=True))
+            chip.setCheckable(True)
+            chip.clicked.connect(partial(self._choose, len(self.chips) - 1))
+            chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            chip.customContextMenuRequested.connect(partial(self._rename, len(self.chips) - 1))
+            self._layout.insertWidget(len(self.chips) - 1, chip)
+        letters = self.room // len(classes) - 4
+        for k, chip in enumerate(self.chips):
+            chip.setVisible(k < len(classes))
+            if k < len(classes):
+                name = class_title(classes[k]) if letters >= 8 else classes[k]
+                chip.setText(
+                    literal(name if len(name) <= letters else name[: max(letters - 1, 0)] + "…" * (letters > 1))
+                )
+                chip.setToolButtonStyle(
+                    Qt.ToolButtonStyle.ToolButtonTextBesideIcon
+                    if chip.text()
+                    else Qt.ToolButtonStyle.ToolButtonIconOnly
+                )
+                chip.setIcon(symbol_icon(theme.scaled(1).class_symbol(k, 12)))
+                chip.setIconSize(QSize(15, 15) * control_scale(theme))
+                chip.setChecked(k == session.label)
+                chip.setAccessibleName(f"Class {classes[k]}")
+                chip.setToolTip(
+                    f"<p>Draw in class {html.escape(classes[k])} (key {CLASS_KEYS[k]}). Right click to rename.</p>"
+                )
+        self.add.setVisible(len(classes) < MOST_CLASSES and theme.scale == 1)
+
+    def _choose(self, label: int, *_: object) -> None:
+        self._shown = ()
+        self.session.choose_class(label)
+
+    def _rename(self, label: int, *_: object) -> None:
+        self.session.select(self.session.selection[:0])
+        self._choose(label)
+        self.rename.trigger()

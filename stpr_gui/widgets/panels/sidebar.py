@@ -1,0 +1,69 @@
+"""The panel on the right: the learner, the data's own settings when it has any, and the results."""
+
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QScrollArea, QWidget
+
+from ...scene import edits
+from ..live import Live
+from ..style import Area, button, column, label, row
+from .form import Form
+from .learner import LearnerPanel
+from .results import Facts, Tiles
+from .truth import TruthPanel
+
+
+class GeneratorPanel(QWidget):
+    def __init__(self, live: Live) -> None:
+        super().__init__()
+        self.session, self.heading, self.form = live.session, label(role="heading"), Form(live, self._set)
+        self.setLayout(column(self.heading, self.form))
+        self.session.changed.connect(self.refresh)
+
+    def _set(self, key: str, value: Any) -> None:
+        if generator := self.session.scene.generator:
+            self.session.edit(f"Change {key}", lambda scene: edits.regenerate(scene, generator.replace(**{key: value})))
+
+    def refresh(self) -> None:
+        generator = self.session.scene.generator
+        self.setVisible(generator is not None)
+        if generator:
+            self.heading.setText(f"DATA: {generator.title.upper()}")
+            self.form.show_values(list(generator.parameters()))
+
+
+class Sidebar(Area):
+    def __init__(self, live: Live, actions: dict[str, QAction]) -> None:
+        super().__init__("sidebar")
+        self.session = live.session
+        self.learner, self.tiles, self.facts = LearnerPanel(live), Tiles(live), Facts(live)
+        self.generator, self.truth = GeneratorPanel(live), TruthPanel(live, actions)
+        self.sample = button(actions["sample"], "outlined", with_text=True)
+        inside = QWidget()
+        divider = Area("divider")
+        parts = self.learner, divider, self.facts, self.truth, self.generator, row(self.sample, None), None
+        inside.setLayout(column(*parts, spacing=11, margins=(12, 12, 12, 8)))
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setWidget(inside)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        extras = row(*(button(actions[id], "outlined", with_text=True) for id in ("pin", "evaluate")), None)
+        self.setLayout(
+            column(
+                self.scroller,
+                column(self.tiles, extras, spacing=8, margins=(12, 4, 12, 10)),
+                spacing=0,
+                margins=(1, 0, 0, 0),
+            )
+        )
+        self.setFixedWidth(316)
+        self.session.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        self.sample.setVisible(bool(self.session.scene.gaussians))
+
+    def showEvent(self, event: Any) -> None:
+        for part in self, self.generator, self.truth:
+            part.refresh()

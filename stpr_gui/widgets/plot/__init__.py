@@ -1,0 +1,1 @@
+"""The plots: drawing Pictures on the screen, and turning the pointer into edits."""

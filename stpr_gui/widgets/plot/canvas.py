@@ -1,0 +1,183 @@
+"""A plot that can be drawn on, by mouse or by keyboard."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+
+from ...algorithms.core.numbers import Array
+from ...picture.overlay import viewport_of
+from ...picture.primitives import Markers, Picture, Primitive, Symbol, Viewport
+from ..live import Live
+from .tools import TOOLS, EraseTool, PanTool, Pointer, Tool, editing_marks
+from .view import PictureView
+
+_BUTTON_TOOLS = {Qt.MouseButton.RightButton: EraseTool, Qt.MouseButton.MiddleButton: PanTool}
+_ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+
+
+class Canvas(PictureView):
+    pointed = Signal(object)  #: where the cursor is, in data coordinates; None when it has left
+
+    def __init__(self, live: Live) -> None:
+        super().__init__("Plot")
+        self.setAccessibleDescription(
+            "Arrow keys move a cursor, Enter uses the tool there, and Shift with the arrows drags."
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.live, self.session = live, live.session
+        self.cursor_marks: Sequence[Primitive] = ()
+        self._tool: Tool | None = None
+        self._button = Qt.MouseButton.NoButton
+        self._hover: Array | None = None
+        self._key_cursor: Array | None = None
+        self._holding = QTimer(self, interval=70)
+        self._holding.timeout.connect(self._hold)
+        self.session.controls_changed.connect(self.decorate)
+
+    @property
+    def current_viewport(self) -> Viewport:
+        return viewport_of(self.session.scene, *self.plot_size)
+
+    def draw(self, picture: Picture) -> None:
+        self.show_picture(picture, self._decorations(picture.viewport))
+
+    def decorate(self) -> None:
+        shape = Qt.CursorShape.OpenHandCursor if self.session.tool == "pan" else Qt.CursorShape.CrossCursor
+        self.viewport().setCursor(Qt.CursorShape.ArrowCursor if self.session.tool == "move" else shape)
+        if self.picture and ((extras := self._decorations(self.picture.viewport)) or self.item.extras):
+            self.item.extras = extras
+            self.item.update()
+
+    def _decorations(self, viewport: Viewport) -> list[Primitive]:
+        theme = self.session.theme
+        if self.session.scene.shows_table:
+            return []
+        extras = [
+            *self.cursor_marks,
+            *editing_marks(self.session, viewport),
+            *(self._tool.decorations() if self._tool else ()),
+        ]
+        if self._hover is not None and (radius := (self._tool or TOOLS[self.session.tool]).brush):
+            extras.append(
+                Markers(
+                    viewport.to_data(self._hover)[None], Symbol("circle", 2 * radius * theme.scale, None, theme.muted)
+                )
+            )
+        if self._key_cursor is not None and self.hasFocus():
+            extras.append(
+                Markers(viewport.to_data(self._key_cursor)[None], Symbol("crosshair", 26 * theme.scale, theme.alarm))
+            )
+        return extras
+
+    # A gesture, from whichever device
+
+    def _begin(self, kind: type[Tool], pixels: Array, shift: bool = False) -> None:
+        if self.session.scene.shows_table:
+            self.session.told.emit(
+                "This is a table of counts. Change it with Data ▸ Edit table, or choose New to draw points.", False
+            )
+            return
+        self.session.history.begin_gesture()
+        self._tool = kind(self.session, Pointer(pixels, self.current_viewport, shift))
+        self._tool.press()
+        self._holding.start()
+
+    def _move(self, pixels: Array) -> None:
+        self._hover = pixels
+        if self._tool and not self.session.history.in_gesture:  # undo or another slide came between
+            self._tool = None
+        if self._tool:
+            self._tool.move_to(Pointer(pixels, self.current_viewport))
+        self.pointed.emit(self.current_viewport.to_data(pixels) if self._inside(pixels) else None)
+        if not (self._tool and self.live.worker.latest):  # else a redraw is on its way
+            self.decorate()
+
+    def _hold(self) -> None:
+        if self._tool and self.session.history.in_gesture:
+            self._tool.hold()
+
+    def _end(self) -> None:
+        tool, self._tool, self._button = self._tool, None, Qt.MouseButton.NoButton
+        self._holding.stop()
+        if tool and self.session.history.in_gesture:
+            tool.release()
+            self.live.end_gesture()
+            self.decorate()
+
+    def _inside(self, pixels: Array) -> bool:
+        return bool(((pixels >= 0) & (pixels < self.plot_size)).all())
+
+    def zoom(self, factor: float, pixels: Array | None = None) -> None:
+        viewport = self.current_viewport
+        if not self.session.scene.shows_table:
+            self.session.look(
+                view=viewport.view.zoomed(factor, viewport.view.centre if pixels is None else viewport.to_data(pixels))
+            )
+
+    # The mouse
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pixels, self._key_cursor = self.pixels_at(event.position()), None
+        kind = (
+            TOOLS[self.session.tool]
+            if event.button() == Qt.MouseButton.LeftButton
+            else _BUTTON_TOOLS.get(event.button())
+        )
+        if kind and self._tool is None and self._inside(pixels):
+            self._button = event.button()
+            self._begin(kind, pixels, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+
+    mouseDoubleClickEvent = mousePressEvent
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._move(self.pixels_at(event.position()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == self._button:
+            self._end()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.0015 ** event.angleDelta().y(), self.pixels_at(event.position()))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.zoom(1 + event.value(), self.pixels_at(event.position()))
+            return True
+        return bool(super().viewportEvent(event))
+
+    def leaveEvent(self, event: Any) -> None:
+        self._hover = None
+        self.pointed.emit(None)
+        self.decorate()
+
+    # The keyboard
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key, held, size = Qt.Key(event.key()), event.modifiers(), np.array(self.plot_size)
+        cursor = size / 2 if self._key_cursor is None else self._key_cursor
+        if key in _ARROWS and held & Qt.KeyboardModifier.ControlModifier:
+            viewport = self.current_viewport
+            self.session.look(view=viewport.view.moved(0.1 * size * _ARROWS[key] / viewport.scale))
+        elif key in _ARROWS:
+            if held & Qt.KeyboardModifier.ShiftModifier and self._tool is None:
+                self._begin(TOOLS[self.session.tool], cursor)
+            stride = 2 if held & Qt.KeyboardModifier.AltModifier else 12 * self.theme.scale
+            self._key_cursor = np.clip(cursor + stride * np.array(_ARROWS[key]), 0, size - 1)
+            self._move(self._key_cursor)
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self._tool is None:
+            self._key_cursor = cursor
+            self._begin(TOOLS[self.session.tool], cursor)
+            self._end()
+        else:
+            event.ignore()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Shift and self._button == Qt.MouseButton.NoButton:
+            self._end()
+
+    def focusOutEvent(self, event: Any) -> None:
+        self._end()
+        self.decorate()

@@ -1,0 +1,80 @@
+"""The handles of a drawn Gaussian: its centre, and the ends of its 1σ ellipse's axes as they look on the screen."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...algorithms import Gaussian
+from ...algorithms.core.numbers import Array
+from ...picture.points import markers
+from ...picture.primitives import Markers, Symbol, Viewport
+from ...scene import edits
+from ..session import Session
+
+REACH, THINNEST, FIRST_SIZE = 10, 4, 45
+
+
+def _arms(gaussian: Gaussian, viewport: Viewport) -> Array:
+    """From the centre to itself and to each end of an axis, in pixels."""
+    variances, axes = np.linalg.eigh(gaussian.covariance * np.outer(viewport.scale, viewport.scale))
+    if variances[0] > 0.9999 * variances[1]:  # a circle has any axes; take the upright ones
+        axes = np.eye(2)
+    half = (axes * np.sqrt(np.maximum(variances, 0))).T
+    return np.vstack([[0, 0], half, -half])
+
+
+@dataclass(frozen=True, eq=False)
+class Grip:
+    index: int
+    gaussian: Gaussian  #: as it was when gripped
+    arm: Array | None  #: None for the centre
+    other_length: float = 0.0  #: of the axis that is not held
+
+    def pull(self, session: Session, by: Array, viewport: Viewport) -> None:
+        mean, covariance = self.gaussian.mean, self.gaussian.covariance
+        if self.arm is None:
+            mean = mean + by / viewport.scale
+        else:
+            arm = self.arm + by
+            length = float(np.linalg.norm(arm))
+            along = arm / length if length else np.array([1.0, 0.0])
+            across = np.array([-along[1], along[0]])
+            widths = np.clip([length, self.other_length], THINNEST, 1e5)
+            in_pixels = widths[0] ** 2 * np.outer(along, along) + widths[1] ** 2 * np.outer(across, across)
+            covariance = in_pixels / np.outer(viewport.scale, viewport.scale)
+        session.edit(
+            "Shape Gaussian", edits.place_gaussian, self.index, Gaussian(mean, covariance, self.gaussian.label)
+        )
+
+
+def _gaussians(session: Session) -> tuple[Gaussian, ...]:
+    return session.scene.gaussians if session.scene.shows("gaussians") else ()
+
+
+def grip_at(session: Session, pixels: Array, viewport: Viewport, centres_only: bool = False) -> Grip | None:
+    best, reach = None, REACH * session.theme.scale
+    for index, gaussian in enumerate(_gaussians(session)):
+        arms = _arms(gaussian, viewport)
+        distances = np.linalg.norm(
+            viewport.to_pixels(gaussian.mean) + arms[: 1 if centres_only else None] - pixels, axis=1
+        )
+        if distances[handle := int(distances.argmin())] <= reach:
+            reach, other = distances[handle], float(np.linalg.norm(arms[1 + handle % 2]))
+            best = Grip(index, gaussian, arms[handle] if handle else None, other)
+    return best
+
+
+def new_gaussian(session: Session, mean: Array, viewport: Viewport) -> Grip | None:
+    """Place a round one. Dragging on from here stretches it."""
+    size, index = FIRST_SIZE * session.theme.scale, len(session.scene.gaussians)
+    gaussian = Gaussian(mean, np.diag((size / viewport.scale) ** 2), session.label)
+    session.edit("Add Gaussian", edits.place_gaussian, index, gaussian)
+    return Grip(index, gaussian, np.zeros(2), size) if len(session.scene.gaussians) > index else None
+
+
+def handle_markers(session: Session, viewport: Viewport) -> Iterator[Markers]:
+    theme = session.theme
+    for gaussian in _gaussians(session):
+        symbol = Symbol("square", 8 * theme.scale, theme.paper, theme.class_colour(gaussian.label), 1.6 * theme.scale)
+        yield markers(gaussian.mean + _arms(gaussian, viewport)[1:] / viewport.scale, symbol, viewport)

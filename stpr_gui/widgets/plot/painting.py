@@ -1,0 +1,102 @@
+"""Draws a Picture's primitives with Qt, as files/figures/artists.py does with matplotlib."""
+
+import math
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QIcon, QPainter, QPen, QPixmap, QPolygonF
+
+from ...algorithms.core.numbers import Array
+from ...picture.primitives import Fill, Markers, Primitive, Stroke, Symbol, Text
+from ...picture.shapes import SHAPES
+from ..style import qcolour
+
+_FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+
+
+@lru_cache(maxsize=64)
+def font(size: float) -> QFont:
+    result = QFont()
+    result.setPixelSize(max(round(size), 1))
+    return result
+
+
+@lru_cache(maxsize=1024)
+def text_width(text: str, size: float) -> float:
+    return QFontMetricsF(font(size)).horizontalAdvance(text)
+
+
+@lru_cache(maxsize=1024)
+def sprite(symbol: Symbol, ratio: float) -> QPixmap:
+    """The marker, in device pixels."""
+    corners = SHAPES[symbol.shape] * symbol.size * [1, -1]
+    side = 2 * math.ceil((np.abs(corners).max() + symbol.edge_width / 2) * ratio + 0.25)
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(ratio, ratio)
+        painter.setBrush(qcolour(symbol.fill) if symbol.fill else Qt.BrushStyle.NoBrush)
+        painter.setPen(QPen(qcolour(symbol.edge), symbol.edge_width) if symbol.edge else QPen(Qt.PenStyle.NoPen))
+        painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
+    return pixmap
+
+
+def symbol_icon(symbol: Symbol) -> QIcon:
+    return QIcon(sprite(symbol, 4.0))
+
+
+def _path(pixels: Array) -> pg.QtGui.QPainterPath:
+    return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect="finite")
+
+
+def _stroke(painter: QPainter, pixels: Array, stroke: Stroke) -> None:
+    pen = QPen(qcolour(stroke.colour), stroke.width)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap if stroke.dashes else Qt.PenCapStyle.RoundCap)
+    pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+    if stroke.dashes:
+        pen.setDashPattern(stroke.dashes)
+    painter.strokePath(_path(pixels), pen)
+
+
+def _markers(painter: QPainter, pixels: Array, symbol: Symbol) -> None:
+    ratio = painter.device().devicePixelRatioF()
+    pixmap = sprite(symbol, ratio)
+    _FRAGMENTS.resize(len(pixels))
+    fragments = _FRAGMENTS.ndarray()
+    fragments[:, :2] = np.rint(pixels * ratio) / ratio
+    fragments[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / ratio, 1 / ratio, 0, 1
+    painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), pixmap)
+
+
+def _text(painter: QPainter, at: Array, text: Text) -> None:
+    box = QRectF(0, 0, text_width(text.text, text.size) + 0.5 * text.size, 1.35 * text.size)
+    box.moveCenter(QPointF(at[0], at[1] - text.lift))
+    if text.backdrop:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(qcolour(text.backdrop))
+        painter.drawRoundedRect(box, 0.25 * text.size, 0.25 * text.size)
+    painter.setFont(font(text.size))
+    painter.setPen(qcolour(text.colour))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text.text)
+
+
+def paint_primitives(
+    painter: QPainter, primitives: Iterable[Primitive], to_pixels: Callable[[Array], Array] = np.asarray
+) -> None:
+    for item in primitives:
+        # Lines cover the edges of regions, and smoothing a large area is slow.
+        is_large = isinstance(item, Fill) and item.colour[3] == 1 and len(item.outline) != 4
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not (is_large or isinstance(item, Markers)))
+        if isinstance(item, Text):
+            _text(painter, np.clip(to_pixels(item.at), -1e5, 1e5), item)
+        elif isinstance(item, Fill) and len(item.outline):
+            painter.fillPath(_path(np.clip(to_pixels(item.outline), -1e6, 1e6)), qcolour(item.colour))
+        elif isinstance(item, Stroke) and len(item.line) > 1:
+            _stroke(painter, to_pixels(item.line), item)
+        elif isinstance(item, Markers) and len(item.xy):
+            _markers(painter, to_pixels(item.xy), item.symbol)

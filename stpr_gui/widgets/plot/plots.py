@@ -1,0 +1,179 @@
+"""The scene's plots, side by side, with their legend above and a line of status beneath."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QWidget
+
+from ...algorithms import CannotFit
+from ...algorithms.core.numbers import Array, number
+from ...picture.marks import MarkPainter
+from ...picture.overlay import Overlay, dimmed
+from ...picture.plot import class_legend, plot
+from ...picture.primitives import Legend, Viewport
+from ...picture.sheet import columns_for, plot_aspect
+from ...scene.evaluation import Fit
+from ..live import Live
+from ..style import column, discard, label, row
+from ..worker import Job, Worker
+from .canvas import Canvas
+from .tools import TOOLS
+from .view import LegendStrip
+
+
+def _look_at(fit: Fit, point: Array) -> tuple[Fit, str, list[Any]]:
+    try:
+        return (fit, fit.model.reading(point), list(fit.model.marks_at(point))) if fit.model else (fit, "", [])
+    except CannotFit:
+        return fit, "", []
+
+
+class Plots(QWidget):
+    def __init__(self, live: Live) -> None:
+        super().__init__()
+        self.live, self.session = live, live.session
+        self.canvases: list[Canvas] = []
+        self.legend, self.grid, self._columns = LegendStrip(), QGridLayout(), 0
+        self.status, self.progress = label(role="muted"), QProgressBar(maximum=0, textVisible=False)
+        self.status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.progress.setFixedWidth(70)
+        self.progress.hide()
+        self.readout = label()
+        self.readout.setAccessibleName("Value under the cursor")
+        self.grid.setSpacing(0)
+        bottom = row(self.progress, self.status, self.readout, spacing=10, margins=(12, 0, 12, 5))
+        bottom.setStretch(1, 1)
+        self.setLayout(layout := column(self.legend, self.grid, bottom, spacing=0))
+        layout.setStretch(1, 1)
+
+        self.reader = Worker(self)
+        self._pointed: tuple[int, Array] | None = None
+        self._ticker = QTimer(self, interval=120)
+        self._ticker.timeout.connect(self._show_status)
+        self.reader.finished.connect(self._show_reading)
+        self.session.changed.connect(self._follow_scene)
+        self.session.theme_changed.connect(self._follow_scene)
+        self.session.controls_changed.connect(self._show_status)
+        live.redraw.connect(self._redraw)
+        live.arrived.connect(self._read)
+        self._arrange()
+
+    def _follow_scene(self) -> None:
+        self._arrange()
+        self.live.request()
+
+    def _arrange(self) -> None:
+        scene, theme = self.session.scene, self.session.theme
+        count = len(scene.panels)
+        columns = columns_for(count, self.width(), self.height() - 100, 1.15 * plot_aspect(scene))
+        if (count, columns) != (len(self.canvases), self._columns):
+            while len(self.canvases) > count:
+                discard(self.canvases.pop())
+            while len(self.canvases) < count:
+                self.canvases.append(canvas := Canvas(self.live))
+                canvas.pointed.connect(partial(self._point_at, len(self.canvases) - 1))
+                if len(self.canvases) == 1:
+                    canvas.resized.connect(self._resized)
+            for i, canvas in enumerate(self.canvases):
+                self.grid.addWidget(canvas, *divmod(i, columns))
+                canvas.decorate()
+            self._columns = columns
+        for canvas in self.canvases:
+            canvas.configure(
+                theme, labels=count == 1 or scene.shows_table, title=count > 1, ticks=4.2 if scene.shows_table else 3.3
+            )
+
+    def resizeEvent(self, event: Any) -> None:
+        self._arrange()
+
+    def _resized(self) -> None:
+        if self.isVisible():
+            self.live.resize(self.canvases[0].plot_size)
+
+    def showEvent(self, event: Any) -> None:
+        self._resized()
+
+    def _overlay(self, panel: int, viewport: Viewport) -> Overlay:
+        """The latest frame's, if that is of the same plots and near enough in zoom to stand in until the next."""
+        frame = self.live.frame
+        if frame is None or len(frame.overlays) != len(self.canvases):
+            return Overlay(viewport)
+        overlay = frame.overlays[panel]
+        old, new = overlay.viewport.view, viewport.view
+        if np.abs(np.log(old.size / new.size)).max() > 2 or (np.abs(old.centre - new.centre) > 2 * new.size).any():
+            return Overlay(viewport)
+        return dimmed(overlay, viewport, self.session.theme) if self.live.outdated else overlay
+
+    def _redraw(self) -> None:
+        scene, theme = self.session.scene, self.session.theme
+        legend: Legend = {}
+        for panel, canvas in enumerate(self.canvases):
+            viewport = canvas.current_viewport
+            overlay = self._overlay(panel, viewport)
+            picture = plot(scene, overlay, viewport, theme)
+            if len(self.canvases) > 1 and not scene.shows_table:
+                picture = replace(picture, x=replace(picture.x, label=""), y=replace(picture.y, label=""))
+            canvas.draw(picture)
+            # The class bar is the legend of the classes, except where colour means something else.
+            legend |= (class_legend(scene, theme, True) if overlay.shares is not None else {}) | picture.legend
+        self.legend.show_legend(legend, theme)
+        self._show_status()
+
+    def _show_status(self) -> None:
+        busy, scene = self.live.outdated and self.live.worker.latest is not None, self.session.scene
+        self.progress.setVisible(busy)
+        if busy:
+            self._ticker.start()
+            self.status.setText(f"Fitting… {self.live.worker.activity}")
+            return
+        self._ticker.stop()
+        hint = "Change the counts with Data ▸ Edit table." if scene.shows_table else TOOLS[self.session.tool].hint
+        presenting = self.session.theme.scale > 1
+        self.status.setText(
+            ""
+            if presenting
+            else self.status.fontMetrics().elidedText(hint, Qt.TextElideMode.ElideRight, self.status.width())
+        )
+
+    def _point_at(self, panel: int, point: Array | None) -> None:
+        self._pointed = None if point is None else (panel, point)
+        self._read()
+
+    def _read(self) -> None:
+        frame = self.live.frame
+        if (
+            frame is None
+            or self._pointed is None
+            or self._pointed[0] >= len(frame.overlays)
+            or self.session.history.in_gesture
+        ):
+            self.reader.cancel()
+            self._show_reading(None, None)
+            return
+        scene = frame.outcome.scene
+        members = scene.panels[self._pointed[0]]
+        fit = frame.outcome.fits[scene.active if scene.active in members else members[0]]
+        self.reader.submit(Job(partial(_look_at, fit, self._pointed[1]), patience=1))
+
+    def _show_reading(self, job: Job | None, result: tuple[Fit, str, list[Any]] | None) -> None:
+        text = ""
+        for panel, canvas in enumerate(self.canvases):
+            before, canvas.cursor_marks = canvas.cursor_marks, ()
+            if result and self._pointed and self._pointed[0] == panel:
+                (fit, reading, marks), viewport = result, canvas.current_viewport
+                painter = MarkPainter(viewport, self.session.theme, fit.slots, self.session.scene.points)
+                canvas.cursor_marks = [primitive for mark in marks for primitive in painter.paint(mark)]
+                digits = np.clip(np.log10(np.abs(self._pointed[1] * viewport.scale) + 1) + 1, 2, 15).astype(int)
+                place = ", ".join(number(value, n) for value, n in zip(self._pointed[1], digits, strict=True))
+                text = reading if self.session.scene.shows_table else f"({place})   {reading}".strip()
+            if before or canvas.cursor_marks:
+                canvas.decorate()
+        if text != self.readout.text():
+            self.readout.setText(
+                self.readout.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 120)
+            )
+            self.layout().activate()  # type: ignore[union-attr]
+            self._show_status()

@@ -1,0 +1,100 @@
+"""The state that all the widgets share. They show it, and change it only through here."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from ..algorithms import BadSetting
+from ..algorithms.core.numbers import Array
+from ..picture.themes import LIGHT, Theme
+from ..scene import edits
+from ..scene.history import History
+from ..scene.scene import CannotEdit, Document, Scene
+
+NOTHING = np.empty(0, dtype=int)
+
+
+class Session(QObject):
+    changed = Signal()  #: the document
+    controls_changed = Signal()  #: the tool, the class or the selection
+    theme_changed = Signal()
+    told = Signal(str, bool)  #: a sentence for the user, and whether it reports a failure
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.history = History(document)
+        self.theme: Theme = LIGHT
+        self.tool = "point"
+        self.label = 0  #: the class that the tools draw in
+        self.selection: Array = NOTHING
+
+    @property
+    def document(self) -> Document:
+        return self.history.document
+
+    @property
+    def scene(self) -> Scene:
+        return self.history.document.scene
+
+    def edit(self, name: str, change: Callable[..., Scene], *arguments: Any, **keywords: Any) -> None:
+        """Apply `change(scene, ...)`, as an entry that can be undone."""
+        self.edit_document(name, lambda document: document.with_scene(change(document.scene, *arguments, **keywords)))
+
+    def edit_document(self, name: str, change: Callable[..., Document], *arguments: Any) -> None:
+        try:
+            document = change(self.document, *arguments)
+        except (CannotEdit, BadSetting) as refusal:
+            self.told.emit(str(refusal), True)
+        else:
+            self._update(lambda: self.history.record(name, document))
+
+    def look(self, **changes: Any) -> None:
+        """Change the view or the step, which undo passes over."""
+        self.look_at(self.document.with_scene(replace(self.scene, **changes)))
+
+    def look_at(self, document: Document) -> None:
+        self._update(lambda: self.history.look(document))
+
+    def undo(self) -> None:
+        self._update(self.history.undo)
+
+    def redo(self) -> None:
+        self._update(self.history.redo)
+
+    def _update(self, change: Callable[[], None]) -> None:
+        before = self.document
+        change()
+        if self.document == before:
+            return
+        if (
+            len(self.scene.points) != len(before.scene.points)
+            or self.document.origin is not before.origin
+            or self.document.current != before.current
+        ):
+            self.selection = NOTHING
+        self.label = min(self.label, len(self.scene.classes) - 1)
+        self.changed.emit()
+
+    def set_tool(self, tool: str) -> None:
+        self.tool = tool
+        self.select(self.selection if tool == "move" else NOTHING)
+
+    def select(self, selection: Array) -> None:
+        self.selection = selection
+        self.controls_changed.emit()
+
+    def choose_class(self, label: int) -> None:
+        """Also makes the class if it is new, and gives it the selected points."""
+        if len(self.selection):
+            self.edit("Relabel", edits.relabel_points, self.selection, label)
+        self.edit("Add class", edits.with_class, label)
+        self.label = min(label, len(self.scene.classes) - 1)
+        self.controls_changed.emit()
+
+    def set_theme(self, theme: Theme) -> None:
+        if theme != self.theme:
+            self.theme = theme
+            self.theme_changed.emit()

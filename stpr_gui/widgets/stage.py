@@ -1,0 +1,51 @@
+"""Everything that a class sees: the caption, the plots, and what stands beneath or beside them."""
+
+from typing import Any
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QBoxLayout
+
+from .panels.charts import Charts
+from .panels.comparison import Comparison
+from .panels.lesson import CaptionBar
+from .panels.presenter import PresenterBar
+from .panels.study import StudyPane
+from .panels.timeline import Timeline
+from .playback import Playback
+from .plot.plots import Plots
+from .style import Area, column
+
+#: From this width on, an evaluation stands beside the plot instead of beneath it.
+WIDE = 880
+
+
+class Stage(Area):
+    def __init__(self) -> None:
+        super().__init__("stage")
+        self.middle = column(spacing=0)
+
+    def furnish(self, plots: Plots, playback: Playback, actions: dict[str, QAction]) -> None:
+        live = playback.live
+        self.caption, self.charts, self.study = (
+            CaptionBar(live.session, actions),
+            Charts(live),
+            StudyPane(live, actions),
+        )
+        self.comparison, self.timeline, self.presenter = (
+            Comparison(live, actions),
+            Timeline(playback, actions),
+            PresenterBar(live, actions),
+        )
+        self.middle.addWidget(plots, 1)
+        self.middle.addWidget(self.study, 1)
+        self.setLayout(
+            layout := column(
+                self.caption, self.middle, self.charts, self.comparison, self.timeline, self.presenter, spacing=0
+            )
+        )
+        layout.setStretch(1, 1)
+
+    def resizeEvent(self, event: Any) -> None:
+        self.middle.setDirection(
+            QBoxLayout.Direction.LeftToRight if self.width() >= WIDE else QBoxLayout.Direction.TopToBottom
+        )
