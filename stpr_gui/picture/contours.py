@@ -71,7 +71,11 @@ class Tracer:
     def _generator(self, heights: Array) -> Any:
         checkpoint()
         return contour_generator(
-            *self._mesh, heights, line_type=LineType.ChunkCombinedNan, fill_type=FillType.ChunkCombinedOffset
+            self._mesh[0],
+            self._mesh[1],
+            heights,
+            line_type=LineType.ChunkCombinedNan,
+            fill_type=FillType.ChunkCombinedOffset,
         )
 
     def _traced(self, heights: Array, levels: tuple[float, ...]) -> Array:

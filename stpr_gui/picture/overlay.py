@@ -61,8 +61,11 @@ def boundary_style(scene: Scene, index: int, theme: Theme) -> Stroke:
     return Stroke(np.empty((0, 2)), colour, 2.4 * theme.scale * theme.weight, LINE_STYLES[place])
 
 
-def overlay_of(outcome: Outcome, panel: int, viewport: Viewport, theme: Theme, cell: float = CELL) -> Overlay:
-    return _Composer(outcome, viewport, theme, cell * theme.scale**0.5).compose(outcome.scene.panels[panel])
+def overlay_of(
+    outcome: Outcome, panel: int, viewport: Viewport, theme: Theme, cell: float = CELL, hurried: bool = False
+) -> Overlay:
+    """`hurried` is for the middle of a drag: the grid is not refined."""
+    return _Composer(outcome, viewport, theme, cell * theme.scale**0.5).compose(outcome.scene.panels[panel], hurried)
 
 
 class _Composer:
@@ -73,11 +76,12 @@ class _Composer:
         self.overlay = Overlay(viewport)
         self._traced: dict[Function, Array] = {}
 
-    def compose(self, members: list[int]) -> Overlay:
+    def compose(self, members: list[int], hurried: bool) -> Overlay:
         scene, fits, overlay = self.scene, self.outcome.fits, self.overlay
         leader = scene.active if scene.active in members else members[0]
         if (model := fits[leader].model) and model.is_classifier:
-            self._refine(fits[leader], model.function)
+            if not hurried:
+                self._refine(fits[leader], model.function)
             self._regions(fits[leader], model.function)
         boundaries = self._boundaries(members)
         for i in sorted(members, key=lambda i: i != leader):

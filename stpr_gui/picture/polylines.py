@@ -31,7 +31,7 @@ def _turns(line: Array, viewport: Viewport) -> tuple[Array, Array]:
 
 def looks_angular(line: Array, viewport: Viewport) -> bool:
     """Whether the line bends too sharply, too often, for the grid that it was traced on."""
-    return len(line) > 2 and np.count_nonzero(_turns(line, viewport)[0] > 0.4) > 3 + len(line) / 100
+    return len(line) > 2 and int((_turns(line, viewport)[0] > 0.4).sum()) > 3 + len(line) / 100
 
 
 def simplified(line: Array, viewport: Viewport) -> Array:

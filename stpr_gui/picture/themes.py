@@ -70,7 +70,7 @@ class Theme:
 
     def marker_size(self, points: int) -> float:
         """Markers shrink as they crowd."""
-        return self.scale * round(2 * float(np.clip(9 * (400 / max(points, 1)) ** 0.25, 3, 9))) / 2
+        return self.scale * round(2 * float(np.clip(9.5 * (300 / max(points, 1)) ** 0.25, 3, 10.5))) / 2
 
     def class_symbol(self, label: int, size: float, colour: Colour | None = None) -> Symbol:
         shape, edge = list(CLASS_SHAPES)[label], self.paper if size > 5 * self.scale else None
@@ -91,26 +91,46 @@ class Theme:
 # The class colours are Okabe and Ito's, then Paul Tol's: both sets are made for colour-blind readers.
 LIGHT = Theme(
     "Light",
-    *_palette("ffffff f4f5f7 1b2330 5d6878 2f5fd0 c2185b"),
-    _palette("0072b2 e07000 009e73 b5559a c9a000 3ba3dc 332288 88881f 882255 2f9c8b 666666 8c510a"),
+    paper=rgb("ffffff"),
+    surface=rgb("f4f5f7"),
+    ink=rgb("1b2330"),
+    muted=rgb("5d6878"),
+    accent=rgb("2f5fd0"),
+    alarm=rgb("c2185b"),
+    palette=_palette("0072b2 e07000 009e73 b5559a c9a000 3ba3dc 332288 88881f 882255 2f9c8b 666666 8c510a"),
 )
 DARK = Theme(
     "Dark",
-    *_palette("14181f 1e242d eef1f5 a0abba 6d9bff ff6f9f"),
-    _palette("56b4e9 ff9a3c 2fcf9f e58fc2 f0e442 a5d8f3 9d8cff c2c24f e0607e 6fdcc8 b5b5b5 d0a060"),
+    paper=rgb("14181f"),
+    surface=rgb("1e242d"),
+    ink=rgb("eef1f5"),
+    muted=rgb("a0abba"),
+    accent=rgb("6d9bff"),
+    alarm=rgb("ff6f9f"),
+    palette=_palette("56b4e9 ff9a3c 2fcf9f e58fc2 f0e442 a5d8f3 9d8cff c2c24f e0607e 6fdcc8 b5b5b5 d0a060"),
     wash=0.18,
 )
 CONTRAST = Theme(
     "High contrast",
-    *_palette("ffffff ffffff 000000 1a1a1a 0033cc b0004b"),
-    _palette("0047ab cc4a00 006b4d 98237c 8a6d00 007fa8 2a1080 5c5c00 770030 00655a 333333 6b3a00"),
+    paper=rgb("ffffff"),
+    surface=rgb("ffffff"),
+    ink=rgb("000000"),
+    muted=rgb("1a1a1a"),
+    accent=rgb("0033cc"),
+    alarm=rgb("b0004b"),
+    palette=_palette("0047ab cc4a00 006b4d 98237c 8a6d00 007fa8 2a1080 5c5c00 770030 00655a 333333 6b3a00"),
     wash=0.22,
     weight=1.5,
 )
 GREYSCALE = Theme(
     "Greyscale",
-    *_palette("ffffff ffffff 000000 404040 000000 000000"),
-    _palette("a8a8a8 303030 707070 0a0a0a 8c8c8c 505050 9a9a9a 202020 7e7e7e 404040 606060 b4b4b4"),
+    paper=rgb("ffffff"),
+    surface=rgb("ffffff"),
+    ink=rgb("000000"),
+    muted=rgb("404040"),
+    accent=rgb("000000"),
+    alarm=rgb("000000"),
+    palette=_palette("a8a8a8 303030 707070 0a0a0a 8c8c8c 505050 9a9a9a 202020 7e7e7e 404040 606060 b4b4b4"),
     wash=0.17,
 )
 THEMES = {"light": LIGHT, "dark": DARK, "contrast": CONTRAST, "greyscale": GREYSCALE}

@@ -27,6 +27,11 @@ class History:
     def in_gesture(self) -> bool:
         return self._gesture_open
 
+    @property
+    def is_amending(self) -> bool:
+        """Whether the present gesture has made its entry already."""
+        return self._gesture_recorded
+
     def begin_gesture(self) -> None:
         """Until `end_gesture`, all edits make one entry."""
         self._gesture_open, self._gesture_recorded = True, False

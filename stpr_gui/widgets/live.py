@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -14,7 +15,7 @@ from .session import Session
 from .worker import Job, Worker
 
 #: The points wait this long for their boundary, so that a quick fit costs one repaint and not two.
-POINTS_WAIT_MS = 14
+POINTS_WAIT_MS = 22
 OUTDATED_MS = 200
 PATIENCE_IN_A_DRAG = 2.0
 
@@ -25,26 +26,33 @@ class Frame:
     overlays: list[Overlay]  #: one for each plot
 
 
-def _failed(scene: Scene, sentence: str) -> Outcome:
-    return Outcome(scene, tuple(Fit(entry.learner, refusal=sentence) for entry in scene.shown))
+class Request(NamedTuple):
+    scene: Scene
+    size: tuple[float, float]
+    theme: Theme
+    hurried: bool
 
-
-def _frame(outcome: Outcome, size: tuple[float, float], theme: Theme) -> Frame:
-    viewport = viewport_of(outcome.scene, *size)
-    return Frame(outcome, [overlay_of(outcome, panel, viewport, theme) for panel in range(len(outcome.scene.panels))])
-
-
-def _compute(evaluator: Evaluator, scene: Scene, size: tuple[float, float], theme: Theme) -> Frame:
-    try:
-        outcome = evaluator(scene)
-        outcome.active.automatic  # noqa: B018  (worked out here, not on the window's thread)
-        return _frame(outcome, size, theme)
-    except CannotFit as refusal:  # a plug-in can fail as late as on the grid
-        return _frame(_failed(scene, str(refusal)), size, theme)
-    except MemoryError:
-        return _frame(
-            _failed(scene, "There is not enough memory for this; use fewer points or simpler settings."), size, theme
+    def frame_of(self, outcome: Outcome) -> Frame:
+        viewport, panels = viewport_of(self.scene, *self.size), range(len(self.scene.panels))
+        return Frame(
+            outcome, [overlay_of(outcome, panel, viewport, self.theme, hurried=self.hurried) for panel in panels]
         )
+
+    def failure(self, sentence: str) -> Frame:
+        return self.frame_of(
+            Outcome(self.scene, tuple(Fit(entry.learner, refusal=sentence) for entry in self.scene.shown))
+        )
+
+
+def _compute(evaluator: Evaluator, request: Request) -> Frame:
+    try:
+        outcome = evaluator(request.scene)
+        outcome.active.automatic  # noqa: B018  (worked out here, not on the window's thread)
+        return request.frame_of(outcome)
+    except CannotFit as refusal:  # a plug-in can fail as late as on the grid
+        return request.failure(str(refusal))
+    except MemoryError:
+        return request.failure("There is not enough memory for this; use fewer points or simpler settings.")
 
 
 class Live(QObject):
@@ -58,12 +66,14 @@ class Live(QObject):
         self.frame: Frame | None = None
         self.size: tuple[float, float] | None = None  #: of each plot
         self.outdated = False  #: the frame has been waited for long enough to be dimmed
+        self._asked: Request | None = None
         self._points_timer = QTimer(self, singleShot=True, interval=POINTS_WAIT_MS)
         self._outdated_timer = QTimer(self, singleShot=True, interval=OUTDATED_MS)
         self._points_timer.timeout.connect(self.redraw)
         self._outdated_timer.timeout.connect(self._become_outdated)
         self.worker.finished.connect(self._accept)
         self.worker.failed.connect(self._fail)
+        session.dragged.connect(self.request)
 
     @property
     def is_current(self) -> bool:
@@ -81,21 +91,14 @@ class Live(QObject):
             self.request()
 
     def request(self) -> None:
-        if self.size is None:
+        scene, dragging = self.session.scene, self.session.history.in_gesture
+        if self.size is None or (request := Request(scene, self.size, self.session.theme, dragging)) == self._asked:
             return
-        scene = self.session.scene
-        key = tuple(fit_inputs(scene, entry.learner, scene.points) for entry in scene.shown)
-        patience = PATIENCE_IN_A_DRAG if self.session.history.in_gesture else 0.0
-        self.worker.submit(Job(partial(_compute, self.evaluator, scene, self.size, self.session.theme), key, patience))
+        self._asked, key = request, tuple(fit_inputs(scene, entry.learner, scene.points) for entry in scene.shown)
+        self.worker.submit(Job(partial(_compute, self.evaluator, request), key, PATIENCE_IN_A_DRAG * dragging))
         for timer in self._points_timer, self._outdated_timer:
             if not timer.isActive():
                 timer.start()
-
-    def end_gesture(self) -> None:
-        """Nothing more is coming, so a superseded fit need not finish."""
-        self.session.history.end_gesture()
-        if job := self.worker.latest:
-            job.patience = 0.0
 
     def _accept(self, job: Job, frame: Frame) -> None:
         if self.worker.latest and not self.session.history.in_gesture and job.key != self.worker.latest.key:
@@ -110,12 +113,11 @@ class Live(QObject):
 
     def _fail(self, job: Job, error: Exception) -> None:
         self.crashed.emit(error)
-        if self.worker.latest is None and self.size:
-            scene = self.session.scene
+        if self.worker.latest is None and self._asked:
             sentence = (
                 f"This fit failed unexpectedly ({type(error).__name__}). Your work is unharmed; try other settings."
             )
-            self._accept(job, _frame(_failed(scene, sentence), self.size, self.session.theme))
+            self._accept(job, self._asked.failure(sentence))
 
     def _become_outdated(self) -> None:
         self.outdated = True

@@ -19,6 +19,7 @@ NOTHING = np.empty(0, dtype=int)
 
 class Session(QObject):
     changed = Signal()  #: the document
+    dragged = Signal()  #: only its points, Gaussians or view, in the middle of a gesture
     controls_changed = Signal()  #: the tool, the class or the selection
     theme_changed = Signal()
     told = Signal(str, bool)  #: a sentence for the user, and whether it reports a failure
@@ -65,18 +66,28 @@ class Session(QObject):
         self._update(self.history.redo)
 
     def _update(self, change: Callable[[], None]) -> None:
-        before = self.document
+        before, is_under_way = self.document, self.history.is_amending
         change()
-        if self.document == before:
+        after = self.document
+        if after == before:
             return
-        if (
-            len(self.scene.points) != len(before.scene.points)
-            or self.document.origin is not before.origin
-            or self.document.current != before.current
+        if (len(after.scene.points), after.origin, after.current) != (
+            len(before.scene.points),
+            before.origin,
+            before.current,
         ):
             self.selection = NOTHING
-        self.label = min(self.label, len(self.scene.classes) - 1)
-        self.changed.emit()
+        self.label = min(self.label, len(after.scene.classes) - 1)
+        moving = {name: getattr(before.scene, name) for name in ("points", "gaussians", "seed", "view")}
+        if is_under_way and self.history.in_gesture and after.with_scene(replace(after.scene, **moving)) == before:
+            self.dragged.emit()
+        else:
+            self.changed.emit()
+
+    def end_gesture(self) -> None:
+        if self.history.in_gesture:
+            self.history.end_gesture()
+            self.changed.emit()
 
     def set_tool(self, tool: str) -> None:
         self.tool = tool

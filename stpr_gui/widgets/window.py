@@ -66,7 +66,7 @@ class Window(QMainWindow):
         session.changed.emit()
         self.setAcceptDrops(True)
         self.setMinimumSize(800, 560)
-        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(0, 30)))
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(4, 36)))
         self.plots.canvases[0].setFocus()
         Window.open_windows.append(self)
 

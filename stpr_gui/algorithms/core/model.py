@@ -31,11 +31,14 @@ class Model:
     def __init__(self, data: Data) -> None:
         self.X, self.y, self.classes = data.X, data.y, data.classes
 
-    def decision_function(self, X: ArrayLike) -> Array:
+    def checked(self, X: ArrayLike) -> Array:
         points = as_points(X)
         if points.shape[1] != self.X.shape[1]:
             raise CannotFit(f"The model takes points of {self.X.shape[1]} coordinates, not {points.shape[1]}.")
-        scores = self.function(points)
+        return points
+
+    def decision_function(self, X: ArrayLike) -> Array:
+        scores = self.function(self.checked(X))
         return scores[:, 0] if self.is_classifier and scores.shape[1] == 1 else scores
 
     def winners(self, X: ArrayLike) -> Array:

@@ -85,7 +85,7 @@ class EM(Learner):
     seed = Seed("Random start", "Another number gives another start.", when=lambda em: em.start != "drawn")
     tolerance = Real(
         "Tolerance",
-        1e-7,
+        1e-6,
         "EM stops when an iteration gains less log-likelihood per point.",
         limits=(1e-15, 1e-2),
         log=True,
@@ -120,7 +120,7 @@ class EM(Learner):
             ]
         )
         estimates = next(states)
-        start = estimates[0].mixture.means
+        start, trouble = estimates[0].mixture.means, self._trouble(data, estimates)
 
         def step(sentence: str, phase: str, shared_by: list[Estimate] | None) -> Step:
             total = sum(estimate.log_likelihood for estimate in estimates)
@@ -130,14 +130,14 @@ class EM(Learner):
                 if per_class
                 else MixtureModel(data, mixtures[0], total, shared_by[0].mixture if shared_by else None, start)
             )
-            model.message = self._trouble(data, estimates)
-            return Step(model, sentence.format(number(total, 6)), (total,), phase)
+            model.message = trouble
+            return Step(model, sentence.format(number(total, 6)) if phase != "E" else sentence, (total,), phase)
 
         yield step("The starting components have log-likelihood {}.", "start", None)
         for new in states:
             old = estimates
             yield step("E step: each point is shared among the components by their densities there.", "E", old)
-            estimates = new
+            estimates, trouble = new, self._trouble(data, new)
             yield step("M step: each component is refitted to its share; the log-likelihood rises to {}.", "M", old)
 
     def iterate(
@@ -169,7 +169,8 @@ class EM(Learner):
         nearest = nearest_centres(columns, centres)[0]
         for _ in range(8 if self.start == "k-means" else 0):
             centres = centroids(columns, nearest, centres)
-            nearest = nearest_centres(columns, centres)[0]
+            if (nearest == (nearest := nearest_centres(columns, centres)[0])).all():
+                break
         order = stable_order(
             centroids(columns, nearest, centres),
             None if before is None or before.shape != centres.shape else scaling(before),
@@ -182,11 +183,11 @@ class EM(Learner):
             owner = f" of {data.name(k)}" if self.scope == "per-class" else ""
             if self.start != "drawn" and len(mixture) < self.components:
                 return f"The points{owner} support only {count(len(mixture), 'component')}; add more of them."
-            if collapsed.any():
+            if True in collapsed.tolist():
                 return (
                     f"Component {collapsed.argmax() + 1}{owner} has collapsed onto a point or a line, where the "
                     "likelihood grows without bound; its variance is held at a floor."
                 )
-            if mixture.weights.min() < 1e-9:
+            if min(mixture.weights.tolist()) < 1e-9:
                 return f"Component {mixture.weights.argmin() + 1}{owner} has no share of any point."
         return ""

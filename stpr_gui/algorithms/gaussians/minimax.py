@@ -103,7 +103,7 @@ class Minimax(Learner):
     )
     epsilon = Real(
         "Precision ε",
-        0.02,
+        0.05,
         "The run stops when the bounds on the least log-density are this close.",
         limits=(1e-10, 10),
         slider=(1e-4, 1),

@@ -38,15 +38,16 @@ class Mixture(Function):
     @cached_property
     def _standard_form(self) -> tuple[Array, Array]:
         """Matrices W with ‖W(x − μ)‖² = half the squared Mahalanobis distance, and each log density's peak."""
-        roots = np.linalg.cholesky(self.covariances)
-        log_volume = np.log(np.einsum("kii->ki", roots) * (2 * np.pi) ** 0.5).sum(axis=1)
-        return np.linalg.inv(roots) * 0.5**0.5, np.log(np.maximum(self.weights, 1e-300)) - log_volume
+        whitening = np.linalg.inv(np.linalg.cholesky(2 * self.covariances))
+        heights = (whitening.diagonal(0, 1, 2) * np.pi**-0.5, np.maximum(self.weights[:, None], 1e-300))
+        return whitening, np.log(np.concatenate(heights, axis=1)).sum(axis=1)
 
     def log_joint(self, columns: Array) -> Array:
         """The outputs as components × points, for points given as columns."""
         whitening, peaks = self._standard_form
         z = whitening @ (columns - self.means[:, :, None])
-        return peaks[:, None] - np.einsum("kdn,kdn->kn", z, z)
+        squares = np.square(z, out=z).sum(axis=1)
+        return np.subtract(peaks[:, None], squares, out=squares)
 
     def __call__(self, X: Array) -> Array:
         return self.log_joint(np.ascontiguousarray(X.T)).T
@@ -112,12 +113,15 @@ def constrained(covariances: Array, form: str) -> Array:
 def floored(covariances: Array, spread: Array, below: float, floor: float) -> tuple[Array, Array]:
     """Raise the eigenvalues under `below` to `floor`, in units of `spread`. Also tells which matrices had any."""
     units = spread[:, None] * spread
-    eigenvalues, axes = np.linalg.eigh(covariances / units)
+    standard = covariances / units
+    if len(spread) == 2:  # in the plane, determinant over trace bounds the smaller eigenvalue, and is far cheaper
+        entries = standard.reshape(-1, 4).tolist()
+        if all(a * d - b * c > below * (a + d) for a, b, c, d in entries):
+            return covariances, np.zeros(len(entries), dtype=bool)
+    eigenvalues, axes = np.linalg.eigh(standard)
     flat = eigenvalues[:, 0] < below
-    if flat.any():
-        raised = (axes * np.where(eigenvalues < below, floor, eigenvalues)[:, None, :]) @ axes.transpose(0, 2, 1)
-        covariances = np.where(flat[:, None, None], (raised + raised.transpose(0, 2, 1)) / 2 * units, covariances)
-    return covariances, flat
+    raised = (axes * np.where(eigenvalues < below, floor, eigenvalues)[:, None, :]) @ axes.transpose(0, 2, 1)
+    return np.where(flat[:, None, None], (raised + raised.transpose(0, 2, 1)) / 2 * units, covariances), flat
 
 
 def units_for(form: str, scaling: Scaling) -> Array:

@@ -55,6 +55,16 @@ class ProductKernel(Kernel):
     def diagonal(self, X: Array) -> Array:
         return np.prod([self.factor(column, column, axis) for axis, column in enumerate(X.T)], axis=0)
 
+    def grid_sums(self, xs: Array, ys: Array, centres: Array, weights: Array) -> Array:
+        """`sums` on a grid. The kernel splits into a row's factor and a column's, so that is one matrix product."""
+        values = np.zeros((weights.shape[1], len(ys), len(xs)))
+        for part in chunks(len(centres), len(xs)):
+            across, up = self.factor(centres[part, 0, None], xs, 0), self.factor(centres[part, 1, None], ys, 1)
+            for plane, own in zip(values, weights[part].T, strict=True):
+                used = slice(None) if own.all() else own != 0
+                plane += (up[used] * own[used, None]).T @ across[used]
+        return values
+
 
 @dataclass(frozen=True, eq=False)
 class Expansion(Function):
@@ -77,12 +87,4 @@ class Expansion(Function):
     def on_grid(self, xs: Array, ys: Array) -> Array:
         if not isinstance(self.kernel, ProductKernel):
             return super().on_grid(xs, ys)
-        # The kernel splits into a row's factor and a column's, so the whole grid is one matrix product.
-        values = np.zeros((len(self.b), len(ys), len(xs))) + self.b[:, None, None]
-        for part in chunks(len(self.centres), len(xs)):
-            across = self.kernel.factor(self.centres[part, 0, None], xs, 0)
-            up = self.kernel.factor(self.centres[part, 1, None], ys, 1)
-            for plane, weights in zip(values, self.weights[part].T, strict=True):
-                used = slice(None) if weights.all() else weights != 0
-                plane += (up[used] * weights[used, None]).T @ across[used]
-        return values
+        return self.kernel.grid_sums(xs, ys, self.centres, self.weights) + self.b[:, None, None]

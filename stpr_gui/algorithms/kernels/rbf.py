@@ -6,10 +6,11 @@ from ..core.data import Data
 from ..core.numbers import Array, round_number
 from ..core.parameters import BadSetting, Real
 from ..core.progress import chunks
+from .chebyshev import Interpolant, Interval, nodes_needed
 from .kernel import ProductKernel
 
-# In units of σ: at this spacing, and with this overhang, the lattice sum below is exact to rounding error.
-LATTICE_SPACING, LATTICE_OVERHANG = 0.37, 4.3
+#: Beyond this many σ, the kernel is below rounding error.
+REACH = 8.6
 
 
 def _typical_distance(kernel: object, data: Data) -> float:
@@ -62,35 +63,33 @@ class RBFKernel(ProductKernel):
     def diagonal(self, X: Array) -> Array:
         return np.ones(len(X))
 
+    def _interpolant(
+        self, xs: Array, ys: Array, centres: Array, weights: Array, most_nodes: float
+    ) -> Interpolant | None:
+        """Of the sum, over the box around `xs` and `ys`; None if its two sides need more than `most_nodes`."""
+        sides = []
+        for targets, sources in zip((xs, ys), centres.T, strict=True):
+            reach = sources.min() - REACH * self.sigma, sources.max() + REACH * self.sigma
+            low, high = max(targets.min(), reach[0]), min(targets.max(), reach[1])
+            sides.append((low, high, nodes_needed(min(high - low, 1e6 * self.sigma) / self.sigma)))
+        if sides[0][2] + sides[1][2] > min(most_nodes, 1500) or any(high <= low for low, high, _ in sides):
+            return None
+        across, up = (Interval(*side) for side in sides)
+        return Interpolant(across, up, super().grid_sums(across.nodes, up.nodes, centres, weights))
+
     def sums(self, X: Array, centres: Array, weights: Array) -> Array:
-        """In the plane, large sums go through a lattice, in time n + m in place of n·m.
+        n, m = len(X), len(centres)
+        if X.shape[1] == 2 and n * m > 50_000:
+            xs, ys = X[:, 0] - centres[0, 0], X[:, 1] - centres[0, 1]
+            # What a node costs in exponentials, for each centre and each point; the matrix products come on top.
+            nodes, products = n * m / (m + 0.2 * n), (600 * n * m / (n + m) / weights.shape[1]) ** 0.5
+            if interpolant := self._interpolant(xs, ys, centres - centres[0], weights, min(nodes, products)):
+                return interpolant.at(xs, ys)
+        return super().sums(X, centres, weights)
 
-        A Gaussian is the convolution of two narrower ones, and the trapezoid rule gives that integral to
-        full precision. So the weights are spread onto a lattice, and each point gathers from it.
-        """
-        if X.shape[1] != 2 or min(len(X), len(centres)) < 100:
-            return super().sums(X, centres, weights)
-        origin = centres.min(axis=0)
-        sources, targets = (centres - origin) / self.sigma, (X - origin) / self.sigma
-        low = np.maximum(targets.min(axis=0), -2 * LATTICE_OVERHANG).clip(max=0) - LATTICE_OVERHANG
-        high = np.minimum(targets.max(axis=0), sources.max(axis=0) + 2 * LATTICE_OVERHANG)
-        sizes = (np.maximum(high, sources.max(axis=0)) + LATTICE_OVERHANG - low) / LATTICE_SPACING + 1
-        cost_per_point = sizes.sum() + weights.shape[1] * sizes.prod() / 100
-        if cost_per_point * (len(X) + len(centres)) > len(X) * len(centres) or sizes.prod() > 4e6:
-            return super().sums(X, centres, weights)
-        nodes = [start + LATTICE_SPACING * np.arange(int(size)) for start, size in zip(low, sizes, strict=True)]
-
-        def bells(points: Array) -> list[Array]:
-            return [_bell(np.square(points[:, axis, None] - nodes[axis])) for axis in (0, 1)]
-
-        lattice = np.zeros((weights.shape[1], len(nodes[0]), len(nodes[1])))
-        for part in chunks(len(sources), int(sizes.sum())):
-            across, up = bells(sources[part])
-            for plane, column in zip(lattice, weights[part].T, strict=True):
-                plane += (across * column[:, None]).T @ up
-        result = np.empty((len(X), weights.shape[1]))
-        for part in chunks(len(targets), int(sizes.sum())):
-            across, up = bells(targets[part])
-            for output, plane in enumerate(lattice):
-                result[part, output] = np.einsum("ij,ij->i", across @ plane, up)
-        return result * (2 / np.pi * LATTICE_SPACING**2)
+    def grid_sums(self, xs: Array, ys: Array, centres: Array, weights: Array) -> Array:
+        if len(centres) > 150:
+            across, up = xs - centres[0, 0], ys - centres[0, 1]
+            if interpolant := self._interpolant(across, up, centres - centres[0], weights, 0.6 * (len(xs) + len(ys))):
+                return interpolant.on_grid(across, up)
+        return super().grid_sums(xs, ys, centres, weights)

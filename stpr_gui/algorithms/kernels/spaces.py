@@ -72,17 +72,24 @@ class EigenSpace(FeatureSpace):
     column_means: Array
 
     @classmethod
-    def leading(cls, kernel: Kernel, X: Array, count: int) -> EigenSpace:
-        """At least the first `count`, if so many exist; from a low-rank factor of K where that is accurate."""
-        if kernel.definite:
-            scale = float(kernel.diagonal(X).max())
-            G, _, error = pivoted_cholesky(kernel, X, 1e-13 * scale, int(min(8 * len(X) ** 0.5, 3e7 / len(X), 800)))
-            centred = G - G.mean(axis=0)
+    def leading(cls, kernel: Kernel, X: Array, count: int, negligible: float = 1e-13) -> EigenSpace:
+        """The first `count`, if so many exist; from a low-rank factor of K where that is accurate.
+
+        An error of K below `negligible` times its size is accepted, however small the eigenvalues.
+        """
+        scale, most = float(kernel.diagonal(X).max()), int(min(8 * len(X) ** 0.5, 3e7 / len(X), 800))
+        for tolerance in (max(negligible, 1e-9), negligible) if kernel.definite else ():
+            G, pivots, error = pivoted_cholesky(kernel, X, tolerance * scale, most)
+            means = G.mean(axis=0)
+            centred = G - means
             eigenvalues, rotation = np.linalg.eigh(centred.T @ centred)
             kept = _significant(eigenvalues, len(X) * scale)[:count]
-            if error <= 1e-13 * scale or (len(kept) == count and error * len(X) < 1e-5 * eigenvalues[kept[-1]]):
+            slack = 1e-4 if len(pivots) == most else 1e-6
+            if error <= negligible * scale or (len(kept) == count and error * len(X) < slack * eigenvalues[kept[-1]]):
                 eigenvectors = centred @ (rotation[:, kept] / np.sqrt(eigenvalues[kept]))
-                return cls(kernel, X, eigenvalues[kept], eigenvectors, G @ G.mean(axis=0))
+                return cls(kernel, X, eigenvalues[kept], eigenvectors, G @ means)
+            if len(pivots) == most:
+                break
         return cls.of(kernel, X)
 
     @classmethod

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.functions import Function
@@ -21,7 +22,7 @@ from ..core.progress import chunks
 from ..gaussians.bayes import posterior_reading
 from ..gaussians.centres import squared_distances
 from ..kernels import RBFKernel
-from ..kernels.kernel import Expansion
+from ..kernels.kernel import Expansion, ProductKernel
 
 
 class LogDensities(Function):
@@ -44,7 +45,12 @@ class LogDensities(Function):
         return self._scores(logs).T
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
-        logs = np.log(np.maximum([total.on_grid(xs, ys)[0] for total in self.sums], 1e-300))
+        # Not interpolated, since here even the tiniest sums matter.
+        sums = [
+            ProductKernel.grid_sums(RBFKernel(sigma=self.sigma), xs, ys, total.centres, total.weights)[0]
+            for total in self.sums
+        ]
+        logs = np.log(np.maximum(sums, 1e-300))
         rows, columns = np.nonzero(logs.max(axis=0) < -120)
         if len(rows):  # so far out, only the nearest few points count
             from scipy.spatial import cKDTree
@@ -65,6 +71,14 @@ class Windows(Model):
     @property
     def values(self) -> dict[str, Any]:
         return {"sigma": self.function.sigma, "priors": np.bincount(self.y) / len(self.y)}
+
+    def winners(self, X: ArrayLike) -> Array:
+        """Only the largest sum matters here, so the others may underflow."""
+        points = self.checked(X)
+        sums = np.array([total(points)[:, 0] for total in self.function.sums])
+        result, far = sums.argmax(axis=0), sums.max(axis=0) < 1e-6
+        result[far] = super().winners(points[far])
+        return result
 
     def marks(self) -> Iterator[Mark]:
         for k, (total, X) in enumerate(zip(self.function.sums, self.function.groups, strict=True)):

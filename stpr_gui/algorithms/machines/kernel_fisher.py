@@ -55,7 +55,7 @@ class KernelFisher(Learner):
         data.require_classes(exactly_two="Fisher's discriminant")
 
     def run(self, data: Data) -> Iterator[Step]:
-        space = PrincipalComponents(self.kernel, data.X, len(data.X))
+        space = PrincipalComponents(self.kernel, data.X, len(data.X), negligible=max(1e-6 * self.ridge, 1e-13))
         sizes = np.bincount(data.y)
         means = np.array([space.features[data.y == k].mean(axis=0) for k in (0, 1)])
         delta, total = means[1] - means[0], space.eigenvalues

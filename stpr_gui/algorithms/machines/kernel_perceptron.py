@@ -82,7 +82,7 @@ class KernelPerceptron(Learner):
             counts = counts | {i: counts.get(i, 0) + 1}
             margins += gain(i)
             told = f"Point {i + 1} is misclassified: its α becomes {counts[i]}."
-            yield Step(Mistakes(data, kernel, counts, [i]), told, (np.count_nonzero(margins <= 0),))
+            yield Step(Mistakes(data, kernel, counts, [i]), told, (int(np.count_nonzero(margins <= 0)),))
 
 
 def _classes_coincide(data: Data) -> bool:

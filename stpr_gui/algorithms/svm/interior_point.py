@@ -66,36 +66,33 @@ def _snapped(primal: Array, dual: Array, C: float, unit: float) -> Array:
 
 
 class _FeatureSystem:
-    """The unknowns are (w, b) in a well-conditioned basis; a step costs n × features²."""
+    """The unknowns are (w, b), with w in the given basis; a step costs n × features²."""
 
-    def __init__(self, features: Array, y: Array, C: float) -> None:
-        n, rank = features.shape
-        rows = features[:: max(1, n // 1000)]
-        stacked = np.vstack([rows * np.sqrt(C * n / len(rows)), np.eye(rank)])
-        self.basis = np.linalg.inv(np.linalg.qr(stacked, mode="r"))
-        self.A = np.vstack([self.basis.T @ features.T, np.ones(n)]) * y
+    def __init__(self, features: Array, y: Array, basis: Array | None, precision: type) -> None:
+        rank = features.shape[1]
+        self.A = np.vstack([features.T if basis is None else basis.T @ features.T, np.ones(len(y))], dtype=precision)
+        self.A *= y
         self.penalty = np.zeros((rank + 1, rank + 1))
-        self.penalty[:rank, :rank] = self.basis.T @ self.basis
+        self.penalty[:rank, :rank] = np.eye(rank) if basis is None else basis.T @ basis
         self.unknowns = np.zeros(rank + 1)
 
     def linearised(self, alpha: Array, D: Array) -> NewtonSolver:
-        weights = 1 / (D + 1e-11 / alpha.max())
-        scaled = self.A * np.sqrt(weights)
+        A, weights = self.A, 1 / (D + 1e-11 / alpha.max())
+        scaled = A * np.sqrt(weights, dtype=A.dtype)
         hessian = self.penalty + scaled @ scaled.T
-        hessian.flat[:: len(hessian) + 1] *= 1 + 1e-15
-        residual = self.A @ alpha - self.penalty @ self.unknowns
+        hessian.flat[:: len(hessian) + 1] *= 1 + 4 * float(np.finfo(A.dtype).eps)
+        pull_back = self.penalty @ self.unknowns
 
         def solve(r: Array) -> tuple[Array, Array, Array]:
-            change = np.linalg.solve(hessian, residual + self.A @ (weights * r))
-            d_margins = change @ self.A
+            change = np.linalg.solve(hessian, A @ (alpha + weights * r).astype(A.dtype, copy=False) - pull_back)
+            d_margins = change.astype(A.dtype, copy=False) @ A
             return weights * (r - d_margins), d_margins, change
 
         return solve
 
 
-def solve_with_features(features: Array, y: Array, C: float, accuracy: float = 1e-11) -> Solution:
-    """The linear SVM on centred `features`, to a relative duality gap of `accuracy`."""
-    system = _FeatureSystem(features, y, C)
+def _follow(system: _FeatureSystem, y: Array, C: float, accuracy: float, snap: float = 1) -> tuple[float, Array, Array]:
+    """The least error reached, about a relative duality gap, and α and the unknowns there."""
     primal, dual = np.ones((2, len(y))), np.full((2, len(y)), C / 2)
     best = np.inf, primal, dual, system.unknowns
     for primal, dual, left in central_path(system, primal, dual, np.zeros(len(y))):  # noqa: B020
@@ -106,11 +103,28 @@ def solve_with_features(features: Array, y: Array, C: float, accuracy: float = 1
         if error < accuracy or error > 100 * best[0] < 1e-6:  # done, or rounding error has taken over
             break
     error, primal, dual, unknowns = best
-    alpha, w, b = _snapped(primal, dual, C, dual[0].max()), system.basis @ unknowns[:-1], unknowns[-1]
+    return error, _snapped(primal, dual, C, snap * dual[0].max()), unknowns
+
+
+def solve_with_features(features: Array, y: Array, C: float) -> Solution:
+    """The linear SVM on centred `features`, whose columns may differ in size by any factor."""
+    rows = features[:: max(1, len(y) // 1000)]
+    stacked = np.vstack([rows * np.sqrt(C * len(y) / len(rows)), np.eye(features.shape[1])])
+    basis = np.linalg.inv(np.linalg.qr(stacked, mode="r"))  # in it, the first Newton system is the identity
+    error, alpha, unknowns = _follow(_FeatureSystem(features, y, basis, np.float64), y, C, 1e-11)
+    w, b = basis @ unknowns[:-1], unknowns[-1]
     scores = features @ w
     if not ((alpha > 0) & (alpha < C)).any():
         b = threshold(alpha, y - scores, y, C)
-    return Solution(alpha, float(b), y * (scores + b), float(w @ w), C, error < max(accuracy, 1e-7), w)
+    return Solution(alpha, float(b), y * (scores + b), float(w @ w), C, error < 1e-7, w)
+
+
+def solve_roughly(features: Array, y: Array, C: float, accuracy: float) -> tuple[Array, Array]:
+    """α and the margins, for features of like size. Single precision is often enough, and twice as quick."""
+    single = accuracy > 1e-4 and 1e-15 < C < 1e15 and 1e-10 < C * float(np.square(features).sum()) < 3e6
+    system = _FeatureSystem(features, y, None, np.float32 if single else np.float64)
+    _, alpha, unknowns = _follow(system, y, C, accuracy, snap=10)  # an α in doubt is more likely on its bound
+    return alpha, unknowns @ system.A
 
 
 class _KernelSystem:

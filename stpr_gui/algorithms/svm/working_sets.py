@@ -6,17 +6,20 @@ conditions hold at every point for the true kernel.
 """
 
 from collections.abc import Iterator
-from itertools import count
 
 import numpy as np
 
 from ..core.numbers import Array
 from ..kernels.kernel import Kernel
-from ..kernels.low_rank import pivoted_cholesky
+from ..kernels.low_rank import rough_factor
+from .pivoting import exchange_block, pivot_block
 from .dual import TOLERANCE, Solution, balanced, bounds_on_b
-from .interior_point import improve_block, solve_with_features
+from .interior_point import improve_block, solve_roughly
 
 LARGEST_BLOCK = 2_500
+#: A kernel is narrow if its mean is below this share of its peak.
+NARROW = 0.01
+SPARE_POINTS = 96
 MOST_EDITED_POINTS = 40
 
 
@@ -27,12 +30,12 @@ def rounding_error(alpha: Array, diagonal: Array) -> float:
 
 def first_guess(kernel: Kernel, X: Array, y: Array, C: float) -> tuple[Array, Array]:
     """α, and each point's distance from its margin, for a low-rank approximation of the kernel."""
-    scale = float(kernel.diagonal(X).max())
-    tolerance = np.clip(0.01 / C, 1e-14 * scale, 1e-3 * scale)
-    max_rank = int(min(6 * np.sqrt(len(X)), 500, 3e7 / len(X)))
-    G = pivoted_cholesky(kernel, X, tolerance, max_rank).G
-    guess = solve_with_features(G - G.mean(axis=0), y, C, accuracy=1e-7)
-    return guess.alpha, np.abs(guess.margins - 1)
+    # The more points, the more lie near the margin, and the better the guess must be to leave few of them wrong.
+    n, scale = len(X), float(kernel.diagonal(X).max())
+    tolerance = np.clip(1e4 / (C * n**1.5), 1e-14 * scale, min(0.1, (250 / n) ** 2) * scale)
+    G = rough_factor(kernel, X, tolerance, int(min(6 * n**0.5, 600, 3e7 / n)))
+    alpha, margins = solve_roughly(G - G.mean(axis=0), y, C, accuracy=np.clip((50 / n) ** 2, 1e-7, 1e-2))
+    return alpha, np.abs(margins - 1)
 
 
 def carried_over(solution: Solution, old_X: Array, old_y: Array, X: Array, y: Array) -> tuple[Array, Array] | None:
@@ -47,43 +50,48 @@ def carried_over(solution: Solution, old_X: Array, old_y: Array, X: Array, y: Ar
     same = (old_X[source] == X).all(axis=1) & (old_y[source] == y)
     if max(len(X), len(old_X)) - same.sum() > MOST_EDITED_POINTS:
         return None
-    return np.where(same, solution.alpha[source], 0.0), np.where(same, np.abs(solution.margins[source] - 1), 0.0)
+    kept = old_y == y if len(X) == len(old_X) else same  # a point that has only moved keeps its weight
+    return np.where(kept, solution.alpha[source], 0.0), np.where(same, np.abs(solution.margins[source] - 1), 0.0)
 
 
-def refine(kernel: Kernel, X: Array, y: Array, C: float, alpha: Array, distance: Array) -> Iterator[Solution]:
+def _solve_block(K: Array, y: Array, C: float, alpha: Array, F: Array, b: float, accuracy: float) -> Array:
+    """Each way is surer than the one before, and slower."""
+    improved = exchange_block(K, y, C, alpha, F, accuracy) if K.mean() < NARROW * K.max() else None
+    if improved is None:
+        improved = pivot_block(K, y, C, alpha, F, accuracy, most_pivots=4 * len(y))
+    return improve_block(K, y, C, alpha, y * (y - F + b), accuracy / 10) if improved is None else improved
+
+
+def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Array, distance: Array) -> Iterator[Solution]:
     """Yield the solution after each working set; the last is optimal. `distance` ranks the first set."""
-    guess, alpha = alpha, balanced(alpha, y, C).copy()
     diagonal = kernel.diagonal(X)
 
-    def scores(weights: Array, of: Array) -> Array:
-        return kernel.sums(X, X[of], (weights * y[of])[:, None])[:, 0]
+    def scores(alpha: Array) -> Array:
+        used = np.flatnonzero(alpha)
+        return kernel.sums(X, X[used], (alpha * y)[used, None])[:, 0]
 
-    support = np.flatnonzero(alpha)
-    F = y - scores(alpha[support], support)
-    priority = np.where(alpha != guess, 0.0, distance)
-    spare, last_block = 32, np.zeros(len(y), dtype=bool)
-    for round_number in count():
+    alpha = balanced(guess, y, C)
+    F, priority = y - scores(alpha), np.where(alpha != guess, 0.0, distance)
+    block, spare = np.empty(0, dtype=int), SPARE_POINTS
+    while True:
         lower, upper = bounds_on_b(alpha, F, y, C)
         tolerance = TOLERANCE + rounding_error(alpha, diagonal)
-        solution = Solution.from_dual(alpha.copy(), F, y, C, converged=lower.max() - upper.min() <= tolerance)
-        yield solution
+        yield (solution := Solution.from_dual(alpha, F, y, C, converged=lower.max() - upper.min() <= tolerance))
         if solution.converged:
             return
-        free = solution.free
-        size = min(int(1.25 * free.sum()) + spare, LARGEST_BLOCK, len(y))
-        if round_number:
-            violation = np.maximum(lower - solution.b, solution.b - upper)
-            priority = np.abs(solution.margins - 1)
-            priority[last_block] *= 0.1
-            worst = np.argsort(-violation)[: max(size - int(free.sum()), size // 2) * 2 // 3]
-            priority[worst[violation[worst] > tolerance / 2]] = -2
-            spare = int(spare * 1.5) if spare < LARGEST_BLOCK else spare
+        # The block takes the worst violators, the free support vectors, and then the points nearest to a margin.
+        free = np.flatnonzero(solution.free)
+        size = min(int(1.25 * len(free)) + spare, LARGEST_BLOCK, len(y))
+        if len(block):
+            violation, priority = np.maximum(lower - solution.b, solution.b - upper), np.abs(solution.margins - 1)
+            priority[block] *= 0.1
+            violators = np.flatnonzero(violation > tolerance / 2)
+            priority[violators[np.argsort(-violation[violators])[: max(size - len(free), size // 2) * 2 // 3]]] = -2
         priority[free] = np.minimum(priority[free], -1)
         priority[[lower.argmax(), upper.argmin()]] = -3
-        block = np.argpartition(priority, size - 1)[:size]
-        last_block[:], last_block[block] = False, True
-        K = kernel(X[block], X[block])
-        improved = improve_block(K, y[block], C, alpha[block], solution.margins[block], tolerance / 100)
-        moved = improved != alpha[block]
-        F = F - scores((improved - alpha[block])[moved], block[moved])
-        alpha[block] = improved
+        block, spare = np.argpartition(priority, size - 1)[:size], min(spare * 3 // 2, LARGEST_BLOCK)
+
+        improved, K = alpha.copy(), kernel(X[block], X[block])
+        improved[block] = _solve_block(K, y[block], C, alpha[block], F[block], solution.b, tolerance / 10)
+        improved = balanced(improved, y, C)
+        alpha, F = improved, F - scores(improved - alpha)

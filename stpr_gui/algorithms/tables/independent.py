@@ -69,7 +69,7 @@ class IndependentEM(Learner):
     seed = Seed("Random start", "Another number gives other starts.")
     tolerance = Real(
         "Tolerance",
-        1e-9,
+        1e-8,
         "EM stops when a step gains less log-likelihood per count.",
         limits=(1e-15, 1e-3),
         log=True,
@@ -96,10 +96,10 @@ class IndependentEM(Learner):
         q, total = grid.table.counts / grid.table.counts.sum(), grid.table.counts.sum()
         ends = None
         if self.restarts > 1:
-            for last in islice(em(q, A, B, max(self.tolerance, 1e-7)), self.patience):  # noqa: B007
+            for last in islice(em(q, A, B, max(self.tolerance, 1e-6)), self.patience):  # noqa: B007
                 checkpoint("trying several starts")
             ends = last[2]
-            best = int((ends > ends.max() - 1e-5).argmax())  # of equally good runs, always the first
+            best = int((ends > ends.max() - 5e-5).argmax())  # of equally good runs, always the first
             A, B, last_A = A[best : best + 1], B[best : best + 1], last[0][best]
             # Number the states by the rows that they favour, so that they keep their colours from fit to fit.
             order = np.argsort(np.arange(len(q)) @ last_A / last_A.sum(axis=0))

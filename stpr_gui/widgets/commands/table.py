@@ -268,6 +268,7 @@ def _view(w: Window) -> Iterator[Command]:
             title,
             toggle,
             _LAYER_KEYS.get(id, ""),
+            "eye-outline" * (id == "test"),
             checked=partial(lambda id: s.scene.shows(id), id),
         )
     for i, id in enumerate(("light", "dark", "contrast")):

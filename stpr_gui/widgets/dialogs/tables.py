@@ -12,7 +12,7 @@ from ...algorithms.core.numbers import Array
 from ...files.reading.cells import clean_name, parse_number
 from ...scene import edits
 from ..session import Session
-from ..style import label, row
+from ..style import label, named, row
 from .common import Dialog
 
 LARGEST_SIDE = 100
@@ -42,7 +42,7 @@ class GridDialog(Dialog):
             self.grid.horizontalHeader().hide()
             self.grid.verticalHeader().hide()
             self.sizes = [
-                QSpinBox(minimum=1, maximum=max(LARGEST_SIDE, size), value=size, accessibleName=name)
+                named(QSpinBox(minimum=1, maximum=max(LARGEST_SIDE, size), value=size), name)
                 for size, name in zip(values.shape, ("Rows", "Columns"), strict=True)
             ]
             for size in self.sizes:

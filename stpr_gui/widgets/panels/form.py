@@ -106,7 +106,7 @@ class NumberField(QWidget):
         self.slider.setSingleStep(1 if self._counts else 5)
         self.slider.valueChanged.connect(lambda notch: self.changed.emit(self._value_at(notch)))
         self.slider.sliderPressed.connect(live.session.history.begin_gesture)
-        self.slider.sliderReleased.connect(live.end_gesture)
+        self.slider.sliderReleased.connect(live.session.end_gesture)
         self.setLayout(layout := row(self.slider, self.field))
         layout.setStretch(0, 1)
 

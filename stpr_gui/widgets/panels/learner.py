@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QWidget
 
 from ...algorithms import BUILT_IN, LEARNERS, Learner, Seed
 from ...algorithms.core.parameters import Number, Parameter
@@ -59,6 +59,7 @@ class LearnerPicker(QComboBox):
         self.setAccessibleName("Learner")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setProperty("role", "title")
+        self.setItemDelegate(QStyledItemDelegate(self))  # the default one ignores the style sheet
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.session, self._origin = session, session.document.origin
         self.kinds: list[type[Learner] | None] = []

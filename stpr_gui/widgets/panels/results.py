@@ -1,12 +1,13 @@
 """The active learner's results: its errors in large type, and its own numbers."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from ...algorithms.core.numbers import count, number, percent
 from ...scene.evaluation import Fit, Score
 from ..live import Live
-from ..style import Area, column, label, row
+from ..style import Area, button, column, label, row
 
 
 def headline(fit: Fit | None, part: str) -> tuple[str, str, str]:
@@ -16,17 +17,20 @@ def headline(fit: Fit | None, part: str) -> tuple[str, str, str]:
         return f"{part} error", percent(score.wrong.mean()), f"{score.wrong.sum():,} of {score.size:,}"
     if score.log_likelihood is not None:
         return f"{part} log p(x)", number(score.log_likelihood), f"mean of {score.size:,}"
-    reason = "" if not (fit and fit.model) else "no classifier" if score.size else f"no {part.lower()} points"
+    reason = "" if not (fit and fit.model) else "no classifier" if score.size else "no points"
     return f"{part} error", "–", reason
 
 
 class Tile(Area):
-    def __init__(self, live: Live, part: str) -> None:
+    def __init__(self, live: Live, part: str, *buttons: QWidget) -> None:
         super().__init__("tile")
         self.live, self.part = live, part
         self.parts = _, self.figure, _ = label(role="muted"), label(role="figure"), label(role="muted")
         self.figure.setAccessibleName(f"{part} result")
-        self.setLayout(column(*self.parts, spacing=0, margins=(10, 7, 4, 7)))
+        foot = row(self.parts[2], *buttons, spacing=0)
+        foot.addStrut(28)
+        foot.setStretch(0, 1)
+        self.setLayout(column(*self.parts[:2], foot, spacing=0, margins=(10, 7, 3, 2)))
         for text in self.parts:
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         live.redraw.connect(self.refresh)
@@ -39,9 +43,9 @@ class Tile(Area):
 
 
 class Tiles(QWidget):
-    def __init__(self, live: Live) -> None:
+    def __init__(self, live: Live, actions: dict[str, QAction]) -> None:
         super().__init__()
-        self.train, self.test = Tile(live, "Training"), Tile(live, "Test")
+        self.train, self.test = Tile(live, "Training"), Tile(live, "Test", button(actions["layer-test"]))
         self.setLayout(row(self.train, self.test, spacing=8))
 
 

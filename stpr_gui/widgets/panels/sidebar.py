@@ -38,12 +38,12 @@ class Sidebar(Area):
     def __init__(self, live: Live, actions: dict[str, QAction]) -> None:
         super().__init__("sidebar")
         self.session = live.session
-        self.learner, self.tiles, self.facts = LearnerPanel(live), Tiles(live), Facts(live)
+        self.learner, self.tiles, self.facts = LearnerPanel(live), Tiles(live, actions), Facts(live)
         self.generator, self.truth = GeneratorPanel(live), TruthPanel(live, actions)
         self.sample = button(actions["sample"], "outlined", with_text=True)
         inside = QWidget()
         divider = Area("divider")
-        parts = self.learner, divider, self.facts, self.truth, self.generator, row(self.sample, None), None
+        parts = self.learner, divider, self.facts, row(self.sample, None), self.truth, self.generator, None
         inside.setLayout(column(*parts, spacing=11, margins=(12, 12, 12, 8)))
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -48,7 +48,7 @@ class StudyView(PictureView):
             self.picked.emit(self.picture.viewport.to_data(self.pixels_at(event.position())))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self.live.end_gesture()
+        self.live.session.end_gesture()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if direction := _ARROWS.get(Qt.Key(event.key())):

@@ -36,7 +36,7 @@ def _parameter(kind: str, first: int, second: int, name: str) -> Real:
         )
     else:
         parameter = Real(
-            f"Missing {name}",
+            f"Error on {name}",
             1.0,
             "The loss when a point of this class is given the other.",
             limits=(0, 1e9),

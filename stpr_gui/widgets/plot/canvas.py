@@ -104,7 +104,7 @@ class Canvas(PictureView):
         self._holding.stop()
         if tool and self.session.history.in_gesture:
             tool.release()
-            self.live.end_gesture()
+            self.session.end_gesture()
             self.decorate()
 
     def _inside(self, pixels: Array) -> bool:

@@ -70,7 +70,7 @@ def _markers(painter: QPainter, pixels: Array, symbol: Symbol) -> None:
     fragments = _FRAGMENTS.ndarray()
     fragments[:, :2] = np.rint(pixels * ratio) / ratio
     fragments[:, 2:] = 0, 0, pixmap.width(), pixmap.height(), 1 / ratio, 1 / ratio, 0, 1
-    painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), pixmap)
+    painter.drawPixmapFragments(*_FRAGMENTS.drawargs(), pixmap)  # type: ignore[call-arg]
 
 
 def _text(painter: QPainter, at: Array, text: Text) -> None:

@@ -44,7 +44,7 @@ class Plots(QWidget):
         self.readout = label()
         self.readout.setAccessibleName("Value under the cursor")
         self.grid.setSpacing(0)
-        bottom = row(self.progress, self.status, self.readout, spacing=10, margins=(12, 0, 12, 5))
+        bottom = row(self.progress, self.status, self.readout, spacing=10, margins=(12, 3, 12, 6))
         bottom.setStretch(1, 1)
         self.setLayout(layout := column(self.legend, self.grid, bottom, spacing=0))
         layout.setStretch(1, 1)

@@ -143,7 +143,7 @@ class SprayTool(Tool):
 
 class MoveTool(Carrying):
     title, key, icon = "Select and move", "M", "cursor-move"
-    hint = "Drag a point, or a box around several. Then Delete erases them, and a number key relabels them."
+    hint = "Drag a point, or a box around several. Delete erases them; a number relabels."
     grip: Grip | None = None
     boxing = False
 
@@ -212,7 +212,7 @@ class RelabelTool(Tool):
 
 class GaussianTool(Tool):
     title, key, icon = "Gaussian", "G", "vector-ellipse"
-    hint = "Click to place a Gaussian. Drag its centre to move it, and its handles to stretch and turn it."
+    hint = "Click to place a Gaussian. Drag its centre to move it, a handle to shape it."
 
     def press(self) -> None:
         self.grip = grip_at(self.session, self.start.pixels, self.start.viewport)
