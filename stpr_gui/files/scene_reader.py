@@ -60,7 +60,7 @@ def _numbers(value: Any, key: str, dimensions: int, limit: float = LARGEST_COORD
 
 def _text(value: Any, key: str) -> str:
     _require(isinstance(value, str) and len(value) <= 5000, f"“{key}” is not a text of up to 5,000 characters")
-    return "".join(letter for letter in value if letter.isprintable() or letter in "\n\u00a0")
+    return "".join(letter for letter in value if letter.isprintable() or letter in "\n\u00a0\u200c\u200d")
 
 
 def _names(entry: Any, key: str, default: tuple[str, ...]) -> tuple[str, ...]:

@@ -28,6 +28,12 @@ def layer_of(mark: m.Mark) -> str:
     )
 
 
+def is_empty(mark: m.Mark) -> bool:
+    if isinstance(mark, m.Segments):
+        return not len(mark.starts)
+    return isinstance(mark, m.Rings | m.Dots | m.Path) and not len(mark.points)
+
+
 class MarkPainter:
     def __init__(
         self, viewport: Viewport, theme: Theme, slots: Array, points: Points, tracer: Tracer | None = None

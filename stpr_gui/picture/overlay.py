@@ -12,7 +12,7 @@ from ..scene.reports import describe
 from ..scene.scene import Scene
 from ..scene.view import View
 from .contours import Tracer
-from .marks import MarkPainter, layer_of
+from .marks import MarkPainter, is_empty, layer_of
 from .points import markers
 from .polylines import joined, looks_angular, rectangles, simplified
 from .primitives import Fill, Legend, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
@@ -65,7 +65,9 @@ def overlay_of(
     outcome: Outcome, panel: int, viewport: Viewport, theme: Theme, cell: float = CELL, hurried: bool = False
 ) -> Overlay:
     """`hurried` is for the middle of a drag: the grid is not refined."""
-    return _Composer(outcome, viewport, theme, cell * theme.scale**0.5).compose(outcome.scene.panels[panel], hurried)
+    return _Composer(outcome, viewport, theme.within(viewport), cell * theme.scale**0.5).compose(
+        outcome.scene.panels[panel], hurried
+    )
 
 
 class _Composer:
@@ -90,7 +92,7 @@ class _Composer:
             self._earlier()
         if self.outcome.truth:
             self._truth(self.outcome.truth)
-        overlay.under += boundaries
+        overlay.over[:0] = boundaries  # or dense points would hide them
         if leader == scene.active and scene.study and scene.study.kind == "roc" and scene.study.threshold:
             self._threshold(fits[leader], scene.study.threshold)
         self._errors(fits[leader])
@@ -159,7 +161,7 @@ class _Composer:
             primitives = list(painter.paint(mark))
             on_top = isinstance(mark, m.Rings | m.Dots | m.Label | m.Arrow | m.Ellipse) or mark.role is m.Role.FOCUS
             (overlay.over if on_top else overlay.under).extend(primitives)
-            if mark.name and primitives and len(getattr(mark, "points", "some")):
+            if mark.name and primitives and not is_empty(mark):
                 overlay.legend.setdefault(mark.name, painter.sample(mark))
         overlay.over.sort(key=lambda primitive: isinstance(primitive, Text))
 
@@ -175,14 +177,14 @@ class _Composer:
             self.overlay.under.append(Fill(self.tracer.regions(scores)[-1], shade))
             self.overlay.legend["rejected"] = Swatch((shade,))
         stroke = Stroke(self._line(truth.rule), faded(theme.palette[2], 0.85), 4 * theme.scale * theme.weight)
-        self.overlay.under.append(stroke)
+        self.overlay.over.insert(0, stroke)
         self.overlay.legend["true Bayes boundary"] = stroke
 
     def _threshold(self, fit: Fit, threshold: float) -> None:
         if fit.model and fit.model.is_classifier and len(scores := self.tracer.values(fit.model.function)) == 1:
             stroke = Stroke(self.tracer.level(scores[0], (threshold,)), *self.theme.line(m.Role.FOCUS, None))
             self.overlay.legend["ROC threshold"] = stroke
-            self.overlay.under.append(stroke)
+            self.overlay.over.insert(0, stroke)
 
     def _errors(self, fit: Fit) -> None:
         scene, theme = self.scene, self.theme
@@ -195,7 +197,7 @@ class _Composer:
     def _words(self, members: list[int], leader: int) -> None:
         fits, overlay = self.outcome.fits, self.overlay
         if len(self.scene.panels) > 1:
-            overlay.title = describe(fits[members[0]].learner)
+            overlay.title = "  ·  ".join(describe(fits[i].learner, numbers=len(members) == 1) for i in members)
         notices: dict[str, str] = {}
         for i in members:
             if fits[i].message and (i == leader or fits[i].in_trouble or fits[i].refusal):

@@ -55,6 +55,7 @@ def _untinted_markers(points: Points, viewport: Viewport, theme: Theme) -> list[
 
 def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Picture:
     """`overlay` may lag behind `scene` by an edit; the data never do."""
+    theme = theme.within(viewport)
     data: list[Primitive] = []
     legend = dict(overlay.legend)
     x, y = numeric_axes(viewport, scene.axes, theme)

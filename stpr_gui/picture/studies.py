@@ -79,13 +79,13 @@ def _roc(roc: Roc, threshold: float, theme: Theme, width: float, height: float) 
         if len(curve) < 4000
         else np.vstack([curve[:: len(curve) // 500], curve[-1:]])
     )
-    told = f"f > {number(threshold)}: {y:.1f} % true, {x:.1f} % false positives"
+    told = f"f > {number(threshold)}: {y:.1f} % true, {x:.1f} % false"
     primitives = (
         Fill(np.vstack([curve, [[100, 0], [0, 0]]]), mixed(theme.paper, theme.accent, 0.1)),
         Stroke(np.array([[0.0, 0], [100, 100]]), theme.muted, theme.scale, DOTTED),
         Stroke(curve, theme.accent, 2 * theme.scale),
         _ring(x, y, theme),
-        Text(np.array([58, 12]), told, theme.ink, min(em, width / 34), faded(theme.paper, 0.85)),
+        Text(np.array([54, 8]), told, theme.ink, min(em, width / 21), faded(theme.paper, 0.85)),
     )
     title = f"ROC of class {roc.positive}, {MEASURES[roc.measure]}: area {roc.area:.3f}"
     axes = (
@@ -166,7 +166,7 @@ def _curves(sweep: Sweep, place: float, theme: Theme, width: float, height: floa
         primitives.append(stroke)
     title = f"Sweep of {parameter.label}"
     if np.isfinite(sweep.losses["cv"]).any():
-        title = f"Cross-validation is best at {parameter.key} = {number(values[np.nanargmin(sweep.losses['cv'])])}"
+        title = f"Cross-validation is best at {parameter.symbol} = {number(values[np.nanargmin(sweep.losses['cv'])])}"
     x = _value_axis(parameter.label, values, width / (3.3 * theme.text_size))
     return Picture(_slots(len(values), low, high, width, height), tuple(primitives), x, y, legend, title)
 

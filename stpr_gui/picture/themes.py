@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ..algorithms.core.marks import Role
-from .primitives import Colour, Symbol
+from .primitives import Colour, Symbol, Viewport
 from .shapes import CLASS_SHAPES
 
 DASHED, DOTTED = (3.5, 2.4), (1.0, 1.8)
@@ -46,6 +44,12 @@ class Theme:
     wash: float = 0.13  #: how much of a class's colour its region takes
     scale: float = 1.0  #: of text, markers and lines
     weight: float = 1.0  #: of lines only
+    marker_scale: float = 1.0
+
+    def within(self, viewport: Viewport) -> Theme:
+        """Markers shrink in a small plot."""
+        room = min(viewport.width, viewport.height / 0.6) / (560 * self.scale)
+        return replace(self, marker_scale=round(min(max(room, 0.3), 1) ** 0.75, 1))
 
     def scaled(self, scale: float) -> Theme:
         return replace(self, scale=scale)
@@ -70,7 +74,8 @@ class Theme:
 
     def marker_size(self, points: int) -> float:
         """Markers shrink as they crowd."""
-        return self.scale * round(2 * float(np.clip(9.5 * (300 / max(points, 1)) ** 0.25, 3, 10.5))) / 2
+        size = self.marker_scale * min(9.5 * (300 / max(points, 1)) ** 0.25, 10.5)
+        return self.scale * round(2 * max(size, 3)) / 2
 
     def class_symbol(self, label: int, size: float, colour: Colour | None = None) -> Symbol:
         shape, edge = list(CLASS_SHAPES)[label], self.paper if size > 5 * self.scale else None

@@ -46,7 +46,10 @@ class Score:
         if not len(points):
             return cls()
         if model.is_classifier:
-            predicted = slots[model.winners(points.xy)]
+            winners = model.winners(points.xy)
+            if not winners.any() and not model.function(points.xy[:: len(points) // 50 + 1]).any():  # no rule yet
+                return cls(len(points))
+            predicted = slots[winners]
             return cls(len(points), predicted, predicted != points.labels)
         densities = model.log_density(points.xy)
         return cls(len(points), log_likelihood=None if densities is None else float(densities.mean()))

@@ -44,14 +44,13 @@ def report(outcome: Outcome, fit: Fit | None = None) -> dict[str, Any]:
     )
 
 
-def describe(learner: Learner) -> str:
+def describe(learner: Learner, numbers: bool = True) -> str:
     """A short name that tells a learner from others of its kind, such as “SVM, RBF, σ = 0.5”."""
     words = [learner.short_title or learner.title]
     for parameter, value in learner.parameters():
         if isinstance(parameter, Options) and (value != parameter.default or parameter.key == "kernel"):
             name = re.split(r" \(|[,:]", parameter.titles[value])[0]
             words.append(name if name.isupper() else name[0].lower() + name[1:])
-        elif isinstance(parameter, Number) and value != parameter.default:
-            symbol = parameter.label.split()[-1]
-            words.append(f"{symbol if len(symbol) == 1 else parameter.label.lower()} = {number(value)}")
+        elif numbers and isinstance(parameter, Number) and value != parameter.default:
+            words.append(f"{parameter.symbol} = {number(value)}")
     return ", ".join(words)

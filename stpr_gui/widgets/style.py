@@ -109,6 +109,11 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return widget
 
 
+def unbroken(text: str) -> str:
+    """So that no line ends inside “12 %” or “C = 1”."""
+    return text.replace(" %", "\u00a0%").replace(" = ", "\u00a0=\u00a0")
+
+
 def literal(text: str) -> str:
     """For a button or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")

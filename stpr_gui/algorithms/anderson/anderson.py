@@ -93,6 +93,7 @@ class Anderson(LinearLearner):
         1,
         "How many Gaussians describe a class that has none drawn; more than one are found by EM.",
         limits=(1, 10),
+        for_points=True,
         when=lambda anderson: anderson.solver != "original",
     )
     seed = Seed("Random start", "The start of EM.", when=lambda anderson: anderson.mixture > 1, advanced=True)

@@ -23,7 +23,8 @@ class Parameter(Generic[T]):
     """A class attribute of a `Configurable`; on an instance it reads as the value.
 
     `default=None` leaves the value automatic: `auto(owner, data)` then derives it from the data.
-    `when(owner)` tells whether the parameter applies. The form folds `advanced` ones away.
+    `when(owner)` tells whether the parameter applies. The form folds `advanced` ones away,
+    and hides one that is only `for_points` while there are none.
     """
 
     key: str
@@ -37,9 +38,10 @@ class Parameter(Generic[T]):
         auto: Callable[[Any, Any], T] | None = None,
         when: Callable[[Any], bool] = always,
         advanced: bool = False,
+        for_points: bool = False,
     ) -> None:
         self.label, self.default, self.help = label, default, help
-        self.auto, self.when, self.advanced = auto, when, advanced
+        self.auto, self.when, self.advanced, self.for_points = auto, when, advanced, for_points
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.key = name
@@ -49,6 +51,12 @@ class Parameter(Generic[T]):
 
     def __set__(self, instance: Any, value: T) -> None:
         raise AttributeError(f"{self.key} cannot be changed; use replace({self.key}=...)")
+
+    @property
+    def symbol(self) -> str:
+        """For a formula: the σ of “Width σ”, or else the whole label."""
+        last = self.label.split()[-1]
+        return last if len(last) == 1 else self.label.lower()
 
     def parse(self, value: Any) -> T | None:
         """The checked value of something typed, saved or passed in; None stands for automatic."""

@@ -138,7 +138,7 @@ class EM(Learner):
             old = estimates
             yield step("E step: each point is shared among the components by their densities there.", "E", old)
             estimates, trouble = new, self._trouble(data, new)
-            yield step("M step: each component is refitted to its share; the log-likelihood rises to {}.", "M", old)
+            yield step("M step: each component is refitted to its share; the log-likelihood is now {}.", "M", old)
 
     def iterate(
         self, X: Array, scaling: Scaling, drawn: list[Gaussian], before: Array | None = None

@@ -5,7 +5,6 @@ import numpy as np
 from ..core.data import Data
 from ..core.numbers import Array, round_number
 from ..core.parameters import BadSetting, Real
-from ..core.progress import chunks
 from .chebyshev import Interpolant, Interval, nodes_needed
 from .kernel import ProductKernel
 

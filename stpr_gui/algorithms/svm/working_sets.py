@@ -12,9 +12,9 @@ import numpy as np
 from ..core.numbers import Array
 from ..kernels.kernel import Kernel
 from ..kernels.low_rank import rough_factor
-from .pivoting import exchange_block, pivot_block
 from .dual import TOLERANCE, Solution, balanced, bounds_on_b
 from .interior_point import improve_block, solve_roughly
+from .pivoting import exchange_block, pivot_block
 
 LARGEST_BLOCK = 2_500
 #: A kernel is narrow if its mean is below this share of its peak.

@@ -45,6 +45,7 @@ _PLAIN = str.maketrans(
         "D": "e",
     }
 )
+_PLAIN |= {0xFF00 + code - 0x20: chr(code) for code in b"+,-.0123456789"}  # as East Asian keyboards type them
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ .,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 #: 1,234 and 1.234 are either a little over one or a little over a thousand.
@@ -130,7 +131,9 @@ def _number(cell: str, decimal_mark: str) -> float:
 def clean_name(cell: str) -> str:
     """One line of printable text."""
     words = unicodedata.normalize("NFC", cell).split()
-    return "".join(filter(str.isprintable, " ".join(words))).strip()[:LONGEST_NAME]
+    return "".join(letter for letter in " ".join(words) if letter.isprintable() or letter in "\u200c\u200d").strip()[
+        :LONGEST_NAME
+    ]
 
 
 def name_in(cell: str) -> str:

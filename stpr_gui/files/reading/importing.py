@@ -1,5 +1,6 @@
 """From a table and a choice of columns to a scene, or to a scene's test points."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import PurePath
 
@@ -31,6 +32,14 @@ def _skipped(lines: list[int], unit: str) -> str:
     named = [str(line) for line in lines[:10]] + [f"{len(lines) - 10:,} more"] * (len(lines) > 10)
     where = f"{unit} {named[0]}" if len(named) == 1 else f"{unit}s {', '.join(named[:-1])} and {named[-1]}"
     return f"Skipped {count(len(lines), 'row')} without two coordinates and a class: {where}."
+
+
+def _look_alike(names: list[str]) -> str:
+    keys = [unicodedata.normalize("NFKC", name).casefold().strip(" .") for name in names]
+    alike = [f"“{name}”" for name, key in zip(names, keys, strict=True) if keys.count(key) > 1]
+    return f"The classes {', '.join(alike)} look alike, but are kept apart; respell them if that is a slip." * bool(
+        alike
+    )
 
 
 def _principal(X: Array) -> Projection:
@@ -67,6 +76,7 @@ def import_points(table: Table, request: Request) -> Imported:
         request = replace(request, projection=projection)
     notes = [
         table.note,
+        _look_alike([names[k] for k in used]),
         _skipped(sorted([*table.skipped, *table.lines[~usable].tolist()]), "row" if table.sheet else "line"),
     ]
     scene = scene_of(Points(X, labels), title, tuple(names[k] for k in used), (first, second))

@@ -12,7 +12,7 @@ import numpy as np
 from ...algorithms.core.numbers import Array
 from ...scene.scene import MOST_POINTS
 from ..disk import FileProblem
-from .cells import MISSING, is_number, label_in, name_in, parse_columns
+from .cells import MISSING, clean_name, is_number, label_in, name_in, parse_columns
 
 MOST_CELLS = 20_000_000
 MOST_COLUMNS = 5_000
@@ -149,7 +149,9 @@ def _header(rows: Sequence[Row], numeric: list[int], width: int) -> tuple[int, R
         if len(names) == width - 1 and numeric[0] == 0 and len(numeric) > 2:  # R leaves its row names unnamed
             names.insert(0, "")
         named = [j for j in numeric if j < len(names) and names[j].strip() not in MISSING and not is_number(names[j])]
-        filled = sum(bool(name.strip()) for name in names)
+        filled = sum(bool(name.strip()) for name in names[:width]) + sum(
+            name.strip().lower() not in {"", *CLASS_HEADERS} for name in names[width:]
+        )
         if (
             len(named) >= max(2, len(numeric) - 1)
             and filled <= width
@@ -176,7 +178,9 @@ def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, usual_mark:
     numeric = numeric_columns(rows)
     if len(numeric) < 2:
         found = "only one column of numbers" if numeric else "no columns of numbers"
-        raise NoTable(f"{name} has {found}; points need two." if rows else f"{name} is empty.")
+        other = next((cell.strip() for row in rows[-1:] for cell in row if cell.strip() and not is_number(cell)), "")
+        example = f" (“{clean_name(other)[:30]}” is not a plain number)" * any(map(str.isdigit, other))
+        raise NoTable(f"{name} has {found}{example}; points need two." if rows else f"{name} is empty.")
     require_room(len(rows), max(map(len, rows)), name)
 
     counts = [0 if is_comment(row) else _numbers_in(row, numeric) for row in rows[:1000]]

@@ -36,7 +36,11 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
 def decode(data: bytes, name: str) -> str:
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0).best()
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+    # Bytes are rarely valid UTF-8 by chance, however odd the names in them look.
+    match = min(
+        matches, key=lambda match: "utf_8" not in match.could_be_from_charset or "\0" in str(match), default=None
+    )
     if match is None or _CONTROL.search(str(match), 0, 4000):
         raise FileProblem(f"{name} is not text, a workbook (.xlsx), a Matlab file or an STPR scene.")
     return str(match)

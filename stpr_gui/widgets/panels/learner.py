@@ -43,7 +43,11 @@ class LearnerForm(Form):
         if not self.isVisible():
             return
         fit, learner = self.live.fit, self.session.scene.learner
-        parameters = sorted(learner.parameters(), key=lambda item: item[0].advanced)
+        has_points = len(self.session.scene.points) and not self.session.scene.shows_table
+        parameters = sorted(
+            (item for item in learner.parameters() if has_points or not item[0].for_points),
+            key=lambda item: item[0].advanced,
+        )
         # A folded parameter shows itself once it has been changed.
         parameters = [(p, value) for p, value in parameters if self.advanced or not p.advanced or value != p.default]
         if self.across:

@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
 from ..session import Session
-from ..style import button, column, label, row
+from ..style import button, column, label, row, unbroken
 
 
 class CaptionBar(QFrame):
@@ -34,5 +34,5 @@ class CaptionBar(QFrame):
         self.buttons.setVisible(self.session.theme.scale == 1)
         self.title.setText(scene.title)
         self.counter.setText(f"{document.current + 1} / {len(document.scenes)}")
-        self.caption.setText(scene.caption)
+        self.caption.setText(unbroken(scene.caption))
         self.caption.setVisible(bool(scene.caption))

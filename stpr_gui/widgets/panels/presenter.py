@@ -19,7 +19,7 @@ class PresenterBar(Area):
         super().__init__("bar")
         self.live, self.session = live, live.session
         self.picker, self.results = LearnerPicker(self.session), label(role="title")
-        self.picker.setMinimumContentsLength(14)
+        self.picker.setMinimumContentsLength(21)
         self.form, self.costs = LearnerForm(live, across=True), CostForm(live, across=True)
         top = row(self.picker, self.results, spacing=16)
         top.setStretch(1, 1)

@@ -17,7 +17,13 @@ def headline(fit: Fit | None, part: str) -> tuple[str, str, str]:
         return f"{part} error", percent(score.wrong.mean()), f"{score.wrong.sum():,} of {score.size:,}"
     if score.log_likelihood is not None:
         return f"{part} log p(x)", number(score.log_likelihood), f"mean of {score.size:,}"
-    reason = "" if not (fit and fit.model) else "no classifier" if score.size else "no points"
+    reason = (
+        ""
+        if not (fit and fit.model)
+        else ("no rule yet" if fit.model.is_classifier else "no classifier")
+        if score.size
+        else "no points"
+    )
     return f"{part} error", "–", reason
 
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy
 from ...picture.charts import run_curve
 from ..playback import SPEEDS, Playback
 from ..plot.view import PictureView
-from ..style import Area, button, choose, column, combo, control_scale, label, row
+from ..style import Area, button, choose, column, combo, control_scale, label, restyle, row, unbroken
 
 
 class Scrubber(PictureView):
@@ -72,11 +72,12 @@ class Timeline(Area):
             return
         fit, theme = self.live.fit, self.session.theme
         theme = theme.scaled(control_scale(theme))
+        restyle(self.sentence, "role", "caption" if theme.scale > 1 else "")
         self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 2)
         self.scrubber.configure(theme, ticks=0)
         running = fit and fit.run and fit.step and fit.learner.curves
         self.counter.setText(f"step {fit.index:,} of {self.playback.last:,}" if fit and running else "")
-        self.sentence.setText(fit.step.sentence if fit and fit.step and running else "")
+        self.sentence.setText(unbroken(fit.step.sentence) if fit and fit.step and running else "")
         self.scrubber.show_picture(
             run_curve(fit, theme, *self.scrubber.plot_size, bare=True) if fit and running else None
         )

@@ -164,7 +164,9 @@ class Plots(QWidget):
             before, canvas.cursor_marks = canvas.cursor_marks, ()
             if result and self._pointed and self._pointed[0] == panel:
                 (fit, reading, marks), viewport = result, canvas.current_viewport
-                painter = MarkPainter(viewport, self.session.theme, fit.slots, self.session.scene.points)
+                painter = MarkPainter(
+                    viewport, self.session.theme.within(viewport), fit.slots, self.session.scene.points
+                )
                 canvas.cursor_marks = [primitive for mark in marks for primitive in painter.paint(mark)]
                 digits = np.clip(np.log10(np.abs(self._pointed[1] * viewport.scale) + 1) + 1, 2, 15).astype(int)
                 place = ", ".join(number(value, n) for value, n in zip(self._pointed[1], digits, strict=True))

@@ -40,6 +40,14 @@ class PictureItem(pg.GraphicsObject):
             painter.drawRect(self.area.adjusted(0, 0, -1, -1))
 
 
+class _AxisItem(pg.AxisItem):
+    def resizeEvent(self, event: Any = None) -> None:
+        """pyqtgraph nudges the label outwards, where the widget's edge would clip it."""
+        super().resizeEvent(event)
+        if self.label is not None:
+            self.label.moveBy(*((5, 0) if self.orientation == "left" else (0, -5)))
+
+
 class PictureView(pg.GraphicsView):
     resized = Signal()
 
@@ -53,7 +61,7 @@ class PictureView(pg.GraphicsView):
         self.setInteractive(False)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
         self.item, self.heading = PictureItem(), pg.QtWidgets.QGraphicsSimpleTextItem()
-        self.axes = pg.AxisItem("bottom"), pg.AxisItem("left")
+        self.axes = _AxisItem("bottom"), _AxisItem("left")
         for part in (*self.axes, self.heading, self.item):
             self.addItem(part)
         for axis in self.axes:
@@ -76,7 +84,7 @@ class PictureView(pg.GraphicsView):
     def configure(self, theme: Theme, labels: bool = True, title: bool = False, ticks: float = 3.4) -> None:
         """Reserve room for axis labels, a title, and tick labels `ticks` ems wide; with none, there are no axes."""
         em = theme.text_size
-        margins = ((ticks + 0.4 + 1.5 * labels) * em, 0.9 * em, (1.7 if title else 0.3) * em, (1.7 + 1.4 * labels) * em)
+        margins = ((ticks + 0.4 + 1.5 * labels) * em, 0.9 * em, (1.7 if title else 0.6) * em, (1.7 + 1.4 * labels) * em)
         margins = margins if ticks else (0, 0, 0, 0)
         if (theme, margins) == (self.theme, self._margins) and self._shown_axes[0]:
             return
@@ -138,6 +146,7 @@ class PictureView(pg.GraphicsView):
         if before is None or before[0].label != axis.label:
             style = {"color": qcolour(self.theme.ink).name(), "font-size": f"{round(self.theme.text_size)}px"}
             item.setLabel(html.escape(axis.label) or None, **style)
+            item.resizeEvent()
 
     def _show_words(self, picture: Picture) -> None:
         area, em = self.item.area.translated(self.item.pos()), self.theme.text_size
