@@ -5,7 +5,10 @@ from pathlib import Path
 import numpy as np
 from hypothesis import strategies as st
 
-from stpr_gui.algorithms import LEARNERS
+from stpr_gui.algorithms import LEARNERS, make_learner
+from stpr_gui.scene.datasets import DATASETS, scene_of
+from stpr_gui.scene.learner_edits import with_learner
+from stpr_gui.scene.scene import Points
 from stpr_gui.algorithms.core.parameters import Options
 
 ROOT = Path(__file__).parents[1]
@@ -75,3 +78,13 @@ def short_name(learner):
             *(v for k, v in learner.settings().items() if isinstance(v, str) and defaults.get(k) != v),
         ]
     )
+
+
+def scene_with(data, learner="svm", /, **settings):
+    """`data` is the id of a data set, or points and labels."""
+    if isinstance(data, str):
+        scene = DATASETS[data].load()
+    else:
+        points = Points(np.array(data[0], dtype=float), np.array(data[1]))
+        scene = scene_of(points, "", tuple("ABCDEFGHIJKL"[: max(points.labels.max() + 1, 2)]))
+    return with_learner(scene, make_learner(learner, **settings))

@@ -90,7 +90,7 @@ def _gaussians(entry: Any, key: str, classes: int) -> tuple[Gaussian, ...]:
 
 def _settings(entry: Any) -> dict[str, Any]:
     settings = _get(entry, "settings", dict, {})
-    _require(all(key.isidentifier() and key != "self" for key in settings), "a setting's name is not a plain word")
+    _require(all(key.isidentifier() for key in settings), "a setting's name is not a plain word")
     _require(
         all(isinstance(value, str | int | float) for value in settings.values()),
         "a setting is neither text nor a number",

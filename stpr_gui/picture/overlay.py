@@ -101,13 +101,16 @@ class _Composer:
 
     def _refine(self, fit: Fit, function: Function) -> None:
         """Trace again, more finely, if the boundary looks angular or leaves a point in the wrong region."""
-        xy, jumps = self.scene.points.xy, [jump for axis in (0, 1) for jump in function.jumps(axis)]
-        cell = self.cell / 2 if not jumps and looks_angular(self._boundary(function), self.viewport) else self.cell
-        strays = np.empty((0, 2))
-        if not jumps and fit.train.predicted is not None and len(xy) <= MOST_POINTS_CHECKED:
-            strays = xy[self.tracer.strays(function, xy, np.searchsorted(fit.slots, fit.train.predicted))]
-        if cell < self.cell or len(strays):
-            self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions, strays), {}
+        xy, cell = self.scene.points.xy, self.cell
+        if function.jumps(0) or function.jumps(1):  # it is exact already
+            return
+        if looks_angular(self._boundary(function), self.viewport):
+            cell /= 2
+            self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions), {}
+        if fit.train.predicted is not None and len(xy) <= MOST_POINTS_CHECKED:
+            strays = self.tracer.strays(function, xy, np.searchsorted(fit.slots, fit.train.predicted))
+            if strays.any():
+                self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions, xy[strays]), {}
 
     def _boundary(self, function: Function) -> Array:
         if function not in self._traced:

@@ -176,7 +176,7 @@ class Configurable:
         found = (item for base in reversed(cls.__mro__) for item in vars(base).items())
         cls.declared = {key: value for key, value in found if isinstance(value, Parameter)}
 
-    def __init__(self, **settings: Any) -> None:
+    def __init__(self, /, **settings: Any) -> None:
         if unknown := [key for key in settings if key not in self.known_keys()]:
             known = ", ".join(self.known_keys()) or "none"
             raise BadSetting(f"{self.id} has no setting “{unknown[0]}”; it has: {known}.")
@@ -217,7 +217,7 @@ class Configurable:
         parts = (self._values[parameter.key] for parameter in self.declared.values() if parameter.when(self))
         return self.file or max((part.plugin_file() for part in parts if isinstance(part, Configurable)), default="")
 
-    def replace(self, **changes: Any) -> Self:
+    def replace(self, /, **changes: Any) -> Self:
         """A copy with some values changed. Naming the part that is already in use keeps its values."""
         kept = {k: v for k, v in self._values.items() if isinstance(v, Configurable) and changes.get(k) == v.id}
         return type(self)(**self._values | changes | kept) if changes else self

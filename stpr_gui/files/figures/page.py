@@ -35,6 +35,8 @@ class Layout:
 
     def __init__(self, sheets: Sequence[Sheet], options: FigureOptions) -> None:
         self.options, self.theme = options, options.styled
+        if len(sheets[0].plots) > 2:  # small plots take smaller text, as far as it stays legible
+            self.theme = self.theme.scaled(max(0.75 * self.theme.scale, min(self.theme.scale, 0.66)))
         sheet, em = sheets[0], self.theme.text_size
         self.width = options.width / options.units_per_inch * PIXELS_PER_INCH
         self.edge, self.inner = 0.6 * em, self.width - 1.2 * em

@@ -36,7 +36,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
 def decode(data: bytes, name: str) -> str:
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
+    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1000)
     # Bytes are rarely valid UTF-8 by chance, however odd the names in them look.
     match = min(
         matches, key=lambda match: "utf_8" not in match.could_be_from_charset or "\0" in str(match), default=None

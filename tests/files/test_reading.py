@@ -1,0 +1,309 @@
+import io
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.io import savemat
+from sklearn.datasets import dump_svmlight_file, load_svmlight_file
+from sklearn.decomposition import PCA
+
+from stpr_gui.files import disk
+from stpr_gui.files.disk import FileProblem
+from stpr_gui.files.numbers import export_points
+from stpr_gui.files.opening import open_file, open_test_points
+from stpr_gui.files.reading.cells import clean_name
+from stpr_gui.files.reading.choice import Ambiguous, Request
+from stpr_gui.files.scene_writer import save_document
+from stpr_gui.scene.datasets import DATA
+from stpr_gui.scene.scene import Document, Points, Scene
+from tests.samples import ROOT, scene_with, seeds
+
+XY = [[0.5, 1.25], [-1.5, 2.0], [3.25, -0.75], [1200.5, 4.5]]
+
+
+def opened(contents, name="points.csv", **request):
+    Path(name).write_bytes(contents.encode() if isinstance(contents, str) else contents)
+    return open_file(Path(name), Request(**request))
+
+
+def rows_of(scene, points=None):
+    points = scene.points if points is None else points
+    return [(*xy, scene.classes[k]) for xy, k in zip(points.xy.tolist(), points.labels, strict=True)]
+
+
+def table(row, header="", labels="abab", comma=False):
+    cells = ([str(value).replace(".", "," if comma else ".") for value in xy] for xy in XY)
+    return header + "".join(
+        row.format(x=x, y=y, c=c, i=i) + "\n" for i, ((x, y), c) in enumerate(zip(cells, labels, strict=True), 1)
+    )
+
+
+CLEAN_EQUIVALENTS = {
+    "plain": table("{x},{y},{c}"),
+    "Excel, Windows": table("{x},{y},{c}\r", "\ufeffu,v,kind\r\n"),
+    "Excel, German": table("{x};{y};{c}", "u;v;kind\n", comma=True).replace("1200", "1.200"),
+    "Excel, French": table("{x};{y};{c}", "sep=;\nu;v;kind\n", comma=True).replace("1200", "1\u202f200"),
+    "Excel, thousands": table('"{x}","{y}",{c}', "u,v,kind\n").replace("1200", "1,200"),
+    "quoted decimal commas": table('"{x}","{y}","{c}"', comma=True),
+    "tabs, decimal commas": table("{x}\t{y}\t{c}", comma=True),
+    "spaces, decimal commas": table("{x} {y} {c}", comma=True),
+    "aligned by hand": "0.5\t\t1.25\ta\n-1.5\t2.0\tb\n3.25\t\t-0.75\ta\n1200.5\t4.5\t\tb",
+    "old Mac": table("{x},{y},{c}").replace("\n", "\r"),
+    "R, write.csv": table('"{i}",{x},{y},"{c}"', '"","u","v","kind"\n'),
+    "R, write.table": table('"{i}" {x} {y} "{c}"', '"u" "v" "kind"\n'),
+    "pandas": table("{i}0,{x},{y},{c}", ",u,v,kind\n"),
+    "an id column": table("{i},{c},{x},{y}", "id,kind,u,v\n"),
+    "names of rows": table("p{i},{x},{y},{c}", "name,u,v,kind\n"),
+    "NumPy": table("{x} {y} {c}", "# made in 2024\n# u v kind\n"),
+    "titles and gaps": table(",{x},,{y},{c},\n,,,,,", "Trial 3,,,,,\n\n,u,,v,kind,\n"),
+    "class first": table("{c}, {x}, {y}", "kind, u, v\n"),
+    "true minus": table("{x},{y},{c}").replace("-", "−"),
+    "a total": table("{c},{x},{y}", "kind,u,v\n") + "Total,1202.75,7\n",
+}
+
+
+@pytest.mark.parametrize("name", CLEAN_EQUIVALENTS)
+def test_a_file_as_people_save_it_equals_a_clean_one(name):
+    scene = opened(CLEAN_EQUIVALENTS[name]).document.scene
+    assert rows_of(scene) == [(*xy, c) for xy, c in zip(XY, "abab", strict=True)]
+    assert scene.axes == (("u", "v") if "kind" in CLEAN_EQUIVALENTS[name] else Scene.axes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table("{x},{y},{c}", labels=[2, 10, 2, 10]),
+        table("{c} {x} {y}", labels=["2.0e+00", "1.0e+01", "+2", "10"]),
+        table("{x},{y},{c}", "0,1,2\n", labels=[2, 10, 2, 10]),
+        table("{i},{x},{y},{c}", labels=[2, 10, 2, 10]),
+        table("{c} 1:{x} 2:{y}", labels=[2, 10, 2, 10]),
+    ],
+)
+def test_numeric_labels_are_sorted_as_numbers(text):
+    scene = opened(text).document.scene
+    assert (scene.classes, scene.points.xy.tolist(), list(scene.points.labels)) == (("2", "10"), XY, [0, 1, 0, 1])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1250", "utf-16", "utf-16-le"])
+def test_encodings(encoding):
+    scene = opened("x;y;třída\n0,5;1,25;A\n-1,5;2;žlutá\n".encode(encoding)).document.scene
+    assert rows_of(scene) == [(0.5, 1.25, "A"), (-1.5, 2, "žlutá")]
+
+
+@pytest.mark.parametrize("name", ["Veë Lörü-Vaçmädö", "Lusi 👩‍🔬 ✅", "αβγ", "官公"])
+def test_utf8_is_never_mistaken(name):
+    assert name in opened(table("{x},{y},{c}", labels=[name, "b"] * 2)).document.scene.classes
+
+
+def test_skipped_rows_are_named_by_line():
+    rows = [f"{i}.5,{i}.25,{'ab'[i % 2]}" for i in range(10)]
+    rows[0], rows[6] = ",1.5,a", "2.5,?,b"
+    result = opened("x,y,class\n" + "\n".join(rows))
+    assert len(result.document.scene.points) == 8 and "lines 2 and 8" in result.note
+    assert "look alike" in opened(table("{x},{y},{c}", labels="aAab")).note
+
+
+@pytest.mark.parametrize(
+    ("contents", "name", "cause"),
+    [
+        ("", "a.csv", "is empty"),
+        ("x\n1\n2\n", "a.csv", "only one column"),
+        ("1,234\t2\ta\n3,456\t7\tb\n", "a.csv", "line 1, “1,234” may have a decimal mark"),
+        ('1,2,a\n3,4,"b\n5,6,a\n7,8,b\n', "a.csv", "quotation mark near line 2"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.csv", "not text"),
+        ("".join(f"{i}.5,1.5,c{i % 13}\n" for i in range(60)), "a.csv", "13 classes"),
+        (b"MATLAB 7.3 MAT-file" + bytes(600), "a.mat", "-v7"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "a.xls", "save it as plain .xlsx"),
+        ("1 1:2 99999999:1\n", "a.txt", "limit of 5,000 columns"),
+        ("1,2\n" * 510_000, "a.csv", "limit of 500,000"),
+    ],
+    ids=lambda value: str(value)[:16],
+)
+def test_a_refusal_names_its_cause(contents, name, cause):
+    with pytest.raises(FileProblem, match=cause):
+        opened(contents, name)
+
+
+def test_compressed_files_are_measured_unpacked(monkeypatch):
+    monkeypatch.setattr(disk, "MOST_BYTES", 10**6)
+    savemat("big.mat", {"X": np.zeros((2, 100_000))}, do_compression=True)
+    with zipfile.ZipFile("big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/workbook.xml", bytes(2 * 10**6))
+    for name in "big.mat", "big.xlsx":
+        with pytest.raises(FileProblem, match="when unpacked"):
+            open_file(Path(name))
+
+
+def test_four_measurements_need_a_choice():
+    iris = np.loadtxt(DATA / "iris.csv", delimiter=",", skiprows=1, usecols=range(4))
+    with pytest.raises(Ambiguous, match=r"Sepal.Length, Sepal.Width, Petal.Length, Petal.Width.*--columns"):
+        open_file(DATA / "iris.csv")
+    scene = open_file(DATA / "iris.csv", Request("petal.width,1")).document.scene
+    assert scene.axes == ("Petal.Width", "Sepal.Length") and np.array_equal(scene.points.xy, iris[:, [3, 0]])
+    projected = open_file(DATA / "iris.csv", Request("pca"))
+    np.testing.assert_allclose(
+        np.abs(projected.document.scene.points.xy), np.abs(PCA(2).fit_transform(iris)), atol=1e-9
+    )
+    Path("few.csv").write_text("\n".join((DATA / "iris.csv").read_text().splitlines()[:6]))
+    tested = open_test_points(projected.document.scene, "few.csv", projected.request).scene
+    np.testing.assert_allclose(tested.test.xy, tested.points.xy[:5])
+
+
+def test_test_points_are_matched_by_name():
+    scene = opened(table("{x},{y},{c}", "u,v,kind\n", "bcbc")).document.scene
+    Path("test.csv").write_text("kind,v,u\nc,1.5,2.5\na,3.5,4.5\nc,0.5,0.5\n")
+    result = open_test_points(scene, "test.csv")
+    assert (
+        rows_of(result.scene, result.scene.test)[:2] == [(2.5, 1.5, "c"), (4.5, 3.5, "a")] and "class a" in result.note
+    )
+    with pytest.raises(FileProblem, match="match none"):
+        open_test_points(scene, "ripley")
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = "Notes on trial 3"
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def test_workbooks():
+    rows = [["u", "v", "kind"], [1.125, "2,5", "a"], [3, 4.5, "b"]]
+    assert rows_of(opened(workbook(points=rows), "a.xlsx").document.scene) == [(1.125, 2.5, "a"), (3, 4.5, "b")]
+    with pytest.raises(Ambiguous, match="one, two.*--sheet"):
+        opened(workbook(one=rows, two=rows[:2]), "a.xlsx")
+    assert len(opened(workbook(one=rows, two=rows[:2]), "a.xlsx", sheet="two").document.scene.points) == 1
+    assert len(opened(workbook(test=rows[:2], train=rows), "a.xlsx").document.scene.test) == 1
+
+
+def test_matlab_files():
+    savemat("points.mat", {"X": np.transpose(XY), "y": np.array([[1, 2, 1, 2]], dtype=np.uint8)})
+    savemat("nested.mat", {"trn": {"X": np.transpose(XY)}, "tst": {"X": np.transpose(XY[:3])}})
+    savemat(
+        "gaussians.mat",
+        {"Mean": [[0, 3, 5], [1, 1, 2]], "Cov": np.dstack([np.eye(2), [[2, 1], [1, 2]], np.eye(2)]), "y": [[1, 2, 2]]},
+    )
+    points, nested, gaussians = (
+        open_file(Path(f"{name}.mat")).document.scene for name in ("points", "nested", "gaussians")
+    )
+    assert rows_of(points) == [(*xy, c) for xy, c in zip(XY, "1212", strict=True)] and (
+        len(nested.points),
+        len(nested.test),
+    ) == (4, 3)
+    second = gaussians.gaussians[1]
+    assert (second.mean.tolist(), second.covariance.tolist(), second.label, gaussians.learner.id) == (
+        [3, 1],
+        [[2, 1], [1, 2]],
+        1,
+        "anderson",
+    )
+
+
+def test_libsvm_both_ways_with_scikit_learn():
+    X, y = np.array([[0, 1.5], [2.5, 0], [0, 0], [1, 1]]), [-1, 1, 1, -1]
+    dump_svmlight_file(X, y, "theirs.txt", zero_based=False)
+    scene = open_file(Path("theirs.txt")).document.scene
+    export_points(scene, scene.points, Path("ours.libsvm"))
+    back, labels = load_svmlight_file("ours.libsvm")
+    assert np.array_equal(back.toarray(), X) and list(labels) == y
+
+
+def test_a_table_of_counts():
+    table = open_file(DATA / "caithness_counts.csv", for_counts=True).document.scene.table
+    assert table.counts.sum() == 5387 and (table.rows[0], table.columns[-1]) == ("blue", "black")
+
+
+AWKWARD_NAMES = [
+    "<b>a</b>",
+    "$x_1$",
+    "50% & _more_",
+    "=1+1",
+    "NA",
+    "1.0",
+    "007",
+    "-1",
+    "'q'",
+    "it's",
+    "a,b",
+    'a"b',
+    "a;b",
+    "#1",
+    "total",
+    "class",
+    "žlutá",
+    "?",
+    "12%",
+]
+names = st.one_of(st.sampled_from(AWKWARD_NAMES), st.text(max_size=6).map(clean_name).filter(bool))
+coordinates = st.floats(-1e29, 1e29) | st.integers(-3, 3).map(float)
+
+
+@st.composite
+def scenes(draw):
+    classes = tuple(draw(st.lists(names, min_size=1, max_size=4, unique=True)))
+    rows = draw(st.lists(st.tuples(coordinates, coordinates, st.integers(0, len(classes) - 1)), min_size=1, max_size=8))
+    return Scene(
+        axes=(draw(names), draw(names)),
+        classes=classes,
+        points=Points(np.array(rows)[:, :2], np.array(rows)[:, 2].astype(int)),
+    )
+
+
+@settings(max_examples=300)
+@given(scenes())
+def test_csv_reads_back_unchanged(scene):
+    export_points(scene, scene.points, Path("out.csv"))
+    back = open_file(Path("out.csv")).document.scene
+    assert (rows_of(back), back.axes) == (rows_of(scene), scene.axes)
+    assert ",=" not in Path("out.csv").read_text(encoding="utf-8-sig").replace("'=", "") or '"' in Path(
+        "out.csv"
+    ).read_text(encoding="utf-8-sig")
+
+
+@settings(max_examples=5)
+@given(scenes())
+def test_mat_and_libsvm_read_back_unchanged(scene):
+    for name in "out.mat", "out.libsvm":
+        export_points(scene, scene.points, Path(name))
+    assert rows_of(open_file(Path("out.mat")).document.scene) == rows_of(scene)
+    back = open_file(Path("out.libsvm")).document.scene.points
+    assert np.array_equal(back.xy, scene.points.xy) and np.array_equal(
+        back.labels[:, None] == back.labels, scene.points.labels[:, None] == scene.points.labels
+    )
+
+
+def intact(suffix):
+    scene, path = scene_with((XY, [0, 1, 0, 1])), Path(f"intact{suffix}")
+    if suffix == ".xlsx":
+        return workbook(points=[[*xy, "a"] for xy in XY])
+    if suffix == ".stpr":
+        return (ROOT / "tests/files/version-1.stpr").read_bytes()
+    export_points(scene, scene.points, path)
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize(("suffix", "tries"), [(".csv", 60), (".libsvm", 40), (".stpr", 40), (".xlsx", 8), (".mat", 1)])
+@given(seed=seeds)
+def test_a_damaged_file_gives_data_or_a_refusal(suffix, tries, seed):
+    rng, whole = np.random.default_rng(seed), intact(suffix)
+    for _ in range(tries):
+        data = bytearray(whole)
+        for _ in range(rng.integers(1, 4)):
+            at = int(rng.integers(len(data) + 1))
+            junk = bytes(rng.choice(list(b'0123456789.,;:-e" \n\t[]{}#\xff\x00'), rng.integers(3)).tolist())
+            data[at : at + int(rng.choice([0, 1, 1, 5, 10**6]))] = junk
+        try:
+            document = opened(bytes(data), f"damaged{suffix}").document
+        except FileProblem as refusal:
+            assert f"damaged{suffix}" in str(refusal) and str(refusal).endswith(".")
+        else:
+            assert isinstance(document, Document) and np.isfinite(document.scene.points.xy).all()
+            save_document(document, Path("again.stpr"))

@@ -1,0 +1,115 @@
+import errno
+import json
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from stpr_gui.files.disk import FileProblem
+from stpr_gui.files.numbers import python_script, table_as_csv, table_as_latex
+from stpr_gui.files.opening import open_file
+from stpr_gui.files.scene_reader import parse_document
+from stpr_gui.files.scene_writer import save_document
+from stpr_gui.picture.sheet import sheet_of
+from stpr_gui.picture.themes import LIGHT
+from stpr_gui.scene.evaluation import evaluate
+from stpr_gui.scene.learner_edits import with_learner
+from stpr_gui.scene.reports import plain, report
+from stpr_gui.scene.scene import Document
+from tests.samples import ROOT, clouds, scene_with, short_name, variants
+
+VERSION_1 = ROOT / "tests/files/version-1.stpr"
+
+
+def test_version_1_opens_whole():
+    document = open_file(VERSION_1).document
+    first, second = document.scenes
+    assert (document.title, document.current, first.classes, first.step, first.seed) == (
+        "Všechno",
+        1,
+        ("α", "=1+1"),
+        3,
+        7,
+    )
+    assert [entry.learner.settings()["kernel"] for entry in first.shown[1:]] == ["rbf"] and first.shown[
+        1
+    ].learner.C == np.inf
+    assert (len(first.points), len(first.test), len(first.earlier), len(first.gaussians), first.costs.reject) == (
+        8,
+        3,
+        1,
+        2,
+        0.25,
+    )
+    assert (
+        second.table.counts.tolist() == [[9, 1], [2, 7]]
+        and second.generator.id == "xor"
+        and first.study.keys == ("components",)
+    )
+    assert all(fit.model for scene in document.scenes for fit in evaluate(scene).fits)
+    save_document(document, Path("again.stpr"))
+    assert json.loads(Path("again.stpr").read_bytes()) == json.loads(VERSION_1.read_bytes())
+
+
+@pytest.mark.parametrize("learner", variants(), ids=short_name)
+def test_a_scene_reopens_to_the_same_numbers_and_so_does_its_script(learner):
+    scene = replace(with_learner(scene_with(clouds(0, 30)), learner), step=10)
+    save_document(Document((scene,)), Path("a.stpr"))
+    reopened = open_file(Path("a.stpr")).document.scene
+    assert reopened.view == scene.view and report(evaluate(reopened)) == report(outcome := evaluate(scene))
+    exec(python_script(outcome), variables := {"print": lambda *_: None})
+    assert plain(variables["model"].values) == report(outcome)["values"]
+
+
+def test_a_newer_version_is_refused_by_name():
+    with pytest.raises(FileProblem, match="format version 2.*up to version 1"):
+        parse_document(b'{"format": "stpr", "version": 2}', "a.stpr")
+
+
+def places(value, path=()):
+    yield path
+    for key, item in (
+        value.items() if isinstance(value, dict) else enumerate(value[:3]) if isinstance(value, list) else ()
+    ):
+        yield from places(item, (*path, key))
+
+
+@settings(max_examples=400)
+@given(
+    st.sampled_from(list(places(json.loads(VERSION_1.read_bytes())))[1:]),
+    st.sampled_from([None, True, -1, 0, 99, 1e308, 10**400, float("nan"), "", "x", [], [[]], [1, 2], {}, {"id": 1}]),
+)
+def test_any_wrong_value_is_refused_or_harmless(path, value):
+    contents = holder = json.loads(VERSION_1.read_bytes())
+    for key in path[:-1]:
+        holder = holder[key]
+    holder[path[-1]] = value
+    try:
+        document = parse_document(json.dumps(contents).encode(), "a.stpr")
+    except FileProblem as refusal:
+        assert "a.stpr" in str(refusal)
+    else:
+        scene = replace(document.scenes[path[1] if path[0] == "scenes" and len(path) > 2 else 0], study=None)
+        assert sheet_of(evaluate(scene)).plots[0](LIGHT, 200, 150).viewport.width == 200
+
+
+@pytest.mark.parametrize(("code", "cause"), [(errno.ENOSPC, "no space left"), (errno.EACCES, "permission denied")])
+def test_a_failed_save_leaves_the_old_file_whole(monkeypatch, code, cause):
+    def fail(descriptor):
+        raise OSError(code, os.strerror(code))
+
+    Path("a.stpr").write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(FileProblem, match=cause):
+        save_document(Document(), Path("a.stpr"))
+    assert Path("a.stpr").read_text() == "old" and [path.name for path in Path().iterdir()] == ["a.stpr"]
+
+
+def test_names_stay_text_in_tables():
+    rows = [["Learner", "Error (%)"], ["=1+1", "-1.5"], ["50% & _more_ $x$ σ", "2"]]
+    assert "'=1+1,-1.5" in table_as_csv(rows)
+    assert r"50\% \& \_more\_ \$x\$ $\sigma$ & 2 \\" in table_as_latex(rows)

@@ -1,0 +1,109 @@
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
+
+from stpr_gui.algorithms import LEARNERS, make_learner
+from stpr_gui.files.scene_writer import save_document
+from stpr_gui.plugins import host, load_plugin, template
+from stpr_gui.scene.scene import Document
+from tests.samples import RIPLEY, RIPLEY_TEST, ROOT, clouds, scene_with
+
+PERCEPTRON = re.search(r"# my_perceptron.py\n(.*?)```", (ROOT / "docs/lab.md").read_text(encoding="utf-8"), re.DOTALL)[
+    1
+]
+
+
+def written(source, name="mine.py"):
+    Path(name).write_text(source, encoding="utf-8")
+    return name
+
+
+@pytest.mark.parametrize(
+    ("source", "classifier"),
+    [
+        ("from sklearn.svm import SVC\nclassifier = SVC()", SVC()),
+        (
+            "from sklearn import tree\nclassifier = tree.DecisionTreeClassifier(random_state=0)",
+            DecisionTreeClassifier(random_state=0),
+        ),
+    ],
+)
+def test_a_scikit_learn_classifier_in_two_lines(source, classifier):
+    load_plugin(written(source))
+    for X, y in RIPLEY, clouds(0, classes=3):
+        np.testing.assert_array_equal(
+            make_learner("mine").fit(X, y).predict(RIPLEY_TEST[0]), classifier.fit(X, y).predict(RIPLEY_TEST[0])
+        )
+
+
+def test_a_kernel_gives_what_the_built_in_one_does():
+    load_plugin(
+        written("import numpy as np\ndef kernel(U, V):\n    return np.exp(-((U[:, None] - V) ** 2).sum(axis=2) / 2)")
+    )
+    own, built_in = (make_learner("svm", kernel=kernel, sigma=1, C=100).fit(*RIPLEY) for kernel in ("mine", "rbf"))
+    np.testing.assert_allclose(own.decision_function(RIPLEY[0]), built_in.decision_function(RIPLEY[0]), atol=1e-4)
+
+
+def test_the_template_works_with_its_parameter_and_a_mapping(stpr):
+    result = json.loads(
+        stpr(
+            "fit",
+            "ripley",
+            "--plugin",
+            written(template()),
+            "--set",
+            "shift=0.5",
+            "--set",
+            "mapping=quadratic",
+            "--json",
+        )[1]
+    )
+    assert (result["learner"], result["params"]["shift"], len(result["values"]["w"])) == ("mine", 0.5, 5)
+
+
+def test_a_check_names_the_first_step_that_differs(stpr):
+    def checked(source):  # the file has the built-in learner's very name
+        return json.loads(
+            stpr("fit", "separable", "--plugin", written(source, "perceptron.py"), "--check", "perceptron", "--json")[1]
+        )["check"]
+
+    assert checked(PERCEPTRON.replace("v + Z[i]", "v + 0.5 * Z[i]"))["agrees"]
+    late = checked(PERCEPTRON.replace("wrong[0]", "wrong[-1 if v.any() else 0]"))
+    assert not late["agrees"] and "first differ at step 2." in late["message"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("v + Z[i]", "v + z[i]", r"mine.py, line 16: NameError: name 'z' is not defined. v = v \+ z\[i\]"),
+        ("def learn(self, data):", "def learn(self, data)", "mine.py, line 10: SyntaxError"),
+        ("v + Z[i]", "v + Z[i] * np.nan", "NaN"),
+        ("focus=[i]", "focus=[10**6]", "focus must list"),
+        ("yield Step(rule, f", "yield (rule, f", "must yield Step"),
+        ("LinearRule(data, v), ", "LinearRule(data, v[:1]), ", r"needs v = \(w, b\) of shape \(3,\)"),
+        ("v = v + Z[i]", "while True: pass", "line 16: still running after 3 s"),
+        ("v = v + Z[i]", "import os; os.abort()", "crashed Python"),
+        ("v = v + Z[i]", "raise SystemExit", "line 16: SystemExit"),
+        ("(LinearLearner)", "", "it must define"),
+    ],
+)
+def test_a_mistake_is_told_with_the_students_line(stpr, monkeypatch, old, new, message):
+    if "while" in new:
+        monkeypatch.setattr(host, "SECONDS_ALLOWED", 3)
+    status, out, err = stpr("fit", "separable", "--plugin", written(PERCEPTRON.replace(old, new)))
+    assert (status, out) == (2, "") and re.search(message, err)
+
+
+def test_a_scene_never_runs_its_learner_unasked(stpr):
+    load_plugin(written(f"open('ran', 'w').close()\n{template()}"))
+    save_document(Document((scene_with("ripley", "mine", shift=0.25),)), Path("a.stpr"))
+    Path("ran").unlink()
+    del LEARNERS["mine"]
+    status, _, err = stpr("fit", "a.stpr")
+    assert status == 2 and "mine.py" in err and not Path("ran").exists()
+    assert json.loads(stpr("fit", "a.stpr", "--plugin", "mine.py", "--json")[1])["params"]["shift"] == 0.25

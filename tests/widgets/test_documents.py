@@ -1,0 +1,149 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from stpr_gui.files.opening import open_file
+from stpr_gui.scene.datasets import DATA
+from stpr_gui.widgets import storage
+from stpr_gui.widgets.dialogs.columns import ColumnDialog
+from stpr_gui.widgets.dialogs.export import ExportDialog
+from stpr_gui.widgets.window import Window
+from tests.samples import ROOT
+
+
+def test_saving_reopening_and_being_asked(user):
+    user.choose_learner("em")
+    assert not user.window.isWindowModified()
+    user.click((-1, 0.9))
+    user.wait()
+    user.press("Home", ".", ".")
+    numbers = user.wait().step.numbers
+    user.will_answer(QMessageBox, lambda box: box.reject())
+    assert user.window.isWindowModified() and not user.window.close()
+    user.will_name_file(Path("work").absolute())
+    user.press("Ctrl+S")
+    assert not user.window.isWindowModified() and "work.stpr" in user.window.windowTitle()
+    user.menu("data-moons")
+    assert user.window.session.document.origin.path is None  # so Save cannot overwrite the drawing
+    user.window.recent.aboutToShow.emit()
+    user.window.recent.actions()[0].trigger()
+    assert (user.wait().index, user.wait().step.numbers) == (2, numbers)
+
+
+def test_replaced_work_is_set_aside_and_can_be_undone(user):
+    user.click((-1, 0.9))
+    user.press("Ctrl+N")
+    assert len(open_file(storage.work_set_aside()[0]).document.scene.points) == 251
+    user.press("Ctrl+Z")
+    assert len(user.scene.points) == 251 and user.window.isWindowModified()
+
+
+def test_an_unreadable_file_leaves_the_work_as_it_was(user):
+    Path("bad.csv").write_text("no numbers\nhere")
+    before = user.window.session.document
+    user.will_name_file("bad.csv")
+    user.press("Ctrl+O")
+    assert "no columns of numbers" in user.banner and user.window.session.document is before
+
+
+def test_choosing_columns_in_the_preview(user):
+    def answer(dialog):
+        user.pick(dialog.up, 3)
+        assert dialog.view.picture.y.label == "Petal.Width"
+        dialog.ok.click()
+
+    user.will_name_file(DATA / "iris.csv")
+    user.will_answer(ColumnDialog, answer)
+    user.press("Ctrl+O")
+    assert user.scene.axes == ("Sepal.Length", "Petal.Width") and len(user.wait().model.classes) == 3
+
+
+def test_pasting_and_dropping(user):
+    QApplication.clipboard().setText("u\tv\tclass\n0,5\t1\tp\n2\t?\tq\n3\t4\tq\n")
+    user.press("Ctrl+V")
+    assert user.scene.points.xy.tolist() == [[0.5, 1], [3, 4]] and "line 3" in user.banner
+    files = QMimeData()
+    files.setUrls([QUrl.fromLocalFile(str(DATA / f"ripley_{part}.csv")) for part in ("test", "train")])
+    user.window.dropEvent(
+        QDropEvent(
+            QPointF(), Qt.DropAction.CopyAction, files, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+        )
+    )
+    assert user.wait(lambda: len(user.scene.test)).test.error == 0.101
+
+
+def test_exporting_and_copying(user):
+    def answer(dialog):
+        user.pick(dialog.kind, dialog.kind.findData("svg"))
+        QTest.keyClicks(dialog.fields["Title"], "My title")
+        dialog.layers["errors"].click()
+        user.qtbot.waitUntil(lambda: not dialog.preview.pixmap().isNull(), timeout=30_000)
+        dialog.ok.click()
+
+    user.will_name_file("figure")
+    user.will_answer(ExportDialog, answer)
+    user.press("Ctrl+E")
+    svg = Path("figure.svg").read_text(encoding="utf-8")
+    assert ">My title<" in svg and ">boundary<" in svg and "misclassified" not in svg
+    user.press("Ctrl+C")
+    assert QApplication.clipboard().image().width() == 1600
+    user.click((-1, 0.9))  # and, before its fit has come:
+    user.press("Ctrl+Shift+C")
+    exec(QApplication.clipboard().text(), variables := {"print": lambda *_: None})
+    assert len(variables["model"].X) == 251
+
+
+def real_process(actions, *arguments, **environment):
+    """The program itself, which runs `actions` (with `window`, `click` and `later`) once it is up."""
+    program = f"""
+import sys
+sys.path.append({str(ROOT)!r})
+from PySide6.QtCore import QPointF, Qt, QTimer
+from PySide6.QtTest import QTest
+from stpr_gui import cli
+from stpr_gui.widgets.window import Window
+import numpy as np
+later = QTimer.singleShot
+def act(window):
+    canvas = window.plots.canvases[0]
+    def click(*xy):
+        at = canvas.item.pos() + QPointF(*canvas.current_viewport.to_pixels(np.array(xy)))
+        QTest.mouseClick(canvas.viewport(), Qt.MouseButton.LeftButton, pos=at.toPoint())
+    {actions}
+Window.offer_recovery = act
+cli.main({list(arguments)!r})
+"""
+    return subprocess.Popen(
+        [sys.executable, "-u", "-c", program], env=os.environ | environment, stdout=subprocess.PIPE, text=True
+    )
+
+
+def test_drawings_survive_kill_9_in_two_windows(user):
+    """One of them runs at 150 % scaling, where its click must land just as truly."""
+    processes = [real_process(f"click(-1, {y})", QT_SCALE_FACTOR=scale) for y, scale in ((0.2, "1.5"), (0.8, "1"))]
+    try:
+        user.qtbot.waitUntil(lambda: len(list(storage.folder("recovery").glob("*.stpr"))) == 2, timeout=60_000)
+        assert user.window.recovery.claim_orphans() == []  # they are still running
+    finally:
+        for process in processes:
+            process.kill()
+            process.communicate()
+    user.window.offer_recovery()
+    user.window.banner.offer.click()
+    clicks = sorted(window.session.scene.points.xy[250].tolist()[::-1] for window in Window.open_windows)
+    np.testing.assert_allclose(clicks, [[0.2, -1], [0.8, -1]], atol=0.008)
+    assert all(window.isWindowModified() for window in Window.open_windows)
+
+
+def test_quitting_in_the_middle_of_a_slow_fit():
+    slow = "ripley", "--learner", "perceptron", "--set", "max_steps=1000000"
+    process = real_process("later(300, lambda: (print(window.live.is_current), window.close()))", *slow)
+    assert (process.communicate(timeout=60)[0], process.returncode) == ("False\n", 0)
+    assert not list(storage.folder("recovery").iterdir())
