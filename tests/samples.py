@@ -6,10 +6,10 @@ import numpy as np
 from hypothesis import strategies as st
 
 from stpr_gui.algorithms import LEARNERS, make_learner
+from stpr_gui.algorithms.core.parameters import Options
 from stpr_gui.scene.datasets import DATASETS, scene_of
 from stpr_gui.scene.learner_edits import with_learner
 from stpr_gui.scene.scene import Points
-from stpr_gui.algorithms.core.parameters import Options
 
 ROOT = Path(__file__).parents[1]
 seeds = st.integers(0, 10_000)

@@ -83,7 +83,10 @@ def test_a_lesson_is_a_page_per_slide(stpr):
 
 
 def test_batch_commands_do_not_load_qt():
-    program = "import sys; from stpr_gui.cli import main; main(['plot', 'ripley', '-o', 'a.svg']); sys.exit('PySide6' in sys.modules)"
+    program = (
+        "import sys; from stpr_gui.cli import main; main(['plot', 'ripley', '-o', 'a.svg']); "
+        "sys.exit('PySide6' in sys.modules)"
+    )
     assert (
         subprocess.run(
             [sys.executable, "-c", f"import sys; sys.path.append({str(ROOT)!r}); {program}"], check=False

@@ -107,3 +107,9 @@ def test_a_scene_never_runs_its_learner_unasked(stpr):
     status, _, err = stpr("fit", "a.stpr")
     assert status == 2 and "mine.py" in err and not Path("ran").exists()
     assert json.loads(stpr("fit", "a.stpr", "--plugin", "mine.py", "--json")[1])["params"]["shift"] == 0.25
+
+
+def test_reloading_ends_the_old_process():
+    first = load_plugin(written(template())).host._process.popen
+    load_plugin("mine.py")
+    assert first.wait(timeout=30) != 0

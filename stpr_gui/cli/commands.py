@@ -82,7 +82,8 @@ def plot(options: Namespace) -> None:
     else:
         if len(document.scenes) > 1 and options.slide is None:
             note(
-                f"This is slide {document.current + 1} of {len(document.scenes)}; choose with --slide, or write a .pdf for all."
+                f"This is slide {document.current + 1} of {len(document.scenes)}; choose with --slide, "
+                "or write a .pdf for all."
             )
         note(_fitted(figure.applied_to(document.scene), evaluator).active.message)
         sheets = (

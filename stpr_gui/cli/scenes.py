@@ -9,7 +9,7 @@ from ..algorithms.core.parameters import Configurable
 from ..files.disk import FileProblem
 from ..files.opening import Opened, open_named, open_test_points
 from ..files.reading.choice import Request
-from ..scene import edits, learner_edits
+from ..scene import edits, learner_edits, slides
 from ..scene.scene import Document, Scene
 
 
@@ -61,7 +61,7 @@ def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]
     if options.slide is not None:
         if not 1 <= options.slide <= len(document.scenes):
             raise FileProblem(f"--slide must be from 1 to {len(document.scenes)} for {name}.")
-        document = replace(document, current=options.slide - 1)
+        document = slides.go_to(document, options.slide - 1)
     scene = _configured(document.scene, options, plugins, adopt=not opened.is_whole)
     if options.test:
         tested = open_test_points(scene, options.test, replace(opened.request, sheet=""))

@@ -14,6 +14,7 @@ from ..scene.edits import fit_view
 from ..scene.generators import GENERATORS
 from ..scene.learner_edits import with_plugin
 from ..scene.scene import LAYERS, NO_POINTS, STUDIES, Costs, Document, Points, Scene, Shown, Study
+from ..scene.slides import go_to
 from ..scene.studies import MEASURES
 from ..scene.unavailable import Unavailable
 from ..scene.view import View
@@ -209,6 +210,8 @@ def parse_document(data: bytes, name: str) -> Document:
         )
         _require(0 < len(scenes) <= limits.MOST_SCENES, f"it needs 1 to {limits.MOST_SCENES} scenes")
         title = _text(_get(contents, "title", str, ""), "title")
-        return Document(tuple(_scene(entry, sets) for entry in scenes), _index(contents, "current", len(scenes)), title)
+        return go_to(
+            Document(tuple(_scene(entry, sets) for entry in scenes), 0, title), _index(contents, "current", len(scenes))
+        )
     except (_Invalid, BadSetting, CannotFit) as problem:
         raise FileProblem(f"{name} is not a valid scene: {str(problem).rstrip('.')}.") from None

@@ -61,7 +61,7 @@ def _envelope(values: Array, columns: int) -> Array:
 
 
 def run_curve(fit: Fit, theme: Theme, width: float, height: float, bare: bool = False) -> Picture:
-    """The run's numbers against the step, with the present step marked. A `bare` one is named inside, for want of axes."""
+    """The run's numbers against the step, with the present step marked. A `bare` one has no axes."""
     assert fit.run
     curves, last = np.nan_to_num(fit.run.curves, posinf=0, neginf=0), max(fit.run.last_index, 1)
     low, high = curves.min(), curves.max()

@@ -16,7 +16,7 @@ Measure = Callable[[str, float], float]
 def lay_out_legend(
     legend: Legend, width: float, theme: Theme, measure: Measure, one_row: bool = False
 ) -> tuple[list[Primitive], float]:
-    """Its shapes and its height. To keep to `one_row` the text shrinks a little, and what still does not fit is left out."""
+    """Its shapes and its height. To keep to `one_row`, the text shrinks; what still does not fit is left out."""
     for shrink in (1, 0.93, 0.86, 0.8, 0.74):
         size = 0.95 * shrink * theme.text_size
         primitives: list[Primitive] = []
@@ -27,6 +27,7 @@ def lay_out_legend(
             if x and x + sample_width + 0.4 * size + text_width > width:
                 x, row = 0.0, row + 1
                 if one_row:
+                    primitives.append(Text(np.array([width, 0.5 * pitch]), "…", theme.muted, size))
                     break
             y = (row + 0.5) * pitch
             if isinstance(sample, Markers):

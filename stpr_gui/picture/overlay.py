@@ -70,6 +70,22 @@ def overlay_of(
     )
 
 
+def _stacked(primitives: list[Primitive], viewport: Viewport) -> list[Primitive]:
+    """Pale rings lowest, since in EPS they are opaque; and labels on top, each stepping aside for those before."""
+    labels: list[Text] = []
+    for text in (primitive for primitive in primitives if isinstance(primitive, Text)):
+        for lift in text.lift, -text.lift, 2 * text.lift, -2 * text.lift:
+            offsets = [(other.at - text.at) * viewport.scale + [0, lift - other.lift] for other in labels]
+            if all(abs(x) > 0.62 * text.size * len(text.text) or abs(y) > 1.25 * text.size for x, y in offsets):
+                break
+        labels.append(replace(text, lift=lift))
+
+    def is_solid(primitive: Primitive) -> bool:
+        return not (isinstance(primitive, Markers) and primitive.symbol.edge and primitive.symbol.edge[3] < 1)
+
+    return [*sorted((primitive for primitive in primitives if not isinstance(primitive, Text)), key=is_solid), *labels]
+
+
 class _Composer:
     def __init__(self, outcome: Outcome, viewport: Viewport, theme: Theme, cell: float) -> None:
         self.outcome, self.scene, self.viewport, self.theme, self.cell = outcome, outcome.scene, viewport, theme, cell
@@ -97,6 +113,7 @@ class _Composer:
             self._threshold(fits[leader], scene.study.threshold)
         self._errors(fits[leader])
         self._words(members, leader)
+        overlay.over = _stacked(overlay.over, self.viewport)
         return overlay
 
     def _refine(self, fit: Fit, function: Function) -> None:
@@ -166,7 +183,6 @@ class _Composer:
             (overlay.over if on_top else overlay.under).extend(primitives)
             if mark.name and primitives and not is_empty(mark):
                 overlay.legend.setdefault(mark.name, painter.sample(mark))
-        overlay.over.sort(key=lambda primitive: isinstance(primitive, Text))
 
     def _earlier(self) -> None:
         line = joined([self._line(model.function) for model in self.outcome.earlier])

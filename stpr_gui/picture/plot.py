@@ -74,7 +74,9 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
         elif scene.shows("points"):
             data += training_markers(scene.points, viewport, theme, overlay.shares, overlay.weights)
     primitives = (*overlay.under, *data, *overlay.over)
-    return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming)
+    heights = (scene.points.xy[: 2000 * bool(overlay.notice), 1] - viewport.view.bottom) / viewport.view.size[1]
+    below = bool(np.sum(heights < 0.2) < np.sum(heights > 0.8))
+    return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming, below)
 
 
 def _counts(scene: Scene, viewport: Viewport, theme: Theme) -> list[Text]:

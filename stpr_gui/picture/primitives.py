@@ -111,3 +111,4 @@ class Picture:
     title: str = ""
     notice: str = ""  #: why there is no fit, or what is wrong with it
     alarming: bool = False
+    notice_below: bool = False  #: at the foot of the plot, if it hides fewer points there

@@ -138,8 +138,7 @@ def place_among(values: list[float], value: float | None, log: bool) -> float:
 def _value_axis(label: str, values: list[float], room: float) -> Axis:
     texts = [f"{value:g}".replace("e+0", "e").replace("e-0", "e-").replace("-", "−") for value in values]
     texts = [
-        f"{value:.0e}".replace("e+0", "e") if len(text) > 5 and value >= 1 else text
-        for text, value in zip(texts, values, strict=True)
+        f"{value:.0e}".replace("e+0", "e") if value >= 1e4 else text for text, value in zip(texts, values, strict=True)
     ]
     every = int(np.ceil(len(texts) / max(room, 1)))
     return Axis(label, tuple((i + 0.5, text) for i, text in enumerate(texts) if i % every == 0))

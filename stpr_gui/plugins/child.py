@@ -118,7 +118,10 @@ def _explained(error: BaseException, path: Path) -> str:
     if isinstance(error, CannotFit | BadSetting):
         return str(error)
     if isinstance(error, SyntaxError) and error.lineno:
-        return f"{Path(error.filename or path).name}, line {error.lineno}: SyntaxError: {error.msg}.\n{(error.text or '').strip()}"
+        return (
+            f"{Path(error.filename or path).name}, line {error.lineno}: SyntaxError: "
+            f"{error.msg}.\n{(error.text or '').strip()}"
+        )
     place, line = _where(traceback.extract_tb(error.__traceback__), path)
     cause = str(error) if isinstance(error, Mistake) else f"{type(error).__name__}: {str(error).strip()}"
     return f"{place}: {cause.splitlines()[0][:400].rstrip('.: ')}.{line}"

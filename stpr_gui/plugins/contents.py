@@ -129,6 +129,7 @@ def require_valid(step: Step, kind: Any) -> Step:
             raise Mistake(f"for {classes} classes, LinearRule needs v = (w, b) of shape {shape}, not {model.v.shape}")
         if not (np.abs(model.v) < 1e150).all():
             raise Mistake("the weights have become NaN or infinite")
+        model.focus = np.atleast_1d(model.focus).tolist()
         if not all(isinstance(i, int | np.integer) and 0 <= i < len(model.X) for i in model.focus):
             raise Mistake("focus must list the indices of training points")
     elif not isinstance(getattr(model, "function", None), Function):

@@ -84,6 +84,11 @@ class Host:
             raise CannotFit(answer)
         return answer
 
+    def rest(self) -> None:
+        """End the process. Another question would start it again."""
+        if process := self._process:
+            process.stop()
+
     def _ready_process(self) -> _Process:
         process = self._process
         if process and process.owes_a_reply:

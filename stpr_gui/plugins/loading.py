@@ -9,6 +9,8 @@ from ..locations import RESOURCES
 from .host import Host
 from .proxies import RemoteKernel, RemoteLearner
 
+_HOSTS: dict[str, Host] = {}
+
 
 def load_plugin(path: str | os.PathLike[str]) -> type[Configurable]:
     """Run the file, in a process of its own. Its id is the file's stem. Loading it again replaces it."""
@@ -17,6 +19,9 @@ def load_plugin(path: str | os.PathLike[str]) -> type[Configurable]:
         host = Host(path, path.read_bytes())
     except OSError as error:
         raise CannotFit(f"Cannot open {path}: {(error.strerror or '').lower()}.") from None
+    if earlier := _HOSTS.get(path.stem):
+        earlier.rest()
+    _HOSTS[path.stem] = host
     attributes = host.ask("describe") | {"id": path.stem, "file": path.name, "host": host}
     if not attributes.pop("is_kernel"):
         LEARNERS[path.stem] = type(path.stem, (RemoteLearner,), attributes)

@@ -35,7 +35,8 @@ def verdict(own: Run, reference: Run) -> tuple[str, bool]:
             if (reference if theirs is None else own).last.model.status != "converged":  # it only ran out of steps
                 return f"{names[0]} agrees with {names[1]} for all the {count(index - 1, 'step')} that both took.", True
             return (
-                f"They first differ at step {index:,}: {names[theirs is None]} has stopped, and {names[mine is None]} goes on.",
+                f"They first differ at step {index:,}: {names[theirs is None]} has stopped, "
+                f"and {names[mine is None]} goes on.",
                 False,
             )
         a, b = _rule(mine.model, X), _rule(theirs.model, X)

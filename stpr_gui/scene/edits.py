@@ -5,7 +5,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from ..algorithms import CannotFit, CountTable, Data, Gaussian, IndependentEM
+from ..algorithms import CannotFit, CountTable, Data, Gaussian, IndependentEM, Learner
 from ..algorithms.core.numbers import Array
 from .datasets import generated
 from .generators import Generator, sample_gaussians
@@ -151,21 +151,30 @@ def with_table(scene: Scene, table: CountTable | None) -> Scene:
 
 def with_data_of(scene: Scene, loaded: Scene) -> Scene:
     """The data of `loaded` under the learners of `scene`, whose parameters follow the new data's scale."""
-    shown = tuple(replace(entry, learner=entry.learner.automatic()) for entry in scene.shown)
-    hidden = scene.hidden - {"points", "gaussians"}
+
+    def adapted(learner: Learner) -> Learner:
+        needs_gaussians = not loaded.gaussians and not _accepts(learner, [0, 1]) and _accepts(type(learner)(), [0, 1])
+        return type(learner)() if needs_gaussians else learner.automatic()
+
+    shown, hidden = (
+        tuple(replace(entry, learner=adapted(entry.learner)) for entry in scene.shown),
+        scene.hidden - {"points", "gaussians"},
+    )
     result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption, study=scene.study)
-    unlabelled = len(loaded.points) and not loaded.points.labels.any()
-    if (loaded.table is not None and not scene.learner.reads_table) or (unlabelled and _needs_classes(result)):
-        return with_learner(result, loaded.learner)
-    return with_learner(result, loaded.learner) if loaded.gaussians and not scene.learner.reads_gaussians else result
+    unsuited = (
+        (loaded.table is not None and not result.learner.reads_table)
+        or (loaded.gaussians and not result.learner.reads_gaussians)
+        or (len(loaded.points) and not loaded.points.labels.any() and not _accepts(result.learner, [0, 0]))
+    )
+    return with_learner(result, loaded.learner) if unsuited else result
 
 
-def _needs_classes(scene: Scene) -> bool:
+def _accepts(learner: Learner, labels: list[int]) -> bool:
     try:
-        scene.learner.check(Data.checked(np.eye(3, 2)))
+        learner.check(Data.checked(np.eye(2), labels))
     except CannotFit:
-        return True
-    return False
+        return False
+    return True
 
 
 def regenerate(scene: Scene, generator: Generator) -> Scene:

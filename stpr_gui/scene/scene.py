@@ -160,10 +160,15 @@ class Document:
     current: int = 0
     title: str = ""
     origin: Origin = field(default_factory=Origin)
+    settled: Scene | None = None  #: the current slide as it was when it was added, saved or turned to
 
     @property
     def scene(self) -> Scene:
         return self.scenes[self.current]
+
+    @property
+    def is_lesson(self) -> bool:
+        return len(self.scenes) > 1 or self.settled is not None
 
     def with_scene(self, scene: Scene) -> Document:
         return replace(self, scenes=(*self.scenes[: self.current], scene, *self.scenes[self.current + 1 :]))

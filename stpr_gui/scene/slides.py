@@ -6,20 +6,29 @@ from .scene import MOST_SCENES, CannotEdit, Document
 
 
 def go_to(document: Document, index: int) -> Document:
-    return replace(document, current=min(max(index, 0), len(document.scenes) - 1))
+    index = min(max(index, 0), len(document.scenes) - 1)
+    is_lesson = document.is_lesson or document.scene.caption
+    return replace(document, current=index, settled=document.scenes[index] if is_lesson else None)
 
 
-def add_slide(document: Document) -> Document:
-    """Keep the present scene as a slide, and go on with a copy after it."""
+def caption(document: Document, title: str, text: str) -> Document:
+    scene = replace(document.scene, title=title, caption=text)
+    return replace(document.with_scene(scene), settled=scene)
+
+
+def add_slide(document: Document, title: str, text: str) -> Document:
+    """What is on show becomes a new slide. The slide that it was made from goes back to how it was."""
     if len(document.scenes) >= MOST_SCENES:
         raise CannotEdit(f"A lesson holds at most {MOST_SCENES} slides.")
-    at, scenes = document.current + 1, document.scenes
-    return replace(document, scenes=(*scenes[:at], replace(document.scene, caption=""), *scenes[at:]), current=at)
+    if document.settled is not None:
+        at, scenes = document.current, document.scenes
+        document = replace(document, scenes=(*scenes[:at], document.settled, *scenes[at:]), current=at + 1)
+    return caption(document, title, text)
 
 
 def remove_slide(document: Document) -> Document:
     scenes = document.scenes[: document.current] + document.scenes[document.current + 1 :]
-    return go_to(replace(document, scenes=scenes), document.current) if scenes else document
+    return go_to(replace(document, scenes=scenes, current=0), document.current) if scenes else document
 
 
 def move_slide(document: Document, by: int) -> Document:

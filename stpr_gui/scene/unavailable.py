@@ -8,7 +8,8 @@ from ..algorithms import CannotFit, Data, Learner
 class Unavailable(Learner):
     """Keeps the learner's id and settings, so that the scene can be saved again, or completed, unharmed."""
 
-    id, title = "unavailable", "A learner from a file"
+    id, title = "unavailable", "Your learner (not loaded)"
+    family = "Your own"
 
     def __init__(
         self, wanted: str = "", saved: tuple[tuple[str, Any], ...] = (), file: str = "", mistake: str = ""

@@ -99,8 +99,8 @@ class Playback(QObject):
         elif step is None or not 0 <= self.index + by <= self.last:
             self.turn_slide(by)
         elif by > 0:
-            self.session.look(step=min(step + 1 if step < SINGLE_CLICKS else 2 * step, self.last))
+            self.session.look(step=min(step + 1 if step < SINGLE_CLICKS else round(1.4 * step), self.last))
         else:
             self.session.look(
-                step=self.index - 1 if self.index <= SINGLE_CLICKS else max(self.index // 2, SINGLE_CLICKS)
+                step=self.index - 1 if self.index <= SINGLE_CLICKS else max(round(self.index / 1.4), SINGLE_CLICKS)
             )

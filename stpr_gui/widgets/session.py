@@ -40,6 +40,10 @@ class Session(QObject):
     def scene(self) -> Scene:
         return self.history.document.scene
 
+    @property
+    def presenting(self) -> bool:
+        return self.theme.scale > 1
+
     def edit(self, name: str, change: Callable[..., Scene], *arguments: Any, **keywords: Any) -> None:
         """Apply `change(scene, ...)`, as an entry that can be undone."""
         self.edit_document(name, lambda document: document.with_scene(change(document.scene, *arguments, **keywords)))

@@ -15,7 +15,7 @@ from .playback import Playback
 from .plot.plots import Plots
 from .style import Area, column
 
-#: From this width on, an evaluation stands beside the plot instead of beneath it.
+#: From this width on, an evaluation stands beside a single plot instead of beneath it.
 WIDE = 880
 
 
@@ -45,7 +45,12 @@ class Stage(Area):
         )
         layout.setStretch(1, 1)
 
+        self._session = live.session
+        live.session.changed.connect(self._arrange)
+
+    def _arrange(self) -> None:
+        beside = self.width() >= WIDE * len(self._session.scene.panels) ** 0.7
+        self.middle.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
+
     def resizeEvent(self, event: Any) -> None:
-        self.middle.setDirection(
-            QBoxLayout.Direction.LeftToRight if self.width() >= WIDE else QBoxLayout.Direction.TopToBottom
-        )
+        self._arrange()

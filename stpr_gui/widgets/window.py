@@ -197,15 +197,17 @@ class Window(QMainWindow):
         for part in self.menuBar(), self.top_bar, self.sidebar:
             part.setVisible(shown)
         self.stage.presenter.setVisible(not shown)
+        for canvas in self.plots.canvases:
+            canvas.put_cursor_away()
         self.plots.canvases[0].setFocus()
 
     # Small commands
 
     def back_out(self) -> None:
-        """Escape puts away a message, or else ends the presentation."""
+        """Escape puts away a message or the drawing cursor, or else ends the presentation."""
         if self.banner.isVisible():
             self.banner.hide()
-        elif self.presenting:
+        elif not sum(canvas.put_cursor_away() for canvas in self.plots.canvases) and self.presenting:
             self.toggle_presentation()
         self.plots.canvases[0].setFocus()
 
@@ -251,8 +253,10 @@ class Window(QMainWindow):
         self.session.history.end_gesture()
         where = storage.folder() / "stpr.log"
         self.banner.tell(
-            f"Something unexpected went wrong ({type(error).__name__}), but you can carry on. The details are in {where}.",
+            f"Something unexpected went wrong ({type(error).__name__}), but you can carry on. "
+            f"The details are in {where}.",
             alarming=True,
+            lasting=True,
         )
 
     # Events
@@ -268,6 +272,14 @@ class Window(QMainWindow):
             event.accept()
             return True
         return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Keys that the control in focus has passed over."""
+        key, focused = event.key(), self.focusWidget()
+        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QAbstractButton):
+            focused.click()
+        elif self.presenting and key in (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Up):
+            self.playback.click(1 if key in (Qt.Key.Key_Right, Qt.Key.Key_Down) else -1)  # as some clickers send
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         data = event.mimeData()

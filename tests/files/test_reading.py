@@ -178,7 +178,7 @@ def workbook(**sheets):
 def test_workbooks():
     rows = [["u", "v", "kind"], [1.125, "2,5", "a"], [3, 4.5, "b"]]
     assert rows_of(opened(workbook(points=rows), "a.xlsx").document.scene) == [(1.125, 2.5, "a"), (3, 4.5, "b")]
-    with pytest.raises(Ambiguous, match="one, two.*--sheet"):
+    with pytest.raises(Ambiguous, match=r"one, two.*--sheet"):
         opened(workbook(one=rows, two=rows[:2]), "a.xlsx")
     assert len(opened(workbook(one=rows, two=rows[:2]), "a.xlsx", sheet="two").document.scene.points) == 1
     assert len(opened(workbook(test=rows[:2], train=rows), "a.xlsx").document.scene.test) == 1

@@ -35,9 +35,9 @@ def test_version_1_opens_whole():
         3,
         7,
     )
-    assert [entry.learner.settings()["kernel"] for entry in first.shown[1:]] == ["rbf"] and first.shown[
+    assert [entry.learner.settings()["kernel"] for entry in first.shown[1:]] == ["rbf"] and np.inf == first.shown[
         1
-    ].learner.C == np.inf
+    ].learner.C
     assert (len(first.points), len(first.test), len(first.earlier), len(first.gaussians), first.costs.reject) == (
         8,
         3,
@@ -60,13 +60,14 @@ def test_a_scene_reopens_to_the_same_numbers_and_so_does_its_script(learner):
     scene = replace(with_learner(scene_with(clouds(0, 30)), learner), step=10)
     save_document(Document((scene,)), Path("a.stpr"))
     reopened = open_file(Path("a.stpr")).document.scene
-    assert reopened.view == scene.view and report(evaluate(reopened)) == report(outcome := evaluate(scene))
+    outcome = evaluate(scene)
+    assert reopened.view == scene.view and report(evaluate(reopened)) == report(outcome)
     exec(python_script(outcome), variables := {"print": lambda *_: None})
     assert plain(variables["model"].values) == report(outcome)["values"]
 
 
 def test_a_newer_version_is_refused_by_name():
-    with pytest.raises(FileProblem, match="format version 2.*up to version 1"):
+    with pytest.raises(FileProblem, match=r"format version 2.*up to version 1"):
         parse_document(b'{"format": "stpr", "version": 2}', "a.stpr")
 
 

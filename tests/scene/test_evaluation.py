@@ -16,7 +16,7 @@ from stpr_gui.scene.comparison import comparison, paper_scene
 from stpr_gui.scene.evaluation import Evaluator, evaluate
 from stpr_gui.scene.generators import GENERATORS
 from stpr_gui.scene.history import History
-from stpr_gui.scene.scene import CannotEdit, Document, Points, Scene, Study
+from stpr_gui.scene.scene import CannotEdit, Document, Scene, Study
 from stpr_gui.scene.studies import examine, fold_numbers
 from tests.samples import RIPLEY, RIPLEY_TEST, clouds, scene_with
 

@@ -140,10 +140,10 @@ def test_a_lesson_can_be_given_with_a_clicker(user, id):
     user.press("F5")
     assert user.window.isFullScreen() and not user.window.sidebar.isVisible()
     seen, slides = set(), len(user.window.session.document.scenes)
-    for _ in range(20 * slides):
+    for _ in range(15 * slides):
         assert user.wait().model
         seen.add(user.window.stage.caption.title.text())
-        user.press("PgDown")
+        user.press("Right" if len(seen) % 2 else "PgDown")
     assert len(seen) == slides and user.wait().index == user.window.playback.last
     user.press("Esc")
     assert user.window.sidebar.isVisible() and not user.window.isWindowModified()
@@ -157,8 +157,13 @@ def test_building_a_lesson(user):
     user.will_answer(Dialog, write)
     user.press("Ctrl+M")
     user.menu("data-moons")
+    user.will_answer(Dialog, Dialog.accept)
+    user.press("Ctrl+M")
     user.menu("slide-earlier")
-    assert [scene.title for scene in user.window.session.document.scenes] == ["Moons", "<b>One</b>"]
+    assert [(scene.title, len(scene.points)) for scene in user.window.session.document.scenes] == [
+        ("", 200),
+        ("<b>One</b>", 250),
+    ]
     user.press("N")
     title = user.window.stage.caption.title
     assert title.text() == "<b>One</b>" and title.textFormat().name == "PlainText"
@@ -192,3 +197,9 @@ def test_a_students_file_is_followed_through_mistakes(user):
     user.wait(lambda: user.window.live.fit.model is not None, seconds=15)
     user.menu("check-perceptron")
     user.wait(lambda: "agrees with the built-in Perceptron" in user.canvas.notice.text())
+
+
+def test_new_data_do_not_keep_a_start_that_needs_drawn_gaussians(user):
+    user.menu("lesson-em-mixtures")
+    user.menu("data-moons")
+    assert user.wait().model and user.scene.learner.id == "em" and not user.window.session.document.is_lesson

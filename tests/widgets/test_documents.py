@@ -68,7 +68,11 @@ def test_choosing_columns_in_the_preview(user):
 def test_pasting_and_dropping(user):
     QApplication.clipboard().setText("u\tv\tclass\n0,5\t1\tp\n2\t?\tq\n3\t4\tq\n")
     user.press("Ctrl+V")
-    assert user.scene.points.xy.tolist() == [[0.5, 1], [3, 4]] and "line 3" in user.banner
+    assert (
+        user.scene.points.xy.tolist() == [[0.5, 1], [3, 4]]
+        and "line 3" in user.banner
+        and user.window.isWindowModified()
+    )
     files = QMimeData()
     files.setUrls([QUrl.fromLocalFile(str(DATA / f"ripley_{part}.csv")) for part in ("test", "train")])
     user.window.dropEvent(

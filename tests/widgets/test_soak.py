@@ -17,7 +17,10 @@ from tests.picture.test_pictures import places
 from tests.widgets.user import LEFT, RIGHT
 
 ACTIONS, SEED = int(os.environ.get("STPR_SOAK", 400)), int(os.environ.get("STPR_SEED", 0))
-KEYS = "P P S M E L G H 1 2 2 3 Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Y Del Ctrl+A Esc F + - T B R . . , Home End Space PgDown PgUp N C X X V Shift+C Left Up Return Shift+Right"
+KEYS = (
+    "P P S M E L G H 1 2 2 3 Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Y Del Ctrl+A Esc F + - T B R . . , "
+    "Home End Space PgDown PgUp N C X X V Shift+C Left Up Return Shift+Right"
+)
 RARE_KEYS = "F5 Ctrl+T Ctrl+N Ctrl+F6 Ctrl+F7 Ctrl+F8 Ctrl+Shift+C 9"
 
 

@@ -147,7 +147,8 @@ class Anderson(LinearLearner):
             )
         elif goal is not None and goal >= best_r:
             yield NoSolution(
-                f"No solution: no rule errs less than {percent(self.epsilon)}; the least possible is {percent(error_at(best_r))}."
+                f"No solution: no rule errs less than {percent(self.epsilon)}; "
+                f"the least possible is {percent(error_at(best_r))}."
             )
 
         before = None

@@ -66,7 +66,7 @@ class Learner(Configurable):
 
     def run(self, data: Data) -> Iterator[Step | NoSolution]:
         """Yield the starting state, then each step. Automatic values have been resolved."""
-        raise NotImplementedError
+        raise NotImplementedError("a Learner must define run(self, data)")
 
     def check(self, data: Data) -> None:
         """Raise `CannotFit` if the data do not suit the method."""

@@ -84,7 +84,10 @@ class Boosted(Model):
 
 class AdaBoost(Learner):
     id, title, family = "adaboost", "AdaBoost", "Sums of simple functions"
-    summary = "Adds one threshold on one coordinate at a time, each time giving more weight to the points that are still wrong."
+    summary = (
+        "Adds one threshold on one coordinate at a time, "
+        "each time giving more weight to the points that are still wrong."
+    )
     rounds = Integer("Rounds", 40, "The number of stumps.", limits=(1, 2000), slider=(1, 500), log=True)
     curves = ("the stump's weighted error",)
 
@@ -118,7 +121,10 @@ class AdaBoost(Learner):
                 return
             vote = float(np.log((1 - error) / max(error, 1e-10) * (classes - 1)))
             model = Boosted(data, stumps := (*stumps, stump._replace(vote=vote)))
-            told = f"The stump at x{subscript(stump.axis + 1)} = {number(stump.threshold)} has weighted error {percent(error)}"
+            told = (
+                f"The stump at x{subscript(stump.axis + 1)} = {number(stump.threshold)} has weighted error "
+                f"{percent(error)}"
+            )
             yield Step(model, f"{told}, and gets the vote α = {number(vote)}.", (error,))
             if not error:
                 return

@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from ..core.data import CannotFit, Data
+from ..core.learner import Learner
 from ..core.numbers import Array
+from ..core.parameters import Choice, Seed
 
 
 def squared_distances(columns: Array, centres: Array) -> Array:
@@ -62,3 +65,28 @@ def stable_order(centres: Array, before: Array | None) -> Array:
         order[place] = centre
         distances[place], distances[:, centre] = np.inf, np.inf
     return order
+
+
+class StartedLearner(Learner):
+    """A method that improves on some starting centres, which may be placed by hand."""
+
+    start: Choice
+
+    @property
+    def reads_gaussians(self) -> bool:
+        return self.start == "drawn"
+
+    def check(self, data: Data) -> None:
+        data.require_points()
+        if self.reads_gaussians and not data.gaussians:
+            raise CannotFit("Place the starting centres with the Gaussian tool.")
+
+
+def start_choice(clever: str) -> Choice:
+    """The declaration of `start`; `clever` names the method's own way."""
+    options = {clever: clever, "random": "Random points", "drawn": "Drawn Gaussians"}
+    return Choice("Start", options, "Where the run begins. Use the Gaussian tool to place the start by hand.")
+
+
+def start_seed() -> Seed:
+    return Seed("Random start", "Another number gives another start.", when=lambda learner: not learner.reads_gaussians)

@@ -13,10 +13,19 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.data import CannotFit, Data, Gaussian, Scaling
-from ..core.learner import Learner, Step, in_lockstep, step_limit
+from ..core.learner import Step, in_lockstep, step_limit
 from ..core.numbers import Array, count, number
-from ..core.parameters import Choice, Integer, Real, Seed
-from .centres import centroids, memberships, nearest_centres, random_points, stable_order
+from ..core.parameters import Choice, Integer, Real
+from .centres import (
+    StartedLearner,
+    centroids,
+    memberships,
+    nearest_centres,
+    random_points,
+    stable_order,
+    start_choice,
+    start_seed,
+)
 from .em_models import MixtureClassifier, MixtureModel
 from .mixture import Mixture, constrained, floored, units_for, weighted_moments
 
@@ -50,7 +59,7 @@ def m_step(columns: Array, shares: Array, form: str, scaling: Scaling) -> tuple[
     return Mixture(sizes / sizes.sum(), means, covariances), collapsed
 
 
-class EM(Learner):
+class EM(StartedLearner):
     id, title, family = "em", "EM: Gaussian mixture", "Densities"
     short_title = "EM"
     summary = (
@@ -77,12 +86,7 @@ class EM(Learner):
         {"all": "All points", "per-class": "Each class (classifier)"},
         "One mixture that ignores the classes, or one per class joined by the Bayes rule.",
     )
-    start = Choice(
-        "Start",
-        {"k-means": "k-means", "random": "Random points", "drawn": "Drawn Gaussians"},
-        "Where the components begin. Use the Gaussian tool to place them by hand.",
-    )
-    seed = Seed("Random start", "Another number gives another start.", when=lambda em: em.start != "drawn")
+    start, seed = start_choice("k-means"), start_seed()
     tolerance = Real(
         "Tolerance",
         1e-6,
@@ -95,14 +99,8 @@ class EM(Learner):
 
     curves = ("log-likelihood",)
 
-    @property
-    def reads_gaussians(self) -> bool:
-        return self.start == "drawn"
-
     def check(self, data: Data) -> None:
-        data.require_points()
-        if self.start == "drawn" and not data.gaussians:
-            raise CannotFit("Place the starting components with the Gaussian tool.")
+        super().check(data)
         if self.scope == "per-class":
             data.require_classes()
             for k in range(len(data.classes)):

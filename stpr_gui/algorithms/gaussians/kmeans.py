@@ -13,12 +13,22 @@ import numpy as np
 
 from ..core.data import CannotFit, Data
 from ..core.functions import Function
-from ..core.learner import Learner, Step, step_limit
+from ..core.learner import Step, step_limit
 from ..core.marks import Boundary, Dots, Label, Mark, Path, Role, Tint
 from ..core.model import Model
 from ..core.numbers import Array, count, number
-from ..core.parameters import Choice, Integer, Seed
-from .centres import centroids, memberships, nearest_centres, random_points, squared_distances, stable_order
+from ..core.parameters import Integer
+from .centres import (
+    StartedLearner,
+    centroids,
+    memberships,
+    nearest_centres,
+    random_points,
+    squared_distances,
+    stable_order,
+    start_choice,
+    start_seed,
+)
 
 
 class Closeness(Function):
@@ -67,9 +77,12 @@ class Clustering(Model):
         return f"centre {closeness.argmax() + 1} is nearest, at {number(abs(closeness.max()) ** 0.5)}"
 
 
-class KMeans(Learner):
+class KMeans(StartedLearner):
     id, title, family = "kmeans", "k-means", "Unsupervised"
-    summary = "Gives each point to its nearest centre, then moves each centre to the mean of its points, until nothing changes."
+    summary = (
+        "Gives each point to its nearest centre, then moves each centre to the mean of its points, "
+        "until nothing changes."
+    )
     k = Integer(
         "Clusters k",
         3,
@@ -78,23 +91,9 @@ class KMeans(Learner):
         slider=(1, 12),
         when=lambda kmeans: kmeans.start != "drawn",
     )
-    start = Choice(
-        "Start",
-        {"k-means++": "k-means++", "random": "Random points", "drawn": "Drawn Gaussians"},
-        "k-means++ spreads the first centres out. Use the Gaussian tool to place them by hand.",
-    )
-    seed = Seed("Random start", "Another number gives another start.", when=lambda kmeans: kmeans.start != "drawn")
+    start, seed = start_choice("k-means++"), start_seed()
     max_steps = step_limit()
     curves = ("sum of squares",)
-
-    @property
-    def reads_gaussians(self) -> bool:
-        return self.start == "drawn"
-
-    def check(self, data: Data) -> None:
-        data.require_points()
-        if self.start == "drawn" and not data.gaussians:
-            raise CannotFit("Place the starting centres with the Gaussian tool.")
 
     def _first_centres(self, data: Data, columns: Array) -> Array:
         if self.start == "drawn":

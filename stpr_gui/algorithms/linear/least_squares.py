@@ -85,7 +85,8 @@ class PolynomialClassifier(Learner):
         terms, classes = monomial_count(data.X.shape[1], self.degree), len(data.classes)
         if terms > MOST_TERMS:
             raise CannotFit(
-                f"Degree {self.degree} has {terms:,} terms in this dimension, and the limit is {MOST_TERMS:,}; lower it."
+                f"Degree {self.degree} has {terms:,} terms in this dimension, "
+                f"and the limit is {MOST_TERMS:,}; lower it."
             )
         scaling = Scaling(data.scaling.centre, 2 * data.scaling.spread)
         # Reducing [A T] to a triangle, a slice of points at a time, keeps the solution and bounds the memory.

@@ -51,7 +51,10 @@ def _mild_C(logistic: "Logistic", data: Data) -> float:
 class Logistic(LinearLearner):
     id, title = "logistic", "Logistic regression"
     short_title = "Logistic"
-    summary = "Models each class's posterior probability directly, and maximises the likelihood of the labels by Newton's method."
+    summary = (
+        "Models each class's posterior probability directly, "
+        "and maximises the likelihood of the labels by Newton's method."
+    )
     C = Real(
         "Penalty C",
         None,

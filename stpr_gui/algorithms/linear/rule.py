@@ -73,7 +73,7 @@ class LinearLearner(Learner):
     mapping = Part("Mapping", MAPPINGS, "none", "The learner is linear in these features, so its boundary can curve.")
 
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
-        raise NotImplementedError
+        raise NotImplementedError("a LinearLearner must define learn(self, data)")
 
     def run(self, data: Data) -> Iterator[Step | NoSolution]:
         return self.learn(self.mapping.apply(data, self.invariant))

@@ -103,7 +103,10 @@ def _scotts_width(parzen: object, data: Data) -> float:
 class Parzen(Learner):
     id, title, family = "parzen", "Parzen windows", "Neighbours"
     short_title = "Parzen"
-    summary = "Estimates each class's density by putting a small Gaussian on every point, and chooses the most probable class."
+    summary = (
+        "Estimates each class's density by putting a small Gaussian on every point, "
+        "and chooses the most probable class."
+    )
     sigma = Real(
         "Width σ",
         None,

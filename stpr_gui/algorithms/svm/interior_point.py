@@ -70,7 +70,9 @@ class _FeatureSystem:
 
     def __init__(self, features: Array, y: Array, basis: Array | None, precision: type) -> None:
         rank = features.shape[1]
-        self.A = np.vstack([features.T if basis is None else basis.T @ features.T, np.ones(len(y))], dtype=precision)
+        self.A: Array = np.vstack(
+            [features.T if basis is None else basis.T @ features.T, np.ones(len(y))], dtype=precision
+        )
         self.A *= y
         self.penalty = np.zeros((rank + 1, rank + 1))
         self.penalty[:rank, :rank] = np.eye(rank) if basis is None else basis.T @ basis

@@ -76,7 +76,7 @@ def pivot_block(
                 break
             bounds = np.where(change[:n] > 0, high, low)
             overshoot = change[:n] / np.copysign(np.abs(bounds - weights) + 1e-200, change[:n])
-            if is_blocked := overshoot[first := overshoot.argmax()] >= 1:
+            if is_blocked := overshoot[first := int(overshoot.argmax())] >= 1:
                 change /= overshoot[first]
             weights += change[:n]
             moved = members.nonzero()[0]
@@ -86,7 +86,7 @@ def pivot_block(
                 solver.toggle(first)
                 continue
             violation = np.where(F[:n] > 0, weights < high, weights > low) * np.abs(F[:n])
-            if violation[worst := violation.argmax()] <= accuracy and abs(F[n]) <= 1e-12 * np.abs(weights).max():
+            if violation[worst := int(violation.argmax())] <= accuracy and abs(F[n]) <= 1e-12 * np.abs(weights).max():
                 return np.where(weights == limit, C, np.minimum(np.abs(weights) / scale, C))
             if not members[worst] and violation[worst] > accuracy:
                 solver.toggle(worst)

@@ -46,7 +46,10 @@ def _moderate_C(svm: "SVM", data: Data) -> float:
 class SVM(Learner):
     id, title, family = "svm", "Support vector machine", "Kernel machines"
     short_title = "SVM"
-    summary = "Finds the widest margin between the classes. Points inside it, or on the wrong side, cost C each per unit of slack."
+    summary = (
+        "Finds the widest margin between the classes. Points inside it, or on the wrong side, "
+        "cost C each per unit of slack."
+    )
 
     kernel = Part("Kernel", KERNELS, "rbf", "The dot product, which decides what shapes the boundary can take.")
     C = Real(
@@ -99,7 +102,10 @@ class SVM(Learner):
         space: FeatureSpace | None = MonomialSpace.of(kernel, data.X)
         if not kernel.definite:
             space = EigenSpace.of(kernel, data.X)
-            note = f"This kernel can be indefinite, so the SVM uses its {count(space.features.shape[1], 'positive component')}."
+            note = (
+                "This kernel can be indefinite, so the SVM uses its "
+                f"{count(space.features.shape[1], 'positive component')}."
+            )
         inner, X = (LinearKernel(), space.features) if space else (kernel, data.X)
         tasks = list(self._dichotomies(data))
 
@@ -136,7 +142,8 @@ class SVM(Learner):
                 )
             if not solutions[k].converged:
                 raise CannotFit(
-                    "These settings are beyond floating-point precision on these data; lower C or the degree, or rescale the data."
+                    "These settings are beyond floating-point precision on these data; "
+                    "lower C or the degree, or rescale the data."
                 )
 
     def _dichotomies(self, data: Data) -> Iterator[Dichotomy]:

@@ -132,14 +132,15 @@ def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> No
             "linewidth": rule,
         }
         text = "\n".join(wrapped(picture.notice, theme.text_size, viewport.width - 3 * theme.text_size))
+        y, side = (viewport.height - theme.text_size, "bottom") if picture.notice_below else (theme.text_size, "top")
         axes.text(
             viewport.width / 2,
-            theme.text_size,
+            y,
             text,
             color=theme.ink,
             size=size,
             ha="center",
-            va="top",
+            va=side,
             bbox=box,
             zorder=10_001,
         )

@@ -64,7 +64,7 @@ def scene_sheet(scene: Scene, options: FigureOptions, evaluator: Evaluator | Non
 
 
 def lesson_sheets(document: Document, options: FigureOptions) -> list[Sheet]:
-    return [scene_sheet(scene, options) for scene in document.scenes]
+    return [replace(scene_sheet(scene, options), title=scene.title, caption=scene.caption) for scene in document.scenes]
 
 
 def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> list[Sheet]:

@@ -127,7 +127,8 @@ def choose_label(table: Table, request: Request, taken: tuple[int, ...] = ()) ->
     candidates = label_candidates(table, taken)
     if len(candidates) > 1:
         raise Ambiguous(
-            f"In {table.name}, the class could be any of {listed(table, candidates)}; choose with --label, or --label none.",
+            f"In {table.name}, the class could be any of {listed(table, candidates)}; choose with --label, "
+            "or --label none.",
             [table],
         )
     return candidates[0] if candidates else None

@@ -131,6 +131,7 @@ def with_test_points(scene: Scene, table: Table, request: Request) -> Imported:
     if len(classes) > MOST_CLASSES:
         raise FileProblem(f"With those of {table.name} there would be more than {MOST_CLASSES} classes.")
     unseen = ", ".join(name for name in theirs if trained and name not in trained)
-    note = f"{test.note} {unseen and f'No training point is of class {unseen}, so those test points count as errors.'}".strip()
+    remark = f"No training point is of class {unseen}, so those test points count as errors." * bool(unseen)
+    note = f"{test.note} {remark}".strip()
     labels = np.array([classes.index(name) for name in theirs])[test.scene.points.labels]
     return Imported(replace(scene, classes=classes, test=Points(test.scene.points.xy, labels)), note, request)

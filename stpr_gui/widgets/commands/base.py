@@ -73,7 +73,7 @@ def command(method: Callable[Concatenate[C, P], object]) -> Callable[Concatenate
         try:
             method(self, *arguments, **keywords)
         except (FileProblem, CannotFit) as problem:
-            self.banner.tell(str(problem), alarming=True)
+            self.banner.tell(str(problem), alarming=True, lasting=True)
         except Cancelled:
             pass
         else:

@@ -15,7 +15,7 @@ from ...files.reading.importing import Imported, import_points, with_test_points
 from ...files.reading.table import Table
 from ...files.reading.text import read_text
 from ...files.scene_writer import save_document
-from ...scene import edits
+from ...scene import edits, slides
 from ...scene.comparison import paper_scene
 from ...scene.scene import Document, Origin, Scene, Shown
 from ...scene.unsaved import has_unsaved_work
@@ -42,26 +42,32 @@ class Documents(Commands):
             name, lambda _: replace(document, origin=Origin(path, () if unsaved else document.scenes))
         )
 
-    def take(self, opened: Opened) -> None:
+    def take(self, opened: Opened, unsaved: bool = False) -> None:
         """A scene or lesson replaces the document. Other data go under the present learners, on the present slide."""
         self.request = opened.request
         if opened.is_whole:
             self.replace_with("Open", opened.document, opened.path)
-        elif len(self.session.document.scenes) > 1 and self._is_authoring():
-            self.session.edit("Load data", edits.with_data_of, opened.document.scene)
+        elif self._is_authoring():
+            self.session.edit(
+                "Load data", edits.with_data_of, replace(opened.document.scene, title=self.session.scene.title)
+            )
         else:
             present = self.session.scene
             if present.caption or present.shown == paper_scene().shown:  # its layers and pins were the slide's own
                 present = Scene(shown=(Shown(present.learner),))
             scene = edits.with_data_of(present, opened.document.scene)
-            self.replace_with("Load data", Document((scene,)))
+            self.replace_with("Load data", Document((scene,)), unsaved=unsaved)
         if opened.note:
-            self.banner.tell(opened.note, lasting=True)
+            self.banner.tell(opened.note, lasting=not self.session.scene.shows_table)
 
     def _is_authoring(self) -> bool:
         """As against following a built-in lesson."""
         document = self.session.document
-        return document.origin.path is not None or len(document.scenes) != len(document.origin.scenes)
+        return document.is_lesson and (
+            document.origin.path is not None
+            or not document.title
+            or len(document.scenes) != len(document.origin.scenes)
+        )
 
     @command
     def paper_experiment(self) -> None:
@@ -82,7 +88,7 @@ class Documents(Commands):
     @command
     def new(self) -> None:
         learner = self.session.scene.learner
-        empty = Scene() if learner.reads_table else Scene(shown=(Shown(learner.automatic()),))
+        empty = Scene() if learner.reads_table else edits.with_data_of(Scene(shown=(Shown(learner),)), Scene())
         self.replace_with("New", Document((empty,)))
         self.session.label = 0
         self.session.set_tool("point")
@@ -93,13 +99,13 @@ class Documents(Commands):
             raise Cancelled
         return dialog.imported
 
-    def _open(self, title: str, read: Callable[[], Opened]) -> None:
+    def _open(self, title: str, read: Callable[[], Opened], unsaved: bool = False) -> None:
         try:
             opened = in_background(self.window, title, read)
         except Ambiguous as question:
             imported = self._choose(question.tables, import_points)
             opened = Opened(Document((imported.scene,)), note=imported.note, request=imported.request)
-        self.take(opened)
+        self.take(opened, unsaved)
 
     @command
     def load(self, id: str) -> None:
@@ -156,7 +162,9 @@ class Documents(Commands):
         if as_test:
             self._test("Reading…", lambda: opening.test_points_from_tables(scene, tables(), self._test_request()))
         else:
-            self._open("Reading…", lambda: opening.open_tables(tables(), Request(), scene.learner.reads_table))
+            self._open(
+                "Reading…", lambda: opening.open_tables(tables(), Request(), scene.learner.reads_table), unsaved=True
+            )
 
     @command
     def save(self, anew: bool = False) -> None:
@@ -164,6 +172,7 @@ class Documents(Commands):
         path = (not anew and document.origin.path) or self.path_to_write("Save", {".stpr": "STPR scene"})
         in_background(self.window, f"Saving {path.name}…", partial(save_document, document, path))
         document.origin.path, document.origin.scenes = path, document.scenes
+        self.session.history.look(slides.go_to(self.session.document, document.current))
         remember_file(path)
         self.session.changed.emit()
         self.banner.tell(f"Saved {path.name}.")

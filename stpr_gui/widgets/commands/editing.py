@@ -31,22 +31,14 @@ class Editing(Commands):
     def caption(self) -> None:
         scene = self.session.scene
         if texts := ask_names(self.window, "Slide", {"Title": scene.title}, ("Caption", scene.caption)):
-            self.session.edit("Edit caption", replace, title=texts[0], caption=texts[1])
+            self.session.edit_document("Edit caption", slides.caption, *texts)
 
     def add_slide(self) -> None:
-        """The scene as it is becomes a slide, and work goes on in a copy."""
-        scene = self.session.scene
-        texts = (
-            (scene.title, scene.caption)
-            if scene.caption
-            else ask_names(self.window, "Add this as a slide", {"Title": scene.title}, ("Caption", ""))
-        )
-        if texts:
-            self.session.edit_document(
-                "Add slide",
-                lambda document: slides.add_slide(
-                    document.with_scene(replace(scene, title=texts[0], caption=texts[1]))
-                ),
+        title = "" if self.session.document.is_lesson else self.session.scene.title
+        if texts := ask_names(self.window, "Add this as a slide", {"Title": title}, ("Caption", "")):
+            self.session.edit_document("Add slide", slides.add_slide, *texts)
+            self.banner.tell(
+                "Now set up the next slide here, and add it too. This one will then go back to how it is now."
             )
 
     def toggle_study(self) -> None:

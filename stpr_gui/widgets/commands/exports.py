@@ -57,9 +57,7 @@ class Exports(Commands):
     def figure(self) -> None:
         scene, document, evaluator = self._scene_on_screen(), self.session.document, self.live.evaluator.fork()
         kinds = (
-            FORMAT_TITLES
-            | (RUN_TITLES if scene.learner.curves else {})
-            | (LESSON_TITLES if len(document.scenes) > 1 else {})
+            FORMAT_TITLES | (RUN_TITLES if scene.learner.curves else {}) | (LESSON_TITLES if document.is_lesson else {})
         )
         sheet = partial(scene_sheet, scene, evaluator=evaluator.fork())
         kind, options, path = self._ask(ExportDialog(self.window, scene, sheet, kinds, self.options, list(LAYERS)))

@@ -78,7 +78,7 @@ class Lab(Commands):
         self.banner.hide()
         self._bring_up_to_date()
         if isinstance(result, str) and not in_use:
-            self.banner.tell(result, alarming=True)
+            self.banner.tell(result, alarming=True, lasting=True)
         elif first_success and not isinstance(result, str):
             self.session.edit("Load learner", learner_edits.adopt, result)
 

@@ -45,7 +45,7 @@ class ExportDialog(Dialog):
     ) -> None:
         super().__init__(parent, "Export figure", "Export…")
         self.scene, self.sheet, self.options, self.worker = scene, sheet, last, Worker(self)
-        self.kind, self.preset = combo("Format", kinds), combo("Preset", PRESET_TITLES)
+        self.kind, self.preset = combo("Format", kinds), combo("Preset", PRESET_TITLES | {"": "Custom"})
         self.unit = combo("Unit", {"cm": "cm", "in": "inches", "px": "pixels"})
         self.unit.setMinimumContentsLength(4)
         self.theme = combo("Colours", {key: theme.name for key, theme in THEMES.items()})
@@ -67,7 +67,7 @@ class ExportDialog(Dialog):
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._lay_out(names)
         self._show(last)
-        self.preset.activated.connect(lambda: self._show(PRESETS[self.preset.currentData()]))
+        self.preset.activated.connect(lambda: self._show(PRESETS.get(self.preset.currentData(), self.options)))
         self.unit.activated.connect(self._convert)
         self.theme.activated.connect(self._read)
         for field in self.fields.values():
@@ -141,6 +141,17 @@ class ExportDialog(Dialog):
             self._complain(problem)
             return
         self.ok.setEnabled(True)
+        bare = replace(
+            self.options,
+            title=None,
+            x_label=None,
+            y_label=None,
+            hidden=None,
+            legend=True,
+            curve=False,
+            transparent=False,
+        )
+        choose(self.preset, next((key for key, preset in PRESETS.items() if preset == bare), ""))
         self.worker.submit(
             Job(partial(_preview, self.sheet, self.options, round(600 * self.devicePixelRatioF())), key="preview")
         )

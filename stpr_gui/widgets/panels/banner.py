@@ -31,7 +31,7 @@ class Banner(Area):
         lasting: bool = False,
         offer: tuple[str, Callable[[], None]] | None = None,
     ) -> None:
-        """Failures, offers and `lasting` notes stay until they are dismissed or replaced."""
+        """Offers and `lasting` messages stay until they are dismissed or replaced."""
         self.text.setText(sentence)
         restyle(self, "alarming", alarming)
         title, self._accept = offer or ("", None)
@@ -39,7 +39,7 @@ class Banner(Area):
         self.offer.setAccessibleName(title or "Accept")
         self.offer.setVisible(offer is not None)
         self._timer.stop()
-        if not (alarming or lasting or offer):
+        if not (lasting or offer):
             self._timer.start()
         self.show()
         self.raise_()

@@ -81,6 +81,7 @@ class ValueField(QLineEdit):
             self.setText(self._shown)
         super().keyPressEvent(event)
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            event.accept()
             self.focusPreviousChild()
 
 
@@ -116,9 +117,8 @@ class NumberField(QWidget):
             return notch
         if notch == 0 and self.parameter.limits[0] == 0 < low:
             return 0
-        value = float(
-            f"{low * (high / low) ** share if self.parameter.log else low + (high - low) * share:.{2 if self.parameter.log else 3}g}"
-        )
+        exact = low * (high / low) ** share if self.parameter.log else low + (high - low) * share
+        value = float(f"{exact:.{2 if self.parameter.log else 3}g}")
         value = min(max(value, self.parameter.limits[0]), self.parameter.limits[1])
         return round(value) if isinstance(self.parameter, Integer) else value
 

@@ -30,8 +30,8 @@ class CaptionBar(QFrame):
 
     def refresh(self) -> None:
         document, scene = self.session.document, self.session.scene
-        self.setVisible(len(document.scenes) > 1 or bool(scene.caption))
-        self.buttons.setVisible(self.session.theme.scale == 1)
+        self.setVisible(document.is_lesson)
+        self.buttons.setVisible(not self.session.presenting)
         self.title.setText(scene.title)
         self.counter.setText(f"{document.current + 1} / {len(document.scenes)}")
         self.caption.setText(unbroken(scene.caption))

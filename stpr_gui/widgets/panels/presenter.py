@@ -60,7 +60,7 @@ class PresenterBar(Area):
         ]
         if truth := self.live.frame and self.live.frame.outcome.truth:
             figures = [*figures[-1:] * (not self.costs.fields), truth_in_words(truth)]
-        elif not figures and fit and fit.facts:
+        elif fit and fit.facts and fit.train.error is None:
             figures = [" ".join(fit.facts[0])]
         self.results.setText("    ".join(figures))
         self.results.setEnabled(not self.live.outdated)

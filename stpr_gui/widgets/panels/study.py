@@ -124,12 +124,16 @@ class StudyPane(Area):
             self.worker.cancel()
             self._asked = self.finding = None
             return
-        self.controls.setVisible(self.session.theme.scale == 1)
+        self.controls.setVisible(not self.session.presenting)
         for kind, tab in self.tabs.items():
             tab.setChecked(kind == study.kind)
         options, chosen = {p.key: p.label for p in sweepable(scene.learner)}, [p.key for p in swept(scene)]
         for i, box in enumerate(self.keys):
-            own = {"": "alone"} | {key: f"× {title}" for key, title in options.items()} if i else options
+            own = (
+                {"": "alone"} | {key: f"× {title}" for key, title in options.items() if key != chosen[0]}
+                if i
+                else options
+            )
             if [box.itemData(j) for j in range(box.count())] != list(own):
                 box.clear()
                 for key, title in own.items():

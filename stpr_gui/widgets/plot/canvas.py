@@ -19,7 +19,7 @@ _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0
 
 
 class Canvas(PictureView):
-    pointed = Signal(object)  #: where the cursor is, in data coordinates; None when it has left
+    pointed = Signal(object)  #: where the cursor is, in the plot's pixels; None when it has left
 
     def __init__(self, live: Live) -> None:
         super().__init__("Plot")
@@ -91,7 +91,7 @@ class Canvas(PictureView):
             self._tool = None
         if self._tool:
             self._tool.move_to(Pointer(pixels, self.current_viewport))
-        self.pointed.emit(self.current_viewport.to_data(pixels) if self._inside(pixels) else None)
+        self.pointed.emit(pixels if self._inside(pixels) else None)
         if not (self._tool and self.live.worker.latest):  # else a redraw is on its way
             self.decorate()
 
@@ -158,7 +158,10 @@ class Canvas(PictureView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, held, size = Qt.Key(event.key()), event.modifiers(), np.array(self.plot_size)
         cursor = size / 2 if self._key_cursor is None else self._key_cursor
-        if key in _ARROWS and held & Qt.KeyboardModifier.ControlModifier:
+        modified = held & (Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier)
+        if self.session.presenting and self._key_cursor is None and not modified:  # the keys are a clicker's
+            event.ignore()
+        elif key in _ARROWS and held & Qt.KeyboardModifier.ControlModifier:
             viewport = self.current_viewport
             self.session.look(view=viewport.view.moved(0.1 * size * _ARROWS[key] / viewport.scale))
         elif key in _ARROWS:
@@ -173,6 +176,12 @@ class Canvas(PictureView):
             self._end()
         else:
             event.ignore()
+
+    def put_cursor_away(self) -> bool:
+        """Tells whether there was one."""
+        cursor, self._key_cursor = self._key_cursor, None
+        self.leaveEvent(None)
+        return cursor is not None
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Shift and self._button == Qt.MouseButton.NoButton:

@@ -131,15 +131,15 @@ class Plots(QWidget):
             return
         self._ticker.stop()
         hint = "Change the counts with Data ▸ Edit table." if scene.shows_table else TOOLS[self.session.tool].hint
-        presenting = self.session.theme.scale > 1
+        presenting = self.session.presenting
         self.status.setText(
             ""
             if presenting
             else self.status.fontMetrics().elidedText(hint, Qt.TextElideMode.ElideRight, self.status.width())
         )
 
-    def _point_at(self, panel: int, point: Array | None) -> None:
-        self._pointed = None if point is None else (panel, point)
+    def _point_at(self, panel: int, pixels: Array | None) -> None:
+        self._pointed = None if pixels is None else (panel, pixels)
         self._read()
 
     def _read(self) -> None:
@@ -156,7 +156,12 @@ class Plots(QWidget):
         scene = frame.outcome.scene
         members = scene.panels[self._pointed[0]]
         fit = frame.outcome.fits[scene.active if scene.active in members else members[0]]
-        self.reader.submit(Job(partial(_look_at, fit, self._pointed[1]), patience=1))
+        self.reader.submit(
+            Job(
+                partial(_look_at, fit, self.canvases[self._pointed[0]].current_viewport.to_data(self._pointed[1])),
+                patience=1,
+            )
+        )
 
     def _show_reading(self, job: Job | None, result: tuple[Fit, str, list[Any]] | None) -> None:
         text = ""
@@ -164,12 +169,13 @@ class Plots(QWidget):
             before, canvas.cursor_marks = canvas.cursor_marks, ()
             if result and self._pointed and self._pointed[0] == panel:
                 (fit, reading, marks), viewport = result, canvas.current_viewport
+                point = viewport.to_data(self._pointed[1])
                 painter = MarkPainter(
                     viewport, self.session.theme.within(viewport), fit.slots, self.session.scene.points
                 )
                 canvas.cursor_marks = [primitive for mark in marks for primitive in painter.paint(mark)]
-                digits = np.clip(np.log10(np.abs(self._pointed[1] * viewport.scale) + 1) + 1, 2, 15).astype(int)
-                place = ", ".join(number(value, n) for value, n in zip(self._pointed[1], digits, strict=True))
+                digits = np.clip(np.log10(np.abs(point * viewport.scale) + 1) + 1, 2, 15).astype(int)
+                place = ", ".join(number(value, n) for value, n in zip(point, digits, strict=True))
                 text = reading if self.session.scene.shows_table else f"({place})   {reading}".strip()
             if before or canvas.cursor_marks:
                 canvas.decorate()

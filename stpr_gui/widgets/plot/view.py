@@ -163,9 +163,9 @@ class PictureView(pg.GraphicsView):
             restyle(self.notice, "alarming", picture.alarming)
             longest = max(self.notice.fontMetrics().horizontalAdvance(line) for line in picture.notice.split("\n"))
             width = int(min(longest + 3 * em, area.width() - em))
-            self.notice.setGeometry(
-                int(area.center().x() - width / 2), int(area.top() + 0.6 * em), width, self.notice.heightForWidth(width)
-            )
+            height = self.notice.heightForWidth(width)
+            top = area.bottom() - 0.6 * em - height if picture.notice_below else area.top() + 0.6 * em
+            self.notice.setGeometry(int(area.center().x() - width / 2), int(top), width, height)
 
     # pyqtgraph's own panning and zooming would fight the scene's view.
     def wheelEvent(self, event: Any) -> None:
