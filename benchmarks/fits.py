@@ -52,8 +52,9 @@ def svm(sizes: list[int], seed: int) -> None:
         ):
             X, y = sample(shape, n, seed)
             ours, theirs = make_learner("svm", C=C, **own), SVC(C=C, cache_size=1000, **libsvm)
-            cold, peer = median_ms(partial(ours.fit, X, y)), median_ms(partial(theirs.fit, X, y))
-            model, moved = ours.fit(X, y), X.copy()
+            fits: list[Any] = []
+            cold = median_ms(lambda ours=ours, X=X, y=y, fits=fits: fits.append(ours.fit(X, y)))
+            peer, model, moved = median_ms(partial(theirs.fit, X, y)), fits[-1], X.copy()
             moved[model.values["support"][0]] += 0.02
             warm = median_ms(partial(ours.fit, moved, y, previous=model))
             cold_ratios.append(peer / cold)

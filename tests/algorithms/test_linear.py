@@ -119,3 +119,9 @@ def test_the_residual_falls_with_the_degree(data):
 )
 def test_ripley(id, settings, errors):
     assert ripley_errors(make_learner(id, **settings).fit(*RIPLEY)) == errors
+
+
+def test_one_stray_among_many_points_is_noticed():
+    X, y = separated(0, 6000)
+    assert separable(X, 2.0 * y - 1)
+    assert not separable(np.insert(X, 7, X[y == 1].mean(axis=0), axis=0), np.insert(2.0 * y - 1, 7, -1))

@@ -7,6 +7,7 @@ import numpy as np
 from ..core.data import CannotFit, Data, Scaling
 from ..core.learner import NoSolution
 from ..core.numbers import Array
+from ..core.progress import checkpoint
 
 MOST_ENTRIES = 30_000_000
 
@@ -18,11 +19,18 @@ def shortest_solution(Z: Array) -> Array | None:
     """
     from scipy.optimize import nnls
 
-    target = np.append(np.zeros(Z.shape[1]), 1)
-    weights, _ = nnls(np.vstack([Z.T, np.ones(len(Z))]), target, maxiter=100 * sum(Z.shape))
-    nearest = weights @ Z
-    least = (Z @ nearest).min()
-    return nearest / least if least > 1e-12 * np.linalg.norm(nearest) * np.abs(Z).max() else None
+    target, size = np.append(np.zeros(Z.shape[1]), 1), np.abs(Z).max()
+    rows = np.arange(0, len(Z), len(Z) // 500 + 1)  # of many rows a few decide, so start with a sample
+    while True:
+        checkpoint()
+        weights, _ = nnls(np.vstack([Z[rows].T, np.ones(len(rows))]), target, maxiter=100 * (len(rows) + Z.shape[1]))
+        nearest = weights @ Z[rows]
+        products = Z @ nearest
+        if (least := products[rows].min()) <= 1e-12 * np.linalg.norm(nearest) * size:
+            return None
+        if not len(missed := np.flatnonzero(products < least)):
+            return nearest / least
+        rows = np.append(rows, missed[np.argsort(products[missed])[:200]])
 
 
 def _whitened(X: Array) -> Array:
