@@ -16,7 +16,7 @@ from tests.test_plugins import PERCEPTRON
 
 
 def test_every_learner_fits_in_the_window_with_named_controls(user):
-    user.press("B", "Ctrl+T", "C")
+    user.press("Ctrl+2", "B", "Ctrl+T", "C")
     for id in BUILT_IN:
         user.choose_learner(id)
         assert user.wait().model, id

@@ -115,7 +115,7 @@ class Machine(Model):
         if len(self.solutions) == 1:
             (solution,) = self.solutions
             yield "Margin 1/‖w‖", number(solution.norm_squared**-0.5) if solution.norm_squared else "–"
-            yield "Total slack Σξ", number(solution.slacks[solution.alpha == solution.C].sum())
+            yield "Total slack Σξ", number(solution.slacks[solution.slacks > 1e-4].sum())
         gap = max(solution.relative_gap for solution in self.solutions)
         yield "Duality gap", "below 0.001 %" if gap < 1e-5 else f"{number(100 * gap)} %"
 

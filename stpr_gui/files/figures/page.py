@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...picture.legend import lay_out_legend
-from ...picture.primitives import Legend, Picture
+from ...picture.primitives import Axis, Legend, Picture
 from ...picture.sheet import Sheet, columns_for
 from ...picture.themes import Theme
 from ..disk import FileProblem
@@ -61,13 +62,16 @@ class Layout:
         self.caption_height = 1.45 * em * max(len(wrapped(each.caption, em, self.inner)) for each in sheets)
         around = self.plots_top + self.chart_height + self.caption_height + self.edge
         if options.height is None:
-            plot_height = (self.inner / self.columns - left - right) * sheet.aspect + above + below
+            plot_height = ((self.inner - left) / self.columns - right) * sheet.aspect + above + below
             self.height = around + math.ceil(len(sheet.plots) / self.columns) * plot_height
         else:
             self.height = options.height / options.units_per_inch * PIXELS_PER_INCH
             self.columns = columns_for(len(sheet.plots), self.inner, self.height - around, sheet.aspect)
-        self.cell = self.inner / self.columns, (self.height - around) / math.ceil(len(sheet.plots) / self.columns)
-        if min(self.cell[0] - left - right, self.cell[1] - above - below) < 2 * em:
+        self.cell = (
+            (self.inner - left) / self.columns,
+            (self.height - around) / math.ceil(len(sheet.plots) / self.columns),
+        )
+        if min(self.cell[0] - right, self.cell[1] - above - below) < 2 * em:
             raise FileProblem(
                 "The figure is too small for all that it holds; enlarge it, or leave out the legend or charts."
             )
@@ -82,7 +86,7 @@ class Layout:
         left, right, above, below = self.margins
         for i, plot in enumerate(sheet.plots):
             row, column = divmod(i, self.columns)
-            width, height = self.cell[0] - left - right, self.cell[1] - above - below
+            width, height = self.cell[0] - right, self.cell[1] - above - below
             axes = self._axes(
                 figure,
                 self.edge + column * self.cell[0] + left,
@@ -90,7 +94,10 @@ class Layout:
                 width,
                 height,
             )
-            draw_picture(axes, plot(theme, width, height), theme, opaque)
+            picture = plot(theme, width, height)
+            if column:  # the views are linked, so a row shares its vertical axis
+                picture = replace(picture, y=Axis("", tuple((value, "") for value, _ in picture.y.ticks)))
+            draw_picture(axes, picture, theme, opaque)
 
         small, x = theme.scaled(CHART_TEXT * theme.scale), self.edge
         top = self.height - self.edge - self.caption_height - self.chart_height

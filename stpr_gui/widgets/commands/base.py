@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from ...algorithms import CannotFit
@@ -60,6 +61,7 @@ class Commands:
         box.setDefaultButton(next(iter(answers)))
         if other:
             answers[box.addButton(other, QMessageBox.ButtonRole.DestructiveRole)] = False
+        box.button(QMessageBox.StandardButton.Cancel).setIcon(QIcon())
         box.exec()
         box.deleteLater()
         return answers.get(box.clickedButton())  # type: ignore[call-overload]

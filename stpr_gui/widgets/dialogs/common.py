@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QProgressBar, QWidget
 
 from ...algorithms.core.progress import Cancelled
@@ -21,6 +22,8 @@ class Dialog(QDialog):
         self.problem = label(role="alarm", wrap=True)
         self.buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel)
         self.ok, self.cancel = self.buttons.button(_BUTTON.Ok), self.buttons.button(_BUTTON.Cancel)
+        for button in self.ok, self.cancel:
+            button.setIcon(QIcon())
         self.ok.setText(accept)
         self.ok.setDefault(True)
         self.buttons.accepted.connect(self.accept)

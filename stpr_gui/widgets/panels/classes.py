@@ -42,10 +42,10 @@ class ClassBar(QWidget):
             chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             chip.customContextMenuRequested.connect(partial(self._rename, len(self.chips) - 1))
             self._layout.insertWidget(len(self.chips) - 1, chip)
-        letters = self.room // len(classes) - 4
         for k, chip in enumerate(self.chips):
             chip.setVisible(k < len(classes))
             if k < len(classes):
+                letters = max(self.room // len(classes) - 7, 7 * (k == session.label))  # if crowded, only one is named
                 name = class_title(classes[k]) if letters >= 8 else classes[k]
                 chip.setText(
                     literal(name if len(name) <= letters else name[: max(letters - 1, 0)] + "…" * (letters > 1))

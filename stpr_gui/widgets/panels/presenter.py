@@ -26,7 +26,7 @@ class PresenterBar(Area):
         self.results.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         bottom = row(
-            ClassBar(self.session, actions, room=26),
+            ClassBar(self.session, actions, room=32),
             self.form,
             self.costs,
             None,

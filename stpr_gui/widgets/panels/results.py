@@ -70,7 +70,9 @@ class Facts(QWidget):
         fit = self.live.fit
         facts = list(fit.facts) if fit else []
         if fit and fit.run and fit.learner.curves:
-            facts.append(("Run", f"{count(fit.run.last_index, 'step')}, {fit.run.last.model.status.replace('-', ' ')}"))
+            facts.append(
+                ("Whole run", f"{count(fit.run.last_index, 'step')}, {fit.run.last.model.status.replace('-', ' ')}")
+            )
         self.setEnabled(not self.live.outdated)
         while len(self.rows) < len(facts):
             name, value = label(role="muted"), label(wrap=True)
