@@ -65,7 +65,7 @@ class Folds:
 class Sweep:
     parameters: tuple[Number[Any], ...]
     values: tuple[list[float], ...]
-    losses: dict[str, Array]  #: by measure; NaN where there was no converged fit
+    losses: dict[str, Array]  #: by measure; NaN where there was no fit
     is_error: bool
 
 

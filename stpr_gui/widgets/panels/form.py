@@ -41,6 +41,9 @@ class Slider(QSlider):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
 
+    def hideEvent(self, event: Any) -> None:
+        self.setSliderDown(False)  # no release will come
+
     def wheelEvent(self, event: Any) -> None:
         event.ignore()  # the wheel scrolls the panel
 

@@ -1,5 +1,6 @@
 """The Evaluate pane: confusion matrix, ROC curve, cross-validation and sweeps, worked out in the background."""
 
+import time
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from ...algorithms.core.numbers import Array
 from ...picture.overlay import veil
 from ...picture.studies import place_among, study_picture
 from ...scene import learner_edits
+from ...scene.evaluation import Outcome
 from ...scene.scene import STUDIES, Scene, Study
 from ...scene.studies import Finding, Roc, Sweep, examine, study_inputs, sweepable, swept
 from ..live import Live
@@ -26,6 +28,13 @@ _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0
 
 def _with_study(scene: Scene, **changes: Any) -> Scene:
     return replace(scene, study=replace(scene.study or Study(), **changes))
+
+
+def _examine(outcome: Outcome, dragging: bool) -> Finding:
+    """A sweep would slow a drag down, so it waits for the mouse to rest."""
+    if dragging and outcome.scene.study and outcome.scene.study.kind == "sweep":
+        time.sleep(0.1)
+    return examine(outcome)
 
 
 class StudyView(PictureView):
@@ -152,7 +161,7 @@ class StudyPane(Area):
             return
         if (inputs := study_inputs(outcome)) != self._asked:
             self._asked = inputs
-            self.worker.submit(Job(partial(examine, outcome), patience=0.05))
+            self.worker.submit(Job(partial(_examine, outcome, self.session.history.in_gesture), patience=0.05))
             if not self._ticker.isActive():
                 self._ticker.start()
         elif self.worker.latest is None:

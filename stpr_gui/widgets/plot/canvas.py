@@ -190,3 +190,6 @@ class Canvas(PictureView):
     def focusOutEvent(self, event: Any) -> None:
         self._end()
         self.decorate()
+
+    def hideEvent(self, event: Any) -> None:
+        self._end()  # no release will come

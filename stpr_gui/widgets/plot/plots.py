@@ -147,7 +147,7 @@ class Plots(QWidget):
         if (
             frame is None
             or self._pointed is None
-            or self._pointed[0] >= len(frame.overlays)
+            or self._pointed[0] >= min(len(frame.overlays), len(self.canvases))
             or self.session.history.in_gesture
         ):
             self.reader.cancel()
