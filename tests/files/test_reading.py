@@ -1,3 +1,4 @@
+import csv
 import io
 import zipfile
 from pathlib import Path
@@ -55,6 +56,7 @@ CLEAN_EQUIVALENTS = {
     "old Mac": table("{x},{y},{c}").replace("\n", "\r"),
     "R, write.csv": table('"{i}",{x},{y},"{c}"', '"","u","v","kind"\n'),
     "R, write.table": table('"{i}" {x} {y} "{c}"', '"u" "v" "kind"\n'),
+    "R, named rows": table('"p{i}" "{c}" {x} {y}', '"kind" "u" "v"\n'),
     "pandas": table("{i}0,{x},{y},{c}", ",u,v,kind\n"),
     "an id column": table("{i},{c},{x},{y}", "id,kind,u,v\n"),
     "names of rows": table("p{i},{x},{y},{c}", "name,u,v,kind\n"),
@@ -263,9 +265,8 @@ def test_csv_reads_back_unchanged(scene):
     export_points(scene, scene.points, Path("out.csv"))
     back = open_file(Path("out.csv")).document.scene
     assert (rows_of(back), back.axes) == (rows_of(scene), scene.axes)
-    assert ",=" not in Path("out.csv").read_text(encoding="utf-8-sig").replace("'=", "") or '"' in Path(
-        "out.csv"
-    ).read_text(encoding="utf-8-sig")
+    cells = csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert not any(cell.startswith(("=", "+", "@")) for row in cells for cell in row)
 
 
 @settings(max_examples=5)
@@ -307,3 +308,14 @@ def test_a_damaged_file_gives_data_or_a_refusal(suffix, tries, seed):
         else:
             assert isinstance(document, Document) and np.isfinite(document.scene.points.xy).all()
             save_document(document, Path("again.stpr"))
+
+
+def test_a_class_name_may_have_spaces_in_a_table_of_spaces():
+    scene = opened(table("{x} {y} {c}", "u v species\n", ["Iris setosa", "Iris virginica"] * 2)).document.scene
+    assert scene.classes == ("Iris setosa", "Iris virginica") and scene.points.xy.tolist() == XY
+
+
+@pytest.mark.parametrize("labels", ["abab", "1212"])
+def test_a_row_shifted_by_a_stray_comma_is_reported_but_one_with_a_remark_is_kept(labels):
+    result = opened(table("{x},{y},{c}", "u,v,class\n", labels) + f"3,5,4.5,{labels[0]}\n1,2,{labels[0]},odd one\n")
+    assert "line 6." in result.note and result.document.scene.points.xy.tolist() == [*XY, [1, 2]]

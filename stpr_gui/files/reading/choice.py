@@ -112,6 +112,8 @@ def label_candidates(table: Table, taken: tuple[int, ...] = ()) -> list[int]:
     if telling or (text and len(numeric) == 2):
         return telling or [i for i in text if table.columns[i].variety > 1] or text[-1:]
     whole = [i for i in numeric if i in free and table.columns[i].is_whole and table.columns[i].variety <= MOST_CLASSES]
+    if whole and (doubtful := [i for i in text if table.columns[i].variety > 1]):
+        return whole + doubtful
     if (
         len(numeric) == 3
         and numeric[-1] in whole

@@ -141,12 +141,13 @@ def _uncommented(row: Row) -> Row:
     return [first, *row[1:]] if first else row[1:]
 
 
-def _header(rows: Sequence[Row], numeric: list[int], width: int) -> tuple[int, Row]:
+def _header(rows: Sequence[Row], numeric: list[int], widths: list[int], row_names: bool) -> tuple[int, Row]:
     """Among the rows above the numbers, the last of those that name the most columns; (−1, []) if none does."""
     best: tuple[int, Row] = -1, []
+    width, widest = widths[(len(widths) - 1) // 2], widths[-1]
     for i, row in enumerate(rows):
         names = list(_uncommented(row))
-        if len(names) == width - 1 and numeric[0] == 0 and len(numeric) > 2:  # R leaves its row names unnamed
+        if len(names) == width - 1 and row_names:
             names.insert(0, "")
         named = [j for j in numeric if j < len(names) and names[j].strip() not in MISSING and not is_number(names[j])]
         filled = sum(bool(name.strip()) for name in names[:width]) + sum(
@@ -154,7 +155,7 @@ def _header(rows: Sequence[Row], numeric: list[int], width: int) -> tuple[int, R
         )
         if (
             len(named) >= max(2, len(numeric) - 1)
-            and filled <= width
+            and filled <= widest
             and filled >= sum(bool(name.strip()) for name in best[1])
         ):
             best = i, names
@@ -172,7 +173,7 @@ def _is_header_of_numbers(first: Row, others: Sequence[Row], numeric: list[int])
     return counts_up and len(others) > 2 and (decimals or not cells[0])
 
 
-def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, usual_mark: str = "", sheet: str = "") -> Table:
+def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, separator: str = "", sheet: str = "") -> Table:
     kept = [i for i, row in enumerate(rows) if row and (row[0].strip() or any(map(str.strip, row)))]
     rows, lines = [rows[i] for i in kept], [lines[i] for i in kept]
     numeric = numeric_columns(rows)
@@ -185,8 +186,13 @@ def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, usual_mark:
 
     counts = [0 if is_comment(row) else _numbers_in(row, numeric) for row in rows[:1000]]
     first = counts.index(max(counts))
-    width = max(len(row) for row in rows[first : first + 20] if row is rows[first] or not is_comment(row))
-    at, header = _header(rows[:first], numeric, width)
+    widths = sorted(
+        len(row) for row, count in zip(rows[first:], counts[first:], strict=False) if count == counts[first]
+    )
+    width, corner = widths[(len(widths) - 1) // 2], rows[first][0].strip()
+    # R gives its row names no header. They are numbers that count, or text in front of all the numbers.
+    row_names = (corner.isdecimal() and len(numeric) > 2) if numeric[0] == 0 else numeric[-1] == width - 1
+    at, header = _header(rows[:first], numeric, widths, row_names)
     note = ""
     start = next(
         i for i in range(at + 1, first + 1) if (counts[i] and (len(rows[i]) > numeric[-1] or at >= 0)) or i == first
@@ -198,14 +204,29 @@ def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, usual_mark:
     skipped = []
     while len(body) > 1 and _is_summary(rows[body[-1]], rows[body[0] : body[-1]]):
         skipped.append(lines[body.pop()])
+    usual = len(header) or width
+    if separator == " " and len(header) > numeric[-1] + 1:  # the last column is text, which may have spaces in it
+        rows = [row if len(row) <= usual else [*row[: usual - 1], " ".join(row[usual - 1 :])] for row in rows]
+    if shifted := {i for i in body if len(rows[i]) > usual and _is_shifted(rows[i], usual, numeric)}:
+        skipped += [lines[i] for i in shifted]
+        body = [i for i in body if i not in shifted]
     cells = list(zip_longest(*(rows[i] for i in body), fillvalue=""))
     row_lines = np.array([lines[i] for i in body])
-    parsed = parse_columns(cells, row_lines, usual_mark, name)
+    parsed = parse_columns(cells, row_lines, "," if separator == ";" else "", name)
     titles = (name_in(title) for title in [*header, *[""] * len(cells)])
     columns = [Column(title, numbers, texts) for title, numbers, texts in zip(titles, parsed, cells, strict=False)]
+    if len(columns) < 2:
+        raise NoTable(f"{name} has no whole row of numbers.")
     while not any(map(str.strip, columns[-1].cells or ())):
         columns.pop()
     return Table(name, columns, row_lines, skipped, sheet, note)
+
+
+def _is_shifted(row: Row, usual: int, numeric: list[int]) -> bool:
+    """Whether a stray separator, such as a decimal comma, has pushed the row's last cell past the others'."""
+    if usual in numeric or not row[usual].strip():
+        return False
+    return is_number(row[usual if usual - 1 in numeric else usual - 1])
 
 
 def _is_summary(row: Row, above: Sequence[Row]) -> bool:

@@ -104,7 +104,7 @@ def read_text(text: str, name: str) -> Table:
             checkpoint(f"line {line:,}")
             require_room(len(rows), max(cells // max(len(rows), 1), len(row) * (len(row) > 1000)), name)
     _require_closed_quotes(rows, lines, name)
-    return find_table(rows, lines, name, usual_mark="," if separator == ";" else "")
+    return find_table(rows, lines, name, separator)
 
 
 def _require_closed_quotes(rows: list[Row], lines: list[int], name: str) -> None:
