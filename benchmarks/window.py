@@ -1,5 +1,6 @@
 """Through the real window at 1280 × 720: from a mouse event to the repainted picture."""
 
+import atexit
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,6 +16,7 @@ from stpr_gui.scene.scene import Document, Scene
 from stpr_gui.widgets.application import prepare
 from stpr_gui.widgets.panels.form import NumberField
 from stpr_gui.widgets.window import Window
+from stpr_gui.widgets.worker import Worker
 
 from .harness import line, median_ms, peak_megabytes, ratio, scene_for, table
 
@@ -26,6 +28,7 @@ class Driver:
         self.window = Window(Document())
         self.window.resize(1280, 720)
         self.window.show()
+        atexit.register(lambda: [worker.close() for worker in self.window.findChildren(Worker)])
         self.settle()
 
     def settle(self) -> None:

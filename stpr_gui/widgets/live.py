@@ -1,5 +1,6 @@
 """Keeps a fitted picture of the session's scene coming, from the background."""
 
+import time
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -17,6 +18,7 @@ from .worker import Job, Worker
 #: The points wait this long for their boundary, so that a quick fit costs one repaint and not two.
 POINTS_WAIT_MS = 22
 OUTDATED_MS = 200
+DETAILS_SECONDS = 0.15
 PATIENCE_IN_A_DRAG = 2.0
 
 
@@ -57,6 +59,7 @@ def _compute(evaluator: Evaluator, request: Request) -> Frame:
 
 class Live(QObject):
     arrived = Signal()  #: there is a new frame
+    details_due = Signal()  #: for small print and charts: like `redraw`, but in a drag only a few times a second
     redraw = Signal()  #: the plots should be drawn now, with whatever frame there is
     crashed = Signal(object)
 
@@ -73,6 +76,8 @@ class Live(QObject):
         self._outdated_timer.timeout.connect(self._become_outdated)
         self.worker.finished.connect(self._accept)
         self.worker.failed.connect(self._fail)
+        self._details_shown = 0.0
+        self.redraw.connect(self._offer_details)
         session.dragged.connect(self.request)
 
     @property
@@ -118,6 +123,11 @@ class Live(QObject):
                 f"This fit failed unexpectedly ({type(error).__name__}). Your work is unharmed; try other settings."
             )
             self._accept(job, self._asked.failure(sentence))
+
+    def _offer_details(self) -> None:
+        if not self.session.history.in_gesture or time.monotonic() - self._details_shown > DETAILS_SECONDS:
+            self._details_shown = time.monotonic()
+            self.details_due.emit()
 
     def _become_outdated(self) -> None:
         self.outdated = True

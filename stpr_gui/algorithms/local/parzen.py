@@ -25,12 +25,25 @@ from ..kernels import RBFKernel
 from ..kernels.kernel import Expansion, ProductKernel
 
 
+class WindowSum(Expansion):
+    """One class's windows. Its last grid is kept, as both the boundary and the contours need it."""
+
+    _last: tuple[Array, Array, Array] | None = None
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        if (last := self._last) is None or last[0] is not xs or last[1] is not ys:
+            assert isinstance(self.kernel, ProductKernel)
+            # Not interpolated, since here even the tiniest sums matter.
+            self._last = last = xs, ys, ProductKernel.grid_sums(self.kernel, xs, ys, self.centres, self.weights)
+        return last[2]
+
+
 class LogDensities(Function):
     """log P(k) p(x | k) for each class, or the log odds of two. Far from the points, plain sums underflow."""
 
     def __init__(self, data: Data, sigma: float) -> None:
         self.sigma, self.groups = sigma, [data.points_of(k) for k in range(len(data.classes))]
-        self.sums = [Expansion(RBFKernel(sigma=sigma), X, np.ones((len(X), 1)), np.zeros(1)) for X in self.groups]
+        self.sums = [WindowSum(RBFKernel(sigma=sigma), X, np.ones((len(X), 1)), np.zeros(1)) for X in self.groups]
         self.constant = -np.log(len(data.X)) - data.X.shape[1] * np.log(sigma * (2 * np.pi) ** 0.5)
 
     def _scores(self, logs: Array) -> Array:
@@ -45,12 +58,7 @@ class LogDensities(Function):
         return self._scores(logs).T
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
-        # Not interpolated, since here even the tiniest sums matter.
-        sums = [
-            ProductKernel.grid_sums(RBFKernel(sigma=self.sigma), xs, ys, total.centres, total.weights)[0]
-            for total in self.sums
-        ]
-        logs = np.log(np.maximum(sums, 1e-300))
+        logs = np.log(np.maximum([total.on_grid(xs, ys)[0] for total in self.sums], 1e-300))
         rows, columns = np.nonzero(logs.max(axis=0) < -120)
         if len(rows):  # so far out, only the nearest few points count
             from scipy.spatial import cKDTree

@@ -17,7 +17,7 @@ class Charts(QWidget):
         self.setLayout(layout := row(spacing=0, margins=(4, 0, 4, 2)))
         self._layout = layout
         self.session.changed.connect(self._follow_scene)
-        live.arrived.connect(self.refresh)
+        live.details_due.connect(self.refresh)
         self.hide()
 
     def _follow_scene(self) -> None:

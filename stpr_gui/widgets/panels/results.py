@@ -64,7 +64,7 @@ class Facts(QWidget):
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setVerticalSpacing(3)
         self.grid.setColumnStretch(1, 1)
-        live.redraw.connect(self.refresh)
+        live.details_due.connect(self.refresh)
 
     def refresh(self) -> None:
         fit = self.live.fit

@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QIcon, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QFont, QFontMetricsF, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
 from ...algorithms.core.numbers import Array
 from ...picture.primitives import Fill, Markers, Primitive, Stroke, Symbol, Text
@@ -50,8 +50,15 @@ def symbol_icon(symbol: Symbol) -> QIcon:
     return QIcon(sprite(symbol, 4.0))
 
 
-def _path(pixels: Array) -> pg.QtGui.QPainterPath:
-    return pg.arrayToQPath(pixels[:, 0], pixels[:, 1], connect="finite")
+def _path(pixels: Array) -> QPainterPath:
+    path, start = QPainterPath(), 0
+    for end in (*np.isnan(pixels[:, 0]).nonzero()[0].tolist(), len(pixels)):
+        if end - start > 1:
+            polygon = pg.functions.create_qpolygonf(end - start)
+            pg.functions.ndarray_from_qpolygonf(polygon)[:] = pixels[start:end]
+            path.addPolygon(polygon)
+        start = end + 1
+    return path
 
 
 def _stroke(painter: QPainter, pixels: Array, stroke: Stroke) -> None:
