@@ -18,6 +18,7 @@ def main() -> None:
         parser.error(f"unknown section {min(unknown)}")
     for name in "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":  # for us and the peers alike
         os.environ[name] = "1"
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode, as the peers do
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if len(options.sections) != 1:  # a process each, so that none is measured with another's memory

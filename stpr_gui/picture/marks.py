@@ -11,7 +11,7 @@ from ..algorithms.core.numbers import Array
 from ..scene.scene import Points
 from . import polylines
 from .contours import Tracer
-from .points import blends, markers, training_markers
+from .points import CROWD, blends, markers, training_markers
 from .primitives import Colour, Fill, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
 from .themes import Theme, faded, mixed
 
@@ -140,7 +140,10 @@ class MarkPainter:
     @paint.register
     def _(self, mark: m.Scatter) -> Iterator[Primitive]:
         smaller = self.theme.scaled(0.6 * self.theme.scale)
-        yield from training_markers(Points(mark.points, self.points.labels), self.viewport, smaller)
+        points = Points(mark.points, self.points.labels)
+        if len(points) > CROWD:  # a small chart could not show more
+            points = points[np.random.default_rng(0).choice(len(points), CROWD, replace=False)]
+        yield from training_markers(points, self.viewport, smaller)
 
     @paint.register
     def _(self, mark: m.Cells) -> Iterator[Primitive]:
