@@ -112,3 +112,17 @@ def test_ripley():
         12.0,
         10.1,
     )
+
+
+@pytest.mark.parametrize(
+    ("n", "kernel", "sigma"),
+    [(900, "spline", 1), (900, "rbf", 0.1), (2100, "spline", 1), (2100, "rbf", 1), (2100, "fourier", 1)],
+)
+def test_components_from_a_factor_equal_those_of_the_whole_matrix(n, kernel, sigma):
+    (X, _), (new, _) = clouds(0, n), clouds(0, 50)
+    learner = make_learner("kernel-pca", kernel=kernel, sigma=sigma)
+    model, k = learner.fit(X), learner.kernel.fitted(X)
+    peer = KernelPCA(8, kernel="precomputed", eigen_solver="arpack", random_state=0).fit(k(X, X))
+    expected = np.abs(peer.transform(k(new, X)))
+    np.testing.assert_allclose(model.values["eigenvalues"], peer.eigenvalues_, rtol=1e-4)
+    assert (np.abs(np.abs(model.transform(new)) - expected).max(axis=0) < 1e-3 * expected.max(axis=0)).all()

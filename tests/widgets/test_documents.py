@@ -151,3 +151,11 @@ def test_quitting_in_the_middle_of_a_slow_fit():
     process = real_process("later(300, lambda: (print(window.live.is_current), window.close()))", *slow)
     assert (process.communicate(timeout=60)[0], process.returncode) == ("False\n", 0)
     assert not list(storage.folder("recovery").iterdir())
+
+
+def test_an_exception_in_the_window_is_logged_and_reported():
+    process = real_process(
+        "later(0, lambda: 1 / 0); later(200, lambda: (print(window.banner.text.text()), window.close()))"
+    )
+    assert "ZeroDivisionError" in process.communicate(timeout=60)[0] and process.returncode == 0
+    assert "division by zero" in (storage.folder() / "stpr.log").read_text(encoding="utf-8")

@@ -5,8 +5,8 @@ A method works on coordinates in this space, and `function` turns its linear rul
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -66,10 +66,19 @@ class EigenSpace(FeatureSpace):
     """The eigenvectors of the centred Gram matrix that have positive eigenvalues, largest first."""
 
     kernel: Kernel
-    X: Array
     eigenvalues: Array
-    eigenvectors: Array
-    column_means: Array
+    features: Array
+    centres: Array  #: a point's coordinates are k(x, centres) @ weights − offsets
+    weights: Array
+    offsets: Array
+
+    @classmethod
+    def _over_all_points(
+        cls, kernel: Kernel, X: Array, eigenvalues: Array, features: Array, means: Array
+    ) -> EigenSpace:
+        """`means` are those of K's columns."""
+        weights = (features - features.mean(axis=0)) / eigenvalues
+        return cls(kernel, eigenvalues, features, X, weights, means @ weights)
 
     @classmethod
     def leading(cls, kernel: Kernel, X: Array, count: int, negligible: float = 1e-13) -> EigenSpace:
@@ -78,23 +87,28 @@ class EigenSpace(FeatureSpace):
         An error of K below `negligible` times its size is accepted, however small the eigenvalues.
         """
         scale, most = float(kernel.diagonal(X).max()), int(min(8 * len(X) ** 0.5, 3e7 / len(X), 800))
-        for tolerance in (max(negligible, 1e-9), negligible) if kernel.definite else ():
-            G, pivots, error = pivoted_cholesky(kernel, X, tolerance * scale, most)
+        attempts = (max(negligible, 1e-9), min(most, 200 + 5 * count)), (negligible, most)
+        for tolerance, rank in attempts if kernel.definite else ():
+            G, pivots, error = pivoted_cholesky(kernel, X, tolerance * scale, rank)
             means = G.mean(axis=0)
             centred = G - means
             eigenvalues, rotation = np.linalg.eigh(centred.T @ centred)
             kept = _significant(eigenvalues, len(X) * scale)[:count]
-            slack = 1e-4 if len(pivots) == most else 1e-6
+            # n × error bounds the eigenvalues' error, and overstates it about as many times as there are pivots.
+            slack = 1e-2 if len(pivots) == rank and len(X) > 500 else 1e-6
             if error <= negligible * scale or (len(kept) == count and error * len(X) < slack * eigenvalues[kept[-1]]):
-                eigenvectors = centred @ (rotation[:, kept] / np.sqrt(eigenvalues[kept]))
-                return cls(kernel, X, eigenvalues[kept], eigenvectors, G @ means)
+                axes = rotation[:, kept]
+                if len(X) > MOST_POINTS_FOR_A_FULL_MATRIX:
+                    on_pivots = np.linalg.solve(G[pivots].T, axes)
+                    return cls(kernel, eigenvalues[kept], centred @ axes, X[pivots], on_pivots, means @ axes)
+                return cls._over_all_points(kernel, X, eigenvalues[kept], centred @ axes, G @ means)
             if len(pivots) == most:
                 break
-        return cls.of(kernel, X)
+        return cls.of(kernel, X, count if kernel.definite else None)
 
     @classmethod
-    def of(cls, kernel: Kernel, X: Array) -> EigenSpace:
-        """All of them, from the whole matrix."""
+    def of(cls, kernel: Kernel, X: Array, count: int | None = None) -> EigenSpace:
+        """All of them, or at least the first `count`, from the whole matrix."""
         if len(X) > MOST_POINTS_FOR_A_FULL_MATRIX:
             raise CannotFit(
                 f"With these settings the kernel needs its whole matrix, which limits it to "
@@ -102,18 +116,14 @@ class EigenSpace(FeatureSpace):
             )
         K = kernel(X, X)
         means = K.mean(axis=0)
-        eigenvalues, eigenvectors = _spectrum(K - means - means[:, None] + means.mean())
+        eigenvalues, eigenvectors = _spectrum(K - means - means[:, None] + means.mean(), count)
         kept = _significant(eigenvalues, len(X) * np.abs(K).max())
-        return cls(kernel, X, eigenvalues[kept], eigenvectors[:, kept], means)
-
-    @cached_property
-    def features(self) -> Array:  # type: ignore[override]
-        return self.eigenvectors * np.sqrt(self.eigenvalues)
+        return cls._over_all_points(
+            kernel, X, eigenvalues[kept], eigenvectors[:, kept] * eigenvalues[kept] ** 0.5, means
+        )
 
     def function(self, w: Array, b: Array) -> Function:
-        weights = self.eigenvectors @ (w / np.sqrt(self.eigenvalues)).T
-        weights -= weights.mean(axis=0)
-        return Expansion(self.kernel, self.X, weights, b - self.column_means @ weights)
+        return Expansion(self.kernel, self.centres, self.weights @ w.T, b - w @ self.offsets)
 
 
 def _significant(eigenvalues: Array, size_of_K: float) -> Array:
@@ -121,8 +131,13 @@ def _significant(eigenvalues: Array, size_of_K: float) -> Array:
     return np.flatnonzero(eigenvalues > max(NEGLIGIBLE * np.abs(eigenvalues).max(initial=0), 1e-14 * size_of_K))[::-1]
 
 
-def _spectrum(K: Array) -> tuple[Array, Array]:
+def _spectrum(K: Array, count: int | None) -> tuple[Array, Array]:
     """The eigenpairs of a symmetric matrix, ascending. If its rank is low, only those in its range."""
+    if count and len(K) > 500 + 10 * count:  # for a few of many, Lanczos's method is quicker
+        from scipy.sparse.linalg import ArpackError, eigsh
+
+        with suppress(ArpackError):
+            return eigsh(K, count, which="LA", v0=np.random.default_rng(0).standard_normal(len(K)), maxiter=60)
     rank = 48
     while 3 * rank < len(K):
         basis = np.linalg.qr(K @ np.random.default_rng(0).standard_normal((len(K), rank)))[0]
