@@ -136,7 +136,8 @@ def assert_equal_to_a_fresh_fit(user):
         assert overlay.under == list(canvas.picture.primitives[: len(overlay.under)]) and len(redrawn.under) == len(
             overlay.under
         )
-        np.testing.assert_allclose(overlay.viewport.view.size, canvas.current_viewport.view.size, rtol=0.01)
+        one_pixel = 1.1 / min(canvas.plot_size)  # by which plots side by side may differ
+        np.testing.assert_allclose(overlay.viewport.view.size, canvas.current_viewport.view.size, rtol=one_pixel)
 
 
 def megabytes_in_use():
