@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from contourpy import FillType, LineType, contour_generator
 
-from ..algorithms.core.functions import Function
+from ..algorithms.core.functions import Function, chosen_class
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.progress import checkpoint
 from .polylines import joined, simplified, where_positive
@@ -142,8 +142,7 @@ class Tracer:
 
     def strays(self, function: Function, xy: Array, winners: Array) -> Array:
         """Which of the points in view the grid would put in another region than their `winners`."""
-        scores = self._interpolated(self.values(function), xy)
-        shown = scores[0] > 0 if len(scores) == 1 else scores.argmax(axis=0)
+        shown = chosen_class(self._interpolated(self.values(function), xy))
         return (shown != winners) & (np.abs(xy - self.viewport.view.centre) < self.viewport.view.size / 2).all(axis=1)
 
     def _interpolated(self, scores: Array, line: Array) -> Array:

@@ -133,7 +133,7 @@ def resample(scene: Scene) -> Scene:
     labels = scene.points.labels
     if not len(labels) and scene.gaussians:
         return sample_points(scene, 50)
-    if not len(labels) or not set(labels.tolist()) <= {gaussian.label for gaussian in scene.truth}:
+    if not len(labels) or not set(labels.tolist()) <= set(scene.known_classes):
         raise CannotEdit(
             "Resampling needs a known distribution: draw a Gaussian for every class, or choose a generator."
         )

@@ -104,7 +104,7 @@ class Truth:
 
     @classmethod
     def of(cls, scene: Scene) -> Truth | None:
-        slots = sorted({gaussian.label for gaussian in scene.truth})
+        slots = scene.known_classes
         if len(slots) < 2:
             return None
         priors = np.array([scene.costs.prior(k) for k in slots])

@@ -94,6 +94,9 @@ class Study:
     keys: tuple[str, ...] = ()  #: the one or two parameters to sweep
     threshold: float = 0.0  #: on the ROC curve
 
+    def measure_in(self, scene: Scene) -> str:
+        return "cv" if self.measure == "test" and not len(scene.test) else self.measure
+
 
 @dataclass(frozen=True)
 class Scene:
@@ -134,6 +137,11 @@ class Scene:
     @property
     def truth(self) -> tuple[Gaussian, ...]:
         return self.gaussians or self.source
+
+    @property
+    def known_classes(self) -> list[int]:
+        """Those whose distribution is in `truth`."""
+        return sorted({gaussian.label for gaussian in self.truth})
 
     @property
     def shows_table(self) -> bool:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..algorithms import CannotFit, Integer, Learner, Model, Seed
+from ..algorithms.core.functions import chosen_class
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Number
 from ..algorithms.core.progress import announce
@@ -166,7 +167,7 @@ def _held_out(scene: Scene, study: Study, fit: Fit) -> tuple[Points, str, Array,
     """The points that the study judges by, which those are, and the classes and scores that they were given."""
     if not (fit.model and fit.model.is_classifier):
         raise CannotFit("This needs a classifier; choose another learner.")
-    measure = "cv" if study.measure == "test" and not len(scene.test) else study.measure
+    measure = study.measure_in(scene)
     points = scene.test if measure == "test" else scene.points
     fold_of = fold_numbers(points.labels, study.folds) if measure == "cv" else np.zeros(len(points), dtype=int)
     predicted, scores = np.empty(len(points), dtype=int), np.empty(len(points))
@@ -176,7 +177,7 @@ def _held_out(scene: Scene, study: Study, fit: Fit) -> tuple[Points, str, Array,
             _fitted(scene.learner, scene, points[fold_of != fold]) if measure == "cv" else (fit.model, fit.slots)
         )
         own = model.function(points.xy[fold_of == fold])
-        predicted[fold_of == fold] = slots[(own[:, 0] > 0).astype(int) if own.shape[1] == 1 else own.argmax(axis=1)]
+        predicted[fold_of == fold] = slots[chosen_class(own.T)]
         scores[fold_of == fold] = own[:, 0] if own.shape[1] == 1 else own[:, 1] - own[:, 0]
     if not len(points):
         raise CannotFit("There are no points to judge by.")

@@ -39,6 +39,11 @@ class Function:
         return {name: rows[0] if len(rows) == 1 else rows for name, rows in self.terms().items()}
 
 
+def chosen_class(scores: Array) -> Array:
+    """For outputs along the first axis: the largest wins, and a single one is positive for the second class."""
+    return (scores[0] > 0).astype(int) if len(scores) == 1 else scores.argmax(axis=0)
+
+
 class Costly(Function):
     """Scores that are slow to compute. A large grid gets them only near the boundary, and interpolates the rest."""
 
@@ -53,7 +58,7 @@ class Costly(Function):
         values = coarse[:, :, column] * (1 - across) + coarse[:, :, column + 1] * across
         values = values[:, row] * (1 - up[:, None]) + values[:, row + 1] * up[:, None]
 
-        winners = coarse[0] > 0 if len(coarse) == 1 else coarse.argmax(axis=0)
+        winners = chosen_class(coarse)
         corner = winners[:-1, :-1]
         doubtful = (corner != winners[1:, :-1]) | (corner != winners[:-1, 1:]) | (corner != winners[1:, 1:])
         doubtful[_between(self.points[:, 1], ys[kept_y])[0], _between(self.points[:, 0], xs[kept_x])[0]] = True

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .data import CannotFit, Data, as_points
-from .functions import Function
+from .functions import Function, chosen_class
 from .marks import Chart, Mark
 from .numbers import Array, number
 
@@ -43,8 +43,8 @@ class Model:
 
     def winners(self, X: ArrayLike) -> Array:
         """The index of each point's class, or of its component if the model is no classifier."""
-        scores = self.decision_function(X)
-        return (scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)
+        scores = self.function(self.checked(X)).T
+        return chosen_class(scores) if self.is_classifier else scores.argmax(axis=0)
 
     def predict(self, X: ArrayLike) -> Array:
         return self.classes[self.winners(X)] if self.is_classifier else self.winners(X)

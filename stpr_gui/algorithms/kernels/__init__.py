@@ -1,5 +1,6 @@
 """Kernels, for the SVM and kernel PCA alike."""
 
+from ..core.parameters import Part
 from .bounded import FourierKernel, SplineKernel
 from .kernel import Kernel
 from .polynomial import LinearKernel, PolynomialKernel, QuadraticKernel
@@ -18,3 +19,8 @@ KERNELS: dict[str, type[Kernel]] = {
         FourierKernel,
     )
 }
+
+
+def kernel_choice(help: str = "The dot product, which decides what shapes the boundary can take.") -> Part[Kernel]:
+    """The declaration of `kernel`."""
+    return Part("Kernel", KERNELS, "rbf", help)

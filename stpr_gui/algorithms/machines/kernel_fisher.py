@@ -15,8 +15,8 @@ from ..core.learner import Learner, Step
 from ..core.marks import Level, Mark, Role
 from ..core.model import Model
 from ..core.numbers import number
-from ..core.parameters import Part, Real
-from ..kernels import KERNELS
+from ..core.parameters import Real
+from ..kernels import kernel_choice
 from ..mappings.principal import PrincipalComponents
 
 
@@ -41,7 +41,7 @@ class KernelFisher(Learner):
     id, title, family = "kernel-fisher", "Kernel Fisher discriminant", "Kernel machines"
     short_title = "Kernel Fisher"
     summary = "Fisher's discriminant in a kernel's feature space, with a ridge that keeps it from fitting every point."
-    kernel = Part("Kernel", KERNELS, "rbf", "The dot product, which decides what shapes the boundary can take.")
+    kernel = kernel_choice()
     ridge = Real(
         "Ridge λ",
         1e-3,

@@ -16,8 +16,7 @@ from ..core.learner import Learner, NoSolution, Step, step_limit
 from ..core.marks import Mark, Rings, Role
 from ..core.model import Model
 from ..core.numbers import Array, count
-from ..core.parameters import Part
-from ..kernels import KERNELS, Kernel
+from ..kernels import Kernel, kernel_choice
 from ..kernels.kernel import Expansion
 from ..kernels.spaces import MonomialSpace
 from ..linear.separability import separable
@@ -54,7 +53,7 @@ class KernelPerceptron(Learner):
     summary = (
         "The Perceptron in a kernel's feature space: it counts its mistakes at each point, and sums their kernels."
     )
-    kernel = Part("Kernel", KERNELS, "rbf", "The dot product, which decides what shapes the boundary can take.")
+    kernel = kernel_choice()
     max_steps = step_limit()
     curves = ("misclassified points",)
     patience = 600

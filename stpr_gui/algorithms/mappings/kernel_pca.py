@@ -11,8 +11,8 @@ from ..core.learner import Learner, Step
 from ..core.marks import Bars, Chart, Level, Mark, Relief, Role, Scatter
 from ..core.model import Model
 from ..core.numbers import Array, number, percent, subscript
-from ..core.parameters import Integer, Part
-from ..kernels import KERNELS
+from ..core.parameters import Integer
+from ..kernels import kernel_choice
 from .mappings import previous_space
 from .principal import PrincipalComponents
 
@@ -76,7 +76,7 @@ class KernelPCA(Learner):
     )
     has_charts = True
 
-    kernel = Part("Kernel", KERNELS, "rbf", "The feature space in which the components are found.")
+    kernel = kernel_choice("The feature space in which the components are found.")
     components = Integer("Components", 8, "How many components to find.", limits=(1, 200), slider=(1, 20))
     show = Integer("Show", 1, "The component whose contours are drawn.", limits=(1, 200), slider=(1, 20))
 

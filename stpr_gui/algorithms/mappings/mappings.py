@@ -10,9 +10,9 @@ import numpy as np
 from ..core.data import CannotFit, Data, Gaussian, Scaling
 from ..core.functions import Function, Linear, Polynomial, monomials
 from ..core.numbers import Array
-from ..core.parameters import Configurable, Integer, Part
+from ..core.parameters import Configurable, Integer
 from ..gaussians.mixture import SINGULAR, floored, weighted_moments
-from ..kernels import KERNELS
+from ..kernels import kernel_choice
 from ..kernels.spaces import FeatureSpace
 from .principal import PrincipalComponents
 
@@ -69,7 +69,7 @@ class QuadraticMapping(Mapping):
 
 class KernelPCAMapping(Mapping):
     id, title = "kernel-pca", "Kernel PCA"
-    kernel = Part("Kernel", KERNELS, "rbf", "The feature space in which the components are found.")
+    kernel = kernel_choice("The feature space in which the components are found.")
     components = Integer(
         "Components", 10, "How many principal components the learner sees.", limits=(1, 200), slider=(1, 40)
     )

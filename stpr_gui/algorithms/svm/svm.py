@@ -15,8 +15,8 @@ from ..core.data import CannotFit, Data
 from ..core.learner import Learner, NoSolution, Step, step_limit
 from ..core.model import Model
 from ..core.numbers import Array, count, number
-from ..core.parameters import Choice, Part, Real
-from ..kernels import KERNELS, Kernel, LinearKernel
+from ..core.parameters import Choice, Real
+from ..kernels import Kernel, LinearKernel, kernel_choice
 from ..kernels.spaces import EigenSpace, FeatureSpace, MonomialSpace
 from ..linear.separability import separable
 from . import full_qp, smo
@@ -51,7 +51,7 @@ class SVM(Learner):
         "cost C each per unit of slack."
     )
 
-    kernel = Part("Kernel", KERNELS, "rbf", "The dot product, which decides what shapes the boundary can take.")
+    kernel = kernel_choice()
     C = Real(
         "Penalty C",
         None,

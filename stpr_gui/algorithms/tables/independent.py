@@ -22,11 +22,16 @@ from .table_model import Grid, TableModel
 MOST_CELLS = 10_000
 
 
+def _mean_log(q: Array, P: Array) -> float:
+    """Σ q log P, where an empty cell counts for nothing."""
+    return float((q * np.log(P + (q == 0))).sum())
+
+
 def em(q: Array, A: Array, B: Array, tolerance: float) -> Iterator[tuple[Array, Array, Array]]:
     """Yield A = p(k) p(row|k), B = p(column|k) and ℓ, for a stack of starts, until all have settled."""
-    best_possible = (q * np.log(q + (q == 0))).sum()
+    best_possible = _mean_log(q, q)
     margins = np.outer(q.sum(axis=1), q.sum(axis=0))
-    saddle = (q * np.log(margins + (q == 0))).sum()
+    saddle = _mean_log(q, margins)
     on_plateau_below = min(saddle + 1e-5, (saddle + best_possible) / 2 - 1e-12) if B.shape[1] > 1 else -np.inf
     before = np.full(len(A), -np.inf)
     while True:
@@ -105,7 +110,7 @@ class IndependentEM(Learner):
             # Number the states by the rows that they favour, so that they keep their colours from fit to fit.
             order = np.argsort(np.arange(len(q)) @ last_A / last_A.sum(axis=0))
             A, B = A[:, :, order], B[:, order]
-        ceiling = total * (q * np.log(q + (q == 0))).sum()
+        ceiling = total * _mean_log(q, q)
         for t, (rows, columns, likelihood) in enumerate(em(q, A, B, self.tolerance)):
             model = TableModel(
                 data,

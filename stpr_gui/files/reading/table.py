@@ -9,6 +9,7 @@ from itertools import zip_longest
 
 import numpy as np
 
+from ...algorithms.core.data import LARGEST_COORDINATE
 from ...algorithms.core.numbers import Array
 from ...scene.scene import MOST_POINTS
 from ..disk import FileProblem
@@ -91,7 +92,7 @@ class Table:
     @classmethod
     def of_numbers(cls, name: str, X: Array, labels: Column | None, lines: Array | None = None) -> Table:
         require_room(len(X), X.shape[1], name)
-        X = np.where(np.abs(X) < 1e30, X, np.nan)
+        X = np.where(np.abs(X) < LARGEST_COORDINATE, X, np.nan)
         columns = [Column("", column) for column in X.T] + ([labels] if labels else [])
         return cls(
             name, columns, np.arange(1, len(X) + 1) if lines is None else lines, label=X.shape[1] if labels else None

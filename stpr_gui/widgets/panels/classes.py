@@ -62,7 +62,7 @@ class ClassBar(QWidget):
                 chip.setToolTip(
                     f"<p>Draw in class {html.escape(classes[k])} (key {CLASS_KEYS[k]}). Right click to rename.</p>"
                 )
-        self.add.setVisible(len(classes) < MOST_CLASSES and theme.scale == 1)
+        self.add.setVisible(len(classes) < MOST_CLASSES and not session.presenting)
 
     def _choose(self, label: int, *_: object) -> None:
         self._shown = ()

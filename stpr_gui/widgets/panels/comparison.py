@@ -87,7 +87,7 @@ class Comparison(Area):
 
     def _lay_out(self, header: list[str], styles: list[Stroke]) -> None:
         table, scale = self.table, control_scale(self.session.theme)
-        self.buttons.setVisible(scale == 1)
+        self.buttons.setVisible(not self.session.presenting)
         table.setColumnCount(len(header))
         table.setRowCount(len(styles))
         table.setHorizontalHeaderLabels([_SHORT.get(name, name) for name in header])

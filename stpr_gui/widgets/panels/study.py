@@ -149,7 +149,7 @@ class StudyPane(Area):
                     box.addItem(title, key)
             choose(box, chosen[i] if i < len(chosen) else "")
             box.setVisible(study.kind == "sweep" and bool(options))
-        measure = "cv" if study.measure == "test" and not len(scene.test) else study.measure
+        measure = study.measure_in(scene)
         choose(self.measure, measure)
         choose(self.folds, study.folds)
         self.measure.setVisible(study.kind in ("confusion", "roc") or (study.kind == "sweep" and len(chosen) == 2))

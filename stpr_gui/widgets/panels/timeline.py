@@ -72,7 +72,7 @@ class Timeline(Area):
             return
         fit, theme = self.live.fit, self.session.theme
         theme = theme.scaled(control_scale(theme))
-        restyle(self.sentence, "role", "caption" if theme.scale > 1 else "")
+        restyle(self.sentence, "role", "caption" if self.session.presenting else "")
         self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 2)
         self.scrubber.configure(theme, ticks=0)
         running = fit and fit.run and fit.step and fit.learner.curves

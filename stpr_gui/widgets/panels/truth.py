@@ -47,13 +47,9 @@ def _parameter(kind: str, first: int, second: int, name: str) -> Real:
     return parameter
 
 
-def _slots(scene: Scene) -> list[int]:
-    return sorted({gaussian.label for gaussian in scene.truth})
-
-
 def cost_parameters(scene: Scene) -> list[tuple[Parameter[Any], Any]]:
     """With two classes one prior tells both, and two losses tell the matrix."""
-    slots, costs = _slots(scene), scene.costs
+    slots, costs = scene.known_classes, scene.costs
     total, names = sum(map(costs.prior, slots)), [name[:7] for name in scene.classes]
     parameters: list[tuple[Parameter[Any], Any]] = [
         (_parameter("prior", k, k, names[k]), round(costs.prior(k) / total, 6))
@@ -72,7 +68,7 @@ def with_cost(scene: Scene, key: str, typed: Any) -> Scene:
         return replace(scene, costs=replace(costs, reject=None if value in (1, math.inf) else min(value, 1e9)))
     kind, (first, second) = key.split()[0], map(int, key.split()[1:])
     if kind == "prior":
-        others = sum(costs.prior(k) for k in _slots(scene) if k != first)
+        others = sum(costs.prior(k) for k in scene.known_classes if k != first)
         priors = tuple(value if k == first else costs.prior(k) * (1 - value) / others for k in classes)
         return replace(scene, costs=replace(costs, priors=priors))
     losses = tuple(tuple(value if (a, b) == (first, second) else costs.loss(a, b) for b in classes) for a in classes)
@@ -91,9 +87,9 @@ class CostForm(Form):
 
     def refresh(self) -> None:
         scene = self.live.session.scene
-        parameters = cost_parameters(scene) if scene.shows("truth") and len(_slots(scene)) > 1 else []
+        parameters = cost_parameters(scene) if scene.shows("truth") and len(scene.known_classes) > 1 else []
         if self.across:  # in a presentation, only those that the slide has set
-            neutral = {"prior": round(1 / max(len(_slots(scene)), 1), 6), "loss": 1, "reject": math.inf}
+            neutral = {"prior": round(1 / max(len(scene.known_classes), 1), 6), "loss": 1, "reject": math.inf}
             parameters = [
                 (p, value) for p, value in parameters if value != neutral[p.key.split()[0]] or p.key in self.fields
             ][:2]
