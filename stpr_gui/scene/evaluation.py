@@ -191,7 +191,7 @@ class Evaluator:
         ):
             return None
         run = last.fits[i].run
-        return run.last.model if run and run.learner == scene.shown[i].learner else None
+        return run.last.model if run and scene.shown[i].learner.resumes_from(run.learner) else None
 
     def _fit(self, scene: Scene, i: int) -> Fit:
         learner = scene.shown[i].learner

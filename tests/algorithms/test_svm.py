@@ -7,6 +7,7 @@ from sklearn.svm import SVC
 
 from stpr_gui.algorithms import SVM, CannotFit, RBFKernel, make_learner
 from stpr_gui.algorithms.svm import svm as svm_module
+from stpr_gui.algorithms.svm.lattice import LatticeSystem, spacing_for
 from tests.samples import RIPLEY, clouds, ripley_errors, seeds, separated
 
 SOLVERS = ["auto", "smo", "quadprog"]
@@ -49,6 +50,46 @@ def test_the_duality_gap_vanishes_at_any_c(seed, kernel, power):
     model = svm.fit(X, y)
     assert model.status == "converged"
     assert certified_gap(model, svm.kernel.fitted(X), X, y, svm.C) < 1e-5
+
+
+@pytest.mark.parametrize(
+    ("n", "sigma", "C"), [(700, 3, 1e-3), (700, 0.03, 10), (1500, 0.3, 1), (1500, 0.5, 1e6), (4200, 0.6, 30)]
+)
+def test_the_gap_vanishes_from_every_kind_of_first_guess(n, sigma, C):
+    X, y = clouds(n, n)
+    svm = SVM(sigma=sigma, C=C)
+    assert certified_gap(svm.fit(X, y), svm.kernel, X, y, C) < 1e-5
+
+
+@given(seeds, st.sampled_from(["rbf", "fourier", "spline"]), st.integers(-4, 4))
+def test_the_gap_vanishes_with_a_rare_class_coinciding_points_and_an_outlier(seed, kernel, power):
+    X, y = clouds(seed, 120)
+    X, y = np.round(X), y * (np.arange(120) % 30 < 2)
+    X[5], y[:2] = 1000, (0, 1)
+    svm = SVM(kernel=kernel, C=10.0**power, sigma=1 + seed % 20)
+    assert certified_gap(svm.fit(X, y), svm.kernel.fitted(X), X, y, svm.C) < 1e-5
+
+
+def test_a_few_points_under_a_kernel_that_is_almost_flat():
+    for seed in range(150):
+        X, y = clouds(seed, 8)
+        y = np.arange(8) == 0
+        svm = SVM(sigma=30, C=10.0 ** (seed % 9 - 4))
+        model = svm.fit(X, y)
+        assert certified_gap(model, svm.kernel, X, y, svm.C) < 1e-5 and model.solutions[0].free.sum() != 1
+
+
+@given(seeds)
+def test_the_lattice_takes_the_newton_step_of_the_true_kernel(seed):
+    random = np.random.default_rng(seed)
+    X, y = random.uniform(0, (3, 9)[:: (-1) ** seed], (80, 2)), random.choice([-1.0, 1.0], 80)
+    alpha, D, r = random.uniform(0.5, 2, (3, 80))
+    Q = RBFKernel(sigma=1)(X, X) * y * y[:, None]
+    *d_alpha, _ = np.linalg.solve(
+        np.block([[Q + np.diag(D), y[:, None]], [y, 0]]), np.append(r - Q @ alpha, -y @ alpha)
+    )
+    ours = LatticeSystem(X, y, spacing_for(1e-6), np.float64).linearised(alpha, D)(r)[0]
+    np.testing.assert_allclose(ours, d_alpha, atol=0.02)
 
 
 @given(seeds, st.sampled_from(["smo", "quadprog"]))
@@ -111,7 +152,7 @@ def test_an_impossible_hard_margin_is_named(kernel, solver):
     assert model.status == "no-solution" and "No hard margin" in model.message
 
 
-@given(seeds, st.sampled_from(["move", "add", "erase", "relabel"]))
+@given(seeds, st.sampled_from(["move", "add", "erase", "relabel", "C", "sigma"]))
 def test_a_restart_ends_where_a_fresh_fit_does(seed, edit):
     X, y = clouds(seed, 300)
     svm = make_learner("svm", sigma=0.8, C=50)
@@ -121,6 +162,8 @@ def test_a_restart_ends_where_a_fresh_fit_does(seed, edit):
         X[i] += 0.3
     elif edit == "relabel":
         y[i] = 1 - y[i]
+    elif edit in ("C", "sigma"):
+        svm = svm.replace(**{edit: svm.settings()[edit] * 1.3 ** (-1) ** seed})
     else:
         X, y = (np.delete(X, i, 0), np.delete(y, i)) if edit == "erase" else (np.vstack([X, X[i] + 1]), np.append(y, 0))
     fresh = svm.fit(X, y)

@@ -72,6 +72,10 @@ class Learner(Configurable):
         """Raise `CannotFit` if the data do not suit the method."""
         data.require_classes()
 
+    def resumes_from(self, other: "Learner") -> bool:
+        """Whether a model of `other` is of use as `previous`."""
+        return other == self
+
     @property
     def curves(self) -> tuple[str, ...]:
         """The names of each step's `numbers`. A learner that has some gets a timeline."""

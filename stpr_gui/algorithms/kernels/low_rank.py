@@ -31,16 +31,3 @@ def pivoted_cholesky(kernel: Kernel, X: Array, tolerance: float, max_rank: int) 
         residual -= rows[rank] ** 2
         pivots.append(pivot)
     return Factor(rows[: len(pivots)].T, np.array(pivots, dtype=int), max(float(residual.max()), 0.0))
-
-
-def rough_factor(kernel: Kernel, X: Array, tolerance: float, max_rank: int) -> Array:
-    """G alone, with no bound on its error: the pivots come from one point in each cell of a coarse grid."""
-    if len(X) <= 4 * max_rank:
-        return pivoted_cholesky(kernel, X, tolerance, max_rank).G
-    plane, side = X[:, :2] - X[:, :2].min(axis=0), int(2.4 * max_rank**0.5)
-    cells = (plane / (plane.max(axis=0) + 1e-200) * (side - 1)).astype(int) @ [1, side][: plane.shape[1]]
-    owners = np.full(side * side, -1)
-    owners[cells] = np.arange(len(X))
-    sample = X[owners[owners >= 0]]
-    G, pivots, _ = pivoted_cholesky(kernel, sample, tolerance, max_rank)
-    return Kernel.sums(kernel, X, sample[pivots], np.linalg.inv(G[pivots]).T)

@@ -35,14 +35,13 @@ def threshold(alpha: Array, F: Array, y: Array, C: float) -> float:
 
 def balanced(alpha: Array, y: Array, C: float) -> Array:
     """`alpha` with Σαᵢyᵢ = 0 restored, by taking weight off the heavier class, free support vectors first."""
-    excess = alpha @ y
-    if abs(excess) <= 1e-11 * alpha.sum():
-        return alpha
-    heavier = np.flatnonzero((y * excess > 0) & (alpha > 0))
-    heavier = heavier[np.argsort(np.where(alpha[heavier] < C, -alpha[heavier], 0), kind="stable")]
-    alpha = alpha.copy()
-    alpha[heavier] = np.clip(np.cumsum(alpha[heavier]) - abs(excess), 0, alpha[heavier])
-    return alpha
+    if abs(excess := alpha @ y) > 1e-11 * alpha.sum():
+        heavier = np.flatnonzero((y * excess > 0) & (alpha > 0))
+        heavier = heavier[np.argsort(np.where(alpha[heavier] < C, -alpha[heavier], 0), kind="stable")]
+        alpha = alpha.copy()
+        alpha[heavier] = np.clip(np.cumsum(alpha[heavier]) - abs(excess), 0, alpha[heavier])
+    # The α on their bounds add up to a multiple of C, so one alone can be off its bound only by rounding error.
+    return np.round(alpha / C) * C if np.count_nonzero((alpha > 0) & (alpha < C)) == 1 else alpha
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ Each Newton step comes down to Δm + D Δα = r for a diagonal D, which a `Syste
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Protocol
 
 import numpy as np
@@ -19,29 +20,30 @@ from .dual import Solution, threshold
 
 MOST_ITERATIONS = 120
 
-#: r → (Δα, Δm, the change of the system's own unknowns)
+#: r → (Δα, Δm, the change of the unknowns)
 NewtonSolver = Callable[[Array], tuple[Array, Array, Array]]
 
 
 class System(Protocol):
-    unknowns: Array
+    unknowns: Array  #: (w, b)
+
+    def margins(self, unknowns: Array) -> Array: ...
 
     def linearised(self, alpha: Array, D: Array) -> NewtonSolver: ...
 
 
-def central_path(system: System, primal: Array, dual: Array, margins: Array) -> Iterator[tuple[Array, Array, float]]:
-    """From `dual` = (α, C − α) and `primal` = (s, ξ), yield both after each step, and the residual's share left."""
+def central_path(system: System, C: Array) -> Iterator[tuple[Array, Array, float]]:
+    """(s, ξ) and (α, C − α), at the start and after each step; and the share of the residual that is left."""
+    primal, dual, margins = np.ones((2, len(C))), np.array([C / 4, 3 * C / 4]), np.zeros(len(C))
     opposite, left = np.array([[1.0], [-1.0]]), 1.0
     for _ in range(MOST_ITERATIONS):
+        yield primal, dual, left
         checkpoint()
         ratio = primal / dual
-        solve = system.linearised(dual[0], ratio[0] + ratio[1])
         gap, pull = np.vdot(primal, dual), np.zeros_like(dual)
+        solve = system.linearised(dual[0], ratio[0] + ratio[1])
         for correcting in (False, True):
-            try:
-                d_alpha, d_margins, d_unknowns = solve(1 - margins + pull[0] - pull[1])
-            except np.linalg.LinAlgError:
-                return
+            d_alpha, d_margins, d_unknowns = solve(1 - margins + pull[0] - pull[1])
             d_dual = opposite * d_alpha
             d_primal = pull - primal - ratio * d_dual
             overshoot = -min((d_dual / dual).min(), (d_primal / primal).min())
@@ -56,17 +58,29 @@ def central_path(system: System, primal: Array, dual: Array, margins: Array) -> 
         margins = margins + length * d_margins
         system.unknowns = system.unknowns + length * d_unknowns
         left *= 1 - length
-        yield primal, dual, left
 
 
-def _snapped(primal: Array, dual: Array, C: float, unit: float) -> Array:
-    """α with the values that are heading for a bound put on it. `unit` is the α that weighs like a margin of 1."""
-    on_bound = dual < unit * primal
-    return np.where(on_bound[1] & (dual[1] < dual[0]), C, np.where(on_bound[0], 0.0, np.minimum(dual[0], C)))
+def follow(system: System, y: Array, C: Array, accuracy: float, snap: float = 1) -> tuple[float, Array, Array]:
+    """The least error reached, about a relative duality gap, and α/C and the unknowns there. Each point has its C.
+
+    An α that is heading for a bound is put on it; the more readily, the larger `snap` is.
+    """
+    least = np.inf
+    with suppress(np.linalg.LinAlgError):
+        for primal, dual, left in central_path(system, C):
+            total = dual[0].sum()
+            error = max(np.vdot(primal, dual) / total, left, abs(dual[0] @ y) / total * 1e-3)
+            if error < least:
+                least, (slacks, shares, unknowns) = error, (primal, dual, system.unknowns)
+            if error < accuracy or error > 100 * least < 1e-6:  # done, or rounding error has taken over
+                break
+    shares = shares / C
+    at_0, at_C = shares < snap * shares[0].max() * slacks
+    return least, np.where(at_C & (shares[0] > 0.5), 1.0, np.where(at_0, 0.0, np.minimum(shares[0], 1))), unknowns
 
 
-class _FeatureSystem:
-    """The unknowns are (w, b), with w in the given basis; a step costs n × features²."""
+class FeatureSystem:
+    """For explicit features, with w in the given basis; a step costs n × features²."""
 
     def __init__(self, features: Array, y: Array, basis: Array | None, precision: type) -> None:
         rank = features.shape[1]
@@ -78,6 +92,9 @@ class _FeatureSystem:
         self.penalty[:rank, :rank] = np.eye(rank) if basis is None else basis.T @ basis
         self.unknowns = np.zeros(rank + 1)
 
+    def margins(self, unknowns: Array) -> Array:
+        return unknowns.astype(self.A.dtype, copy=False) @ self.A
+
     def linearised(self, alpha: Array, D: Array) -> NewtonSolver:
         A, weights = self.A, 1 / (D + 1e-11 / alpha.max())
         scaled = A * np.sqrt(weights, dtype=A.dtype)
@@ -87,25 +104,10 @@ class _FeatureSystem:
 
         def solve(r: Array) -> tuple[Array, Array, Array]:
             change = np.linalg.solve(hessian, A @ (alpha + weights * r).astype(A.dtype, copy=False) - pull_back)
-            d_margins = change.astype(A.dtype, copy=False) @ A
+            d_margins = self.margins(change)
             return weights * (r - d_margins), d_margins, change
 
         return solve
-
-
-def _follow(system: _FeatureSystem, y: Array, C: float, accuracy: float, snap: float = 1) -> tuple[float, Array, Array]:
-    """The least error reached, about a relative duality gap, and α and the unknowns there."""
-    primal, dual = np.ones((2, len(y))), np.full((2, len(y)), C / 2)
-    best = np.inf, primal, dual, system.unknowns
-    for primal, dual, left in central_path(system, primal, dual, np.zeros(len(y))):  # noqa: B020
-        total = dual[0].sum()
-        error = max(np.vdot(primal, dual) / total, left, abs(dual[0] @ y) / total * 1e-3)
-        if error < best[0]:
-            best = error, primal, dual, system.unknowns
-        if error < accuracy or error > 100 * best[0] < 1e-6:  # done, or rounding error has taken over
-            break
-    error, primal, dual, unknowns = best
-    return error, _snapped(primal, dual, C, snap * dual[0].max()), unknowns
 
 
 def solve_with_features(features: Array, y: Array, C: float) -> Solution:
@@ -113,54 +115,9 @@ def solve_with_features(features: Array, y: Array, C: float) -> Solution:
     rows = features[:: max(1, len(y) // 1000)]
     stacked = np.vstack([rows * np.sqrt(C * len(y) / len(rows)), np.eye(features.shape[1])])
     basis = np.linalg.inv(np.linalg.qr(stacked, mode="r"))  # in it, the first Newton system is the identity
-    error, alpha, unknowns = _follow(_FeatureSystem(features, y, basis, np.float64), y, C, 1e-11)
-    w, b = basis @ unknowns[:-1], unknowns[-1]
+    error, shares, unknowns = follow(FeatureSystem(features, y, basis, np.float64), y, np.full(len(y), C), 1e-11)
+    alpha, w, b = C * shares, basis @ unknowns[:-1], unknowns[-1]
     scores = features @ w
     if not ((alpha > 0) & (alpha < C)).any():
         b = threshold(alpha, y - scores, y, C)
     return Solution(alpha, float(b), y * (scores + b), float(w @ w), C, error < 1e-7, w)
-
-
-def solve_roughly(features: Array, y: Array, C: float, accuracy: float) -> tuple[Array, Array]:
-    """α and the margins, for features of like size. Single precision is often enough, and twice as quick."""
-    single = accuracy > 1e-4 and 1e-15 < C < 1e15 and 1e-10 < C * float(np.square(features).sum()) < 3e6
-    system = _FeatureSystem(features, y, None, np.float32 if single else np.float64)
-    _, alpha, unknowns = _follow(system, y, C, accuracy, snap=10)  # an α in doubt is more likely on its bound
-    return alpha, unknowns @ system.A
-
-
-class _KernelSystem:
-    """The unknowns are α itself and b; a step costs n³."""
-
-    def __init__(self, Q: Array, y: Array, balance: float) -> None:
-        self.Q, self.y, self.balance = Q, y, balance
-        self.matrix = np.block([[Q, y[:, None]], [y, 0]])
-        self.diagonal = np.diag(Q) * (1 + 2e-15)
-        self.unknowns = np.zeros(1)
-
-    def linearised(self, alpha: Array, D: Array) -> NewtonSolver:
-        n = len(alpha)
-        self.matrix.flat[: n * (n + 2) : n + 2] = self.diagonal + D
-        right = np.full(n + 1, self.balance - self.y @ alpha)
-
-        def solve(r: Array) -> tuple[Array, Array, Array]:
-            right[:n] = r
-            change = np.linalg.solve(self.matrix, right)
-            return change[:n], r - D * change[:n], change[n:]
-
-        return solve
-
-
-def improve_block(K: Array, y: Array, C: float, alpha: Array, margins: Array, accuracy: float) -> Array:
-    """The best α for a few points, with all others held fixed. `margins` are those at the given `alpha`."""
-    Q = K * y * y[:, None]
-    unit = min(C, 1 / max(float(np.diag(K).max()), 1e-300))
-    inset = 0.1 * min(C, max(alpha.mean(), unit))
-    start = np.clip(alpha, inset, C - inset)
-    dual = np.array([start, C - start])
-    primal = np.maximum([margins - 1, 1 - margins], 0) + inset / dual
-    system = _KernelSystem(Q, y, float(alpha @ y))
-    for primal, dual, left in central_path(system, primal, dual, margins + Q @ (start - alpha)):  # noqa: B020
-        if left * inset / unit < accuracy and np.minimum(primal, dual / unit).max() < accuracy:
-            break
-    return _snapped(primal, dual, C, unit)

@@ -21,9 +21,10 @@ from ..kernels.spaces import EigenSpace, FeatureSpace, MonomialSpace
 from ..linear.separability import separable
 from . import full_qp, smo
 from .dual import Solution
+from .guesses import carried_over, first_guess, is_small_change
 from .interior_point import solve_with_features
 from .machine import Dichotomy, Machine
-from .working_sets import carried_over, first_guess, refine, rounding_error
+from .working_sets import refine, rounding_error
 
 #: A hard margin is a soft one with C this many times the kernel's own unit, as long as no α reaches C.
 HARD_MARGIN = 1e11
@@ -91,6 +92,9 @@ class SVM(Learner):
     @property
     def patience(self) -> int:
         return 100_000 if self.solver == "smo" else 2_000
+
+    def resumes_from(self, other: Learner) -> bool:
+        return isinstance(other, SVM) and other.multiclass == self.multiclass
 
     def check(self, data: Data) -> None:
         data.require_classes()
@@ -163,15 +167,17 @@ class SVM(Learner):
             yield from smo.smo(inner, X, y, C, self.tolerance)
         elif self.solver == "quadprog":
             yield full_qp.solve_full_qp(inner(X, X), y, C)
-        elif inner is not kernel:  # with explicit features, a fresh solution is as quick as a restart
+        elif inner is not kernel:  # never a restart: here α is often not unique, and would depend on the edits
             yield solve_with_features(X, y, C)
         else:
             start = None
-            if isinstance(previous, Machine) and previous.kernel == kernel and k < len(previous.solutions):
+            if isinstance(previous, Machine) and k < len(previous.solutions):
                 task, solution = previous.dichotomies[k], previous.solutions[k]
-                if solution.C == C and previous.X.shape[1] == X.shape[1]:
-                    start = carried_over(solution, previous.X[task.members], task.y, X, y)
-            yield from refine(kernel, X, y, C, *(start or first_guess(kernel, X, y, C)))
+                if previous.X.shape[1] == X.shape[1] and is_small_change(
+                    previous.kernel, solution.C, kernel, C, len(y)
+                ):
+                    start = carried_over(solution, previous.X[task.members], task.y, X, y, C)
+            yield from refine(kernel, X, y, C, start or first_guess(kernel, X, y, C))
 
     def _judge(self, model: Machine, diagonal: Array, hard: bool) -> None:
         """A solver's optimum may still not be the answer that was asked for."""
