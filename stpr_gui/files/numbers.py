@@ -12,7 +12,8 @@ from ..scene.evaluation import Outcome
 from ..scene.reports import plain, report
 from ..scene.scene import Points, Scene
 from .disk import FileProblem, replacing, write_text
-from .reading.cells import as_cell, is_number
+from .reading.names import as_cell
+from .reading.numerals import is_number
 
 POINT_FORMATS = {".csv": "CSV", ".libsvm": "LIBSVM", ".mat": "STPRtool"}
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {

@@ -9,10 +9,10 @@ from ..scene import edits
 from ..scene.datasets import DATASETS
 from ..scene.scene import Document, Scene, Shown
 from .disk import FileProblem, read_bytes
-from .reading.cells import as_cell
 from .reading.choice import COUNTS, Ambiguous, Request, looks_like_counts
 from .reading.importing import Imported, import_points, with_test_points
 from .reading.matlab import GaussianSet, read_matlab
+from .reading.names import as_cell
 from .reading.table import Column, Table
 from .reading.text import decode, read_text
 from .reading.workbook import read_workbook

@@ -16,8 +16,8 @@ from stpr_gui.files import disk
 from stpr_gui.files.disk import FileProblem
 from stpr_gui.files.numbers import export_points
 from stpr_gui.files.opening import open_file, open_test_points
-from stpr_gui.files.reading.cells import clean_name
 from stpr_gui.files.reading.choice import Ambiguous, Request
+from stpr_gui.files.reading.names import clean_name
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.scene.datasets import DATA
 from stpr_gui.scene.scene import Document, Points, Scene

@@ -11,8 +11,8 @@ from ...algorithms.core.numbers import Array, count
 from ...scene.datasets import scene_of, table_scene
 from ...scene.scene import MOST_CLASSES, MOST_POINTS, Points, Scene
 from ..disk import FileProblem
-from .cells import name_in
 from .choice import COUNTS, PRINCIPAL, Ambiguous, Projection, Request, choose, listed, measurements
+from .names import name_in
 from .table import Table
 
 PRINCIPAL_AXES = "principal component 1", "principal component 2"

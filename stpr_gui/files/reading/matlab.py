@@ -13,7 +13,7 @@ from ...algorithms import CannotFit, Gaussian
 from ...algorithms.core.numbers import Array
 from ...scene.scene import MOST_CLASSES, MOST_GAUSSIANS
 from ..disk import FileProblem, require_size
-from .cells import as_cell, clean_name
+from .names import as_cell, clean_name
 from .table import Column, Table
 
 SECONDS_ALLOWED = 20

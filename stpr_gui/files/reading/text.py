@@ -11,8 +11,9 @@ from charset_normalizer import from_bytes
 
 from ...algorithms.core.progress import checkpoint
 from ..disk import FileProblem
-from .cells import is_number
-from .table import Column, Row, Table, find_table, numeric_columns, require_room
+from .finding import find_table, numbers_in, numeric_columns
+from .numerals import is_number
+from .table import Column, Row, Table, require_room
 
 #: Unicode, then the Windows code pages in which spreadsheets save text.
 ENCODINGS = [
@@ -76,7 +77,7 @@ def _separator(text: str, name: str) -> str:
         except FileProblem:
             continue
         if len(numeric := numeric_columns(rows)) >= 2:
-            whole = [row for row in rows if all(j < len(row) and is_number(row[j]) for j in numeric)]
+            whole = [row for row in rows if numbers_in(row, numeric) == len(numeric)]
             merits[separator] = len(whole), len(numeric) / max(map(len, whole), default=np.inf)
     most_rows = max((rows for rows, _ in merits.values()), default=0)
     if "\t" in merits and merits["\t"][0] >= merits.get(" ", (0,))[0]:  # else the tabs only align the columns

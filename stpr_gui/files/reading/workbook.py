@@ -8,7 +8,8 @@ from typing import Any
 
 from ...algorithms.core.progress import checkpoint
 from ..disk import FileProblem, require_size
-from .table import NoTable, Row, Table, find_table, require_room
+from .finding import NoTable, find_table
+from .table import Row, Table, require_room
 
 
 def _text(value: Any) -> str:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLabel, QLine
 from ...files.disk import FileProblem
 from ...files.figures.export import png_of
 from ...files.figures.options import PRESETS, FigureOptions
-from ...files.reading.cells import parse_number
+from ...files.reading.numerals import parse_number
 from ...picture.sheet import Sheet
 from ...picture.themes import THEMES
 from ...scene.scene import LAYERS, Scene

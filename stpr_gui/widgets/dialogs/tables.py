@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QSpinBox, QTableWidget, QTableWidgetItem, QWidget
 
 from ...algorithms import CountTable
 from ...algorithms.core.numbers import Array
-from ...files.reading.cells import clean_name, parse_number
+from ...files.reading.names import clean_name
+from ...files.reading.numerals import parse_number
 from ...scene import edits
 from ..session import Session
 from ..style import label, named, row

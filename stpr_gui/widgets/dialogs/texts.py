@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QWidget
 
-from ...files.reading.cells import LONGEST_NAME, clean_name
+from ...files.reading.names import LONGEST_NAME, clean_name
 from ..style import label, named
 from .common import Dialog
 

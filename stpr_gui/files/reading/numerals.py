@@ -1,8 +1,7 @@
-"""What a single cell means: a number in any common notation, a name, or nothing."""
+"""Numbers in any common notation, cell by cell and column by column."""
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,26 +9,6 @@ import numpy as np
 from ...algorithms.core.data import LARGEST_COORDINATE
 from ...algorithms.core.numbers import Array
 from ..disk import FileProblem
-
-LONGEST_NAME = 80
-MISSING = {
-    "",
-    "?",
-    "-",
-    "–",
-    ".",
-    "NA",
-    "N/A",
-    "n/a",
-    "NaN",
-    "nan",
-    "NULL",
-    "null",
-    "<NA>",
-    "#N/A",
-    "#VALUE!",
-    "#DIV/0!",
-}
 
 _PLAIN = str.maketrans(
     {
@@ -126,36 +105,3 @@ def _number(cell: str, decimal_mark: str) -> float:
     if decimal_mark == "." and _NUMBER.fullmatch(cell) and "," not in cell:
         return float(cell)
     return parse_number(cell, decimal_mark)
-
-
-def clean_name(cell: str) -> str:
-    """One line of printable text."""
-    words = unicodedata.normalize("NFC", cell).split()
-    return "".join(letter for letter in " ".join(words) if letter.isprintable() or letter in "\u200c\u200d").strip()[
-        :LONGEST_NAME
-    ]
-
-
-def name_in(cell: str) -> str:
-    """A leading apostrophe marks text, as in a spreadsheet; matching ones are quotation marks."""
-    name = clean_name(cell)
-    if len(name) > 2 and name[0] == name[-1] == "'" != name[1]:
-        return name[1:-1]
-    return name.removeprefix("'")
-
-
-def label_in(cell: str) -> str | None:
-    """The class that a cell names, or None. 1, +1 and 1.000e+00 are one class."""
-    name = clean_name(cell)
-    if name in MISSING:
-        return None
-    value = parse_number(name) if not name.startswith("'") and not name.endswith("%") else math.nan
-    return str(int(value)) if value.is_integer() and abs(value) < 1e15 else name_in(name) or None
-
-
-def as_cell(name: str, is_header: bool = False) -> str:
-    """`name` written so that it is read back as that text, and never run by a spreadsheet as a formula."""
-    harmless = name[:1] not in "=+-@#'" or re.fullmatch(r"-\d+", name)
-    if harmless and label_in(name) == name and not (is_header and is_number(name)):
-        return name
-    return f"'{name}'" if name.endswith("'") and not name.startswith("'") else f"'{name}"

@@ -1,0 +1,59 @@
+"""Cells as names of classes and columns, both read and written."""
+
+import math
+import re
+import unicodedata
+
+from .numerals import is_number, parse_number
+
+LONGEST_NAME = 80
+MISSING = {
+    "",
+    "?",
+    "-",
+    "–",
+    ".",
+    "NA",
+    "N/A",
+    "n/a",
+    "NaN",
+    "nan",
+    "NULL",
+    "null",
+    "<NA>",
+    "#N/A",
+    "#VALUE!",
+    "#DIV/0!",
+}
+
+
+def clean_name(cell: str) -> str:
+    """One line of printable text."""
+    line = " ".join(unicodedata.normalize("NFC", cell).split())
+    printable = "".join(letter for letter in line if letter.isprintable() or letter in "\u200c\u200d")
+    return printable.strip()[:LONGEST_NAME]
+
+
+def name_in(cell: str) -> str:
+    """A leading apostrophe marks text, as in a spreadsheet; matching ones are quotation marks."""
+    name = clean_name(cell)
+    if len(name) > 2 and name[0] == name[-1] == "'" != name[1]:
+        return name[1:-1]
+    return name.removeprefix("'")
+
+
+def label_in(cell: str) -> str | None:
+    """The class that a cell names, or None. 1, +1 and 1.000e+00 are one class."""
+    name = clean_name(cell)
+    if name in MISSING:
+        return None
+    value = parse_number(name) if not name.startswith("'") and not name.endswith("%") else math.nan
+    return str(int(value)) if value.is_integer() and abs(value) < 1e15 else name_in(name) or None
+
+
+def as_cell(name: str, is_header: bool = False) -> str:
+    """`name` written so that it is read back as that text, and never run by a spreadsheet as a formula."""
+    harmless = name[:1] not in "=+-@#'" or re.fullmatch(r"-\d+", name)
+    if harmless and label_in(name) == name and not (is_header and is_number(name)):
+        return name
+    return f"'{name}'" if name.endswith("'") and not name.startswith("'") else f"'{name}"
