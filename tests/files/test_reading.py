@@ -1,12 +1,13 @@
 import csv
 import io
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
@@ -115,6 +116,8 @@ def test_skipped_rows_are_named_by_line():
         ("", "a.csv", "is empty"),
         ("x\n1\n2\n", "a.csv", "only one column"),
         ("1,234\t2\ta\n3,456\t7\tb\n", "a.csv", "line 1, “1,234” may have a decimal mark"),
+        ("1.200 €;2 €;a\n3.400 €;7 €;b\n", "a.csv", "line 1, “1.200 €” may have a decimal mark"),
+        ("$1.50,2.5,a\n€3.50,7.5,b\n", "a.csv", r"column 1, amounts in different currencies \(\$, €\)"),
         ('1,2,a\n3,4,"b\n5,6,a\n7,8,b\n', "a.csv", "quotation mark near line 2"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.csv", "not text"),
         ("".join(f"{i}.5,1.5,c{i % 13}\n" for i in range(60)), "a.csv", "13 classes"),
@@ -243,6 +246,9 @@ AWKWARD_NAMES = [
     "žlutá",
     "?",
     "12%",
+    "(1)",
+    "$1.50",
+    "2 Kč",
 ]
 names = st.one_of(st.sampled_from(AWKWARD_NAMES), st.text(max_size=6).map(clean_name).filter(bool))
 coordinates = st.floats(-1e29, 1e29) | st.integers(-3, 3).map(float)
@@ -261,6 +267,8 @@ def scenes(draw):
 
 @settings(max_examples=300)
 @given(scenes())
+@example(replace(scene_with((XY, [0, 1, 0, 1])), axes=("%", "v")))
+@example(Scene(axes=("u", "1.0"), classes=("class",), points=Points(np.zeros((1, 2)), np.zeros(1, dtype=int))))
 def test_csv_reads_back_unchanged(scene):
     export_points(scene, scene.points, Path("out.csv"))
     back = open_file(Path("out.csv")).document.scene
@@ -319,3 +327,31 @@ def test_a_class_name_may_have_spaces_in_a_table_of_spaces():
 def test_a_row_shifted_by_a_stray_comma_is_reported_but_one_with_a_remark_is_kept(labels):
     result = opened(table("{x},{y},{c}", "u,v,class\n", labels) + f"3,5,4.5,{labels[0]}\n1,2,{labels[0]},odd one\n")
     assert "line 6." in result.note and result.document.scene.points.xy.tolist() == [*XY, [1, 2]]
+
+
+MONEY = {
+    "parentheses": "0.5,1.25,a\n(1.5),2.0,b\n3.25,(0.75),a\n1200.5,4.5,b",
+    "dollars": '$0.50,$1.25,a\n-$1.50,$2.00,b\n$3.25,$-0.75,a\n"$1,200.50",$4.50,b',
+    "accounting": " $0.50 \t $1.25 \ta\n $(1.50)\t $2.00 \tb\n $3.25 \t($0.75)\ta\n $1,200.50 \t $4.50 \tb",
+    "euros": "0,50 €;1,25\u00a0€;a\n-1,50 €;2 €;b\n3,25 €;(0,75 €);a\n1.200,50 €;4,50 €;b",
+    "a currency for each column": "0,50 Kč;USD 1.25;a\n−1,50 Kč;USD 2;b\n3,25 Kč;USD -0.75;a\n1 200,50 Kč;USD 4.5;b",
+    "numbered columns": table("{x},{y},{c}", "(1),(2),kind\n"),
+    "numbered rows": table("({i}),{x},{y},{c}"),
+    "a row of units": table("{x},{y},{c}", "u,v,kind\n($000),(000),-\n"),
+}
+
+
+@pytest.mark.parametrize("name", MONEY)
+def test_money_equals_plain_numbers(name):
+    assert rows_of(opened(MONEY[name]).document.scene) == [(*xy, c) for xy, c in zip(XY, "abab", strict=True)]
+
+
+def test_parentheses_are_read_as_negative_only_without_doubt_and_never_silently():
+    result = opened("u,v\n(1.5), $-   \n2,$3\n")
+    assert result.document.scene.points.xy.tolist() == [[-1.5, 0], [2, 3]]
+    assert result.note == "In u, numbers in parentheses were read as negative."
+    result = opened("u,v\n-1.5,1\n(0.2),2\n2.5,3\n")
+    assert result.document.scene.points.xy.tolist() == [[-1.5, 1], [2.5, 3]]
+    assert "minus sign" in result.note and "line 3." in result.note
+    for labels in ("(1)", "(2)"), ("$10", "$20"):
+        assert opened(table("{x},{y},{c}", labels=labels * 2)).document.scene.classes == labels

@@ -147,12 +147,15 @@ def choose(table: Table, request: Request) -> tuple[list[int], int | None]:
         axes = [find_column(table, part) for part in parts]
         for i in axes:
             if not table.columns[i].is_numeric:
-                raise FileProblem(f"In {table.name}, {table.title(i)} does not hold numbers, so it cannot be an axis.")
+                problem = f"In {table.name}, {table.title(i)} does not hold numbers, so it cannot be an axis."
+                raise FileProblem(" ".join([problem, *table.remarks([i])]))
         return axes, choose_label(table, request, tuple(axes))
     label = choose_label(table, request)
     axes = measurements(table, label)
     if len(axes) < 2:
-        raise FileProblem(f"{table.name} has only one column of numbers besides its class; points need two.")
+        problem = f"{table.name} has {'only one column' if axes else 'no column'} of numbers besides its class"
+        unread = [i for i, column in enumerate(table.columns) if not column.is_numeric]
+        raise FileProblem(" ".join([f"{problem}; points need two.", *table.remarks(unread)]))
     if len(axes) > 2 and request.columns != PRINCIPAL:
         raise Ambiguous(
             f"{table.name} has {len(axes)} columns of numbers ({listed(table, axes)}); "

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...algorithms.core.numbers import Array
 from ..disk import FileProblem
+from .amounts import screen_amounts
 from .names import MISSING, clean_name, name_in
 from .numerals import is_number, parse_columns
 from .table import CLASS_HEADERS, SUMMARY_NAMES, Column, Row, Table, require_room
@@ -72,10 +74,19 @@ def _header_of_words(rows: Sequence[Row], numeric: list[int], widths: list[int],
     return best
 
 
+def _is_marked_as_text(row: Row, numeric: list[int]) -> bool:
+    """Whether every number in it has a leading apostrophe, as STPR writes the name of an axis."""
+    return not numbers_in(["" if cell.lstrip().startswith("'") else cell for cell in row], numeric)
+
+
 def _is_header_of_numbers(first: Row, others: Sequence[Row], numeric: list[int]) -> bool:
-    """pandas names columns 0, 1, 2…; and years or wavelengths may head columns beside a word such as “class”."""
+    """pandas names columns 0, 1…, papers (1), (2)…; and years may head columns beside a word such as “class”."""
     cells = [cell.strip() for cell in first]
-    if any(cell.lower() in CLASS_HEADERS and all(cell not in row for row in others) for cell in cells):
+    if (
+        any(cell.lower() in CLASS_HEADERS and all(cell not in row for row in others) for cell in cells)
+        or [cell for cell in cells if is_number(cell)] == [f"({k + 1})" for k in range(len(numeric))]
+        or (_is_marked_as_text(first, numeric) and not any(_is_marked_as_text(row, numeric) for row in others))
+    ):
         return bool(others)
     filled = [j for j in numeric if cells[j : j + 1] != [""]]
     counts_up = [cell for cell in cells if cell][: len(filled)] == [str(k) for k in range(len(filled))]
@@ -123,6 +134,17 @@ def _body(rows: Sequence[Row], top: _Top, numeric: list[int]) -> tuple[list[int]
     return [i for i in body if i not in shifted], [*totals, *shifted]
 
 
+def _columns(body: Sequence[Row], header: Row, lines: Array, usual_mark: str, name: str) -> list[Column]:
+    cells = list(zip_longest(*body, fillvalue=""))
+    if len(cells) < 2:
+        raise NoTable(f"{name} has no whole row of numbers.")
+    while not any(map(str.strip, cells[-1])):
+        cells.pop()
+    screened, remarks = zip(*map(screen_amounts, cells), strict=True)
+    titles = map(name_in, [*header, *[""] * len(cells)])
+    return list(map(Column, titles, parse_columns(screened, lines, usual_mark, name), cells, remarks))
+
+
 def _too_few_columns(rows: Sequence[Row], numeric: list[int], name: str) -> NoTable:
     if not rows:
         return NoTable(f"{name} is empty.")
@@ -145,14 +167,7 @@ def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, separator: 
         rows = [row if len(row) <= top.width else [*row[:last], " ".join(row[last:])] for row in rows]
     body, left_out = _body(rows, top, numeric)
 
-    cells = list(zip_longest(*(rows[i] for i in body), fillvalue=""))
     body_lines = np.array([lines[i] for i in body])
-    parsed = parse_columns(cells, body_lines, "," if separator == ";" else "", name)
-    titles = map(name_in, [*top.header, *[""] * len(cells)])
-    columns = [Column(title, numbers, texts) for title, numbers, texts in zip(titles, parsed, cells, strict=False)]
-    if len(columns) < 2:
-        raise NoTable(f"{name} has no whole row of numbers.")
-    while not any(map(str.strip, columns[-1].cells or ())):
-        columns.pop()
+    columns = _columns([rows[i] for i in body], top.header, body_lines, "," if separator == ";" else "", name)
     note = f"Line {lines[top.start - 1]} was read as the header." if top.is_guess else ""
     return Table(name, columns, body_lines, [lines[i] for i in left_out], sheet, note)

@@ -76,6 +76,7 @@ def import_points(table: Table, request: Request) -> Imported:
         request = replace(request, projection=projection)
     notes = [
         table.note,
+        *table.remarks(axes),
         _look_alike([names[k] for k in used]),
         _skipped(sorted([*table.skipped, *table.lines[~usable].tolist()]), "row" if table.sheet else "line"),
     ]

@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 
+from .amounts import amount_in
 from .numerals import is_number, parse_number
 
 LONGEST_NAME = 80
@@ -43,17 +44,19 @@ def name_in(cell: str) -> str:
 
 
 def label_in(cell: str) -> str | None:
-    """The class that a cell names, or None. 1, +1 and 1.000e+00 are one class."""
+    """The class that a cell names, or None. 1, +1 and 1.000e+00 are one class; 1%, $1 and (1) keep their spelling."""
     name = clean_name(cell)
     if name in MISSING:
         return None
-    value = parse_number(name) if not name.startswith("'") and not name.endswith("%") else math.nan
+    is_text = name.startswith("'") or name.endswith("%") or amount_in(name).number != name
+    value = math.nan if is_text else parse_number(name)
     return str(int(value)) if value.is_integer() and abs(value) < 1e15 else name_in(name) or None
 
 
 def as_cell(name: str, is_header: bool = False) -> str:
     """`name` written so that it is read back as that text, and never run by a spreadsheet as a formula."""
     harmless = name[:1] not in "=+-@#'" or re.fullmatch(r"-\d+", name)
-    if harmless and label_in(name) == name and not (is_header and is_number(name)):
+    hides_header = is_header and (is_number(name) or name.startswith(("%", "//")))  # as data, or as a comment
+    if harmless and label_in(name) == name and not hides_header:
         return name
     return f"'{name}'" if name.endswith("'") and not name.startswith("'") else f"'{name}"

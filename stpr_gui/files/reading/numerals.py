@@ -9,6 +9,7 @@ import numpy as np
 from ...algorithms.core.data import LARGEST_COORDINATE
 from ...algorithms.core.numbers import Array
 from ..disk import FileProblem
+from .amounts import amount_in, has_currency
 
 _PLAIN = str.maketrans(
     {
@@ -32,7 +33,7 @@ _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 
 
 def _plain(cell: str) -> str:
-    return cell.translate(_PLAIN).strip().removesuffix("%").rstrip()
+    return amount_in(cell).number.translate(_PLAIN).strip().removesuffix("%").rstrip()
 
 
 def parse_number(cell: str, decimal_mark: str = ".") -> float:
@@ -55,11 +56,23 @@ def _decimal_marks(cells: Sequence[str]) -> set[str]:
     """The decimal marks that some of these cells prove to be in use."""
     marks = set()
     for cell in map(_plain, cells):
-        if (grouped := _GROUPED.fullmatch(cell)) and not _EITHER.fullmatch(cell):
-            marks |= set(cell.replace(grouped[1], "")) & set(".,") or {".": {","}, ",": {"."}, " ": set()}[grouped[1]]
-        elif not grouped and _NUMBER.fullmatch(cell):
+        if _EITHER.fullmatch(cell):
+            continue
+        if grouped := _GROUPED.fullmatch(cell):  # the mark is the one that does not separate the thousands
+            marks |= set(cell) & set(".,") if grouped[1] == " " else set(".,") - {grouped[1]}
+        elif _NUMBER.fullmatch(cell):
             marks |= set(cell) & set(".,")
     return marks
+
+
+def _require_unambiguous(column: Sequence[str], lines: Array, marks: set[str], name: str) -> None:
+    """With no sign of the decimal mark, 1.234 is as programs write it; but 1,234 and 1.234 € could be either."""
+    for line, cell in zip(lines, column, strict=False):
+        if (either := _EITHER.fullmatch(_plain(cell))) and (marks or either[1] == "," or has_currency(cell)):
+            raise FileProblem(
+                f"In {name}, line {line}, “{cell.strip()}” may have a decimal mark or a thousands separator; "
+                "save the numbers with decimal points and without separators."
+            )
 
 
 def parse_columns(columns: Sequence[Sequence[str]], lines: Array, usual_mark: str, name: str) -> list[Array]:
@@ -68,20 +81,15 @@ def parse_columns(columns: Sequence[Sequence[str]], lines: Array, usual_mark: st
     A cell such as 1,234 follows the other numbers of its column, then those of the file, then `usual_mark`.
     """
     texts = ["\n".join(column) for column in columns]
-    if not any("," in text for text in texts):
+    has_commas = any("," in text for text in texts)
+    if not has_commas and not any(map(has_currency, texts)):
         return [_parsed(column, ".") for column in columns]
     proven = [_decimal_marks(column[:2000]) or _decimal_marks(column[2000:20_000]) for column in columns]
-    in_file = set().union(*proven)
+    in_file = set().union(*proven) or set(usual_mark if has_commas else "")
     result = []
     for column, own in zip(columns, proven, strict=True):
-        marks = own or in_file or set(usual_mark)
-        if len(marks) != 1:
-            for line, cell in zip(lines, column, strict=False):
-                if (either := _EITHER.fullmatch(_plain(cell))) and (marks or either[1] == ","):
-                    raise FileProblem(
-                        f"In {name}, line {line}, “{cell.strip()}” may have a decimal mark or a thousands separator; "
-                        "save the numbers with decimal points and without separators."
-                    )
+        if len(marks := own or in_file) != 1:
+            _require_unambiguous(column, lines, marks, name)
         result.append(_parsed(column, "," if marks == {","} else "."))
     return result
 

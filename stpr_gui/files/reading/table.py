@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -41,6 +41,7 @@ class Column:
     name: str  #: empty if the file has no header
     numbers: Array  #: NaN where a cell is no number
     cells: Row | None = None  #: None if the file holds only numbers
+    remark: str = ""  #: on how its cells were read, as the end of a sentence
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -95,6 +96,9 @@ class Table:
 
     def title(self, index: int) -> str:
         return self.columns[index].name or f"column {index + 1}"
+
+    def remarks(self, indices: Iterable[int]) -> list[str]:
+        return [f"In {self.title(i)}, {self.columns[i].remark}." for i in indices if self.columns[i].remark]
 
     @property
     def numeric(self) -> list[int]:

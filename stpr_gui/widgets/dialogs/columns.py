@@ -82,7 +82,7 @@ class ColumnDialog(Dialog):
         self.cells.resizeColumnsToContents()
         guess = next(iter(label_candidates(table)[::-1]), None)
         guess = guess if guess is not None and table.columns[guess].variety <= MOST_CLASSES else None
-        axes = measurements(table, guess)
+        axes = measurements(table, guess) or [0]
         for box, options, chosen in (
             (self.across, table.numeric, axes[0]),
             (self.up, table.numeric, axes[min(1, len(axes) - 1)]),

@@ -1,0 +1,53 @@
+"""Numbers as spreadsheets show money: with a currency, and in parentheses if negative."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+_CURRENCIES = [*"$€£¥￥₹₽₩₪₺₴", "Kč", "zł", "kr", "Ft", "CHF", "CZK", "EUR", "GBP", "PLN", "USD"]
+_CURRENCY = re.compile(rf"([A-Z]{{1,2}}\$|kr\.|{'|'.join(map(re.escape, _CURRENCIES))})")
+_PARENTHESISED = re.compile(r"\(\s*((?!0\d)[\d.,][^()]*)\)")  # (000) is a unit: thousands
+_NUMBERING = re.compile(r"\(\d+\)")  # a column of nothing else names rows or classes
+_NEGATIVE = re.compile(r"[-−–][\d.,]")
+_DIGIT = re.compile(r"\d")
+
+
+class Amount(NamedTuple):
+    number: str  #: the cell without its currency, and with a minus for its parentheses; it may be no number at all
+    currency: str = ""
+    in_parentheses: bool = False
+
+
+def amount_in(cell: str) -> Amount:
+    number, currency = cell.strip(), ""
+    if len(parts := _CURRENCY.split(number)) == 3 and not (_DIGIT.search(parts[0]) and _DIGIT.search(parts[2])):
+        number, currency = parts[0].strip() + parts[2].strip(), parts[1]
+    if currency and number == "-":  # zero, in Excel's accounting format
+        return Amount("0", currency)
+    if inside := _PARENTHESISED.fullmatch(number):
+        return Amount(f"-{inside[1]}", currency, in_parentheses=True)
+    return Amount(number, currency)
+
+
+def has_currency(text: str) -> bool:
+    return any(currency in text for currency in _CURRENCIES)
+
+
+def screen_amounts(column: Sequence[str]) -> tuple[Sequence[str], str]:
+    """The column with its doubtful amounts left blank, and a remark on how it was read: the end of a sentence."""
+    text = "\n".join(column)
+    if "(" not in text and not has_currency(text):
+        return column, ""
+    amounts = {cell: amount_in(cell) for cell in set(column) if _DIGIT.search(cell)}
+    currencies = sorted({amount.currency for amount in amounts.values()} - {""})
+    parenthesised = {cell for cell, amount in amounts.items() if amount.in_parentheses}
+    if len(currencies) > 1:
+        return [""] * len(column), f"amounts in different currencies ({', '.join(currencies)}) cannot be compared"
+    if not parenthesised:
+        return column, ""
+    if all(_NUMBERING.fullmatch(cell.strip()) for cell in amounts):
+        return [""] * len(column), f"“{min(parenthesised).strip()}” was read as a name, and not as a negative number"
+    if any(_NEGATIVE.match(amounts[cell].number) for cell in amounts.keys() - parenthesised):
+        remark = "other numbers have a minus sign, so those in parentheses were not read"
+        return ["" if cell in parenthesised else cell for cell in column], remark
+    return column, "numbers in parentheses were read as negative"
