@@ -1,8 +1,10 @@
 """Data and learners that many tests share."""
 
+import io
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 from hypothesis import strategies as st
 
 from stpr_gui.algorithms import LEARNERS, make_learner
@@ -88,3 +90,14 @@ def scene_with(data, learner="svm", /, **settings):
         points = Points(np.array(data[0], dtype=float), np.array(data[1]))
         scene = scene_of(points, "", tuple("ABCDEFGHIJKL"[: max(points.labels.max() + 1, 2)]))
     return with_learner(scene, make_learner(learner, **settings))
+
+
+def workbook(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = "Notes on trial 3"
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()

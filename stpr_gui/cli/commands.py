@@ -4,7 +4,6 @@ import json
 import sys
 from argparse import Namespace
 from dataclasses import fields, replace
-from pathlib import Path
 from typing import Any
 
 from ..algorithms import LEARNERS, BadSetting, CannotFit
@@ -21,7 +20,7 @@ from ..scene.evaluation import Evaluator, Outcome, evaluate
 from ..scene.reports import report
 from ..scene.scene import CannotEdit, Scene
 from . import printing
-from .scenes import empty_with, note, opened_with, request_of, settings_of
+from .scenes import empty_with, note, opened_with, settings_of
 
 BAD_INPUT = FileProblem, CannotFit, BadSetting, CannotEdit
 
@@ -119,13 +118,13 @@ def catalogue(options: Namespace) -> None:
 def window(options: Namespace) -> int:
     from ..widgets.system_libraries import obstacle
 
-    plugins, undecided = [load_plugin(path) for path in options.plugin], False
+    plugins, undecided = [load_plugin(path) for path in options.plugin], []
     try:
         opened = opened_with(options.data, options, plugins)
-    except Ambiguous:
+    except Ambiguous as question:
         if options.test:
             raise
-        opened, undecided = empty_with(options, plugins), True
+        opened, undecided = empty_with(options, plugins), question.tables
     if reason := obstacle():
         print(f"stpr: {reason}", file=sys.stderr)
         return 1
@@ -134,11 +133,10 @@ def window(options: Namespace) -> int:
     from ..widgets.window import Window
 
     def afterwards(window: Window) -> None:
-        window.documents.request = opened.request
         for path, kind in zip(options.plugin, plugins, strict=True):
             window.lab.watch(path, kind)
         if undecided:
-            window.documents.open(Path(options.data), request_of(options))
+            window.documents.choose_columns(undecided)
         elif opened.note:
             window.banner.tell(opened.note, lasting=True)
 

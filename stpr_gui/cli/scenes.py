@@ -64,7 +64,7 @@ def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]
         document = slides.go_to(document, options.slide - 1)
     scene = _configured(document.scene, options, plugins, adopt=not opened.is_whole)
     if options.test:
-        tested = open_test_points(scene, options.test, replace(opened.request, sheet=""))
+        tested = open_test_points(scene, options.test, replace(request_of(options), sheet=""))
         scene, notes = tested.scene, [*notes, tested.note and f"In the test points: {tested.note}"]
     return replace(opened, document=document.with_scene(scene), note=" ".join(filter(None, notes)))
 

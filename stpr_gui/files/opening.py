@@ -1,7 +1,10 @@
 """Opens whatever the user names: a file of points, a scene, a built-in data set or a lesson."""
 
+import os
+import re
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from ..algorithms import Anderson, GaussianClassifier
 from ..locations import RESOURCES
@@ -34,6 +37,8 @@ LESSONS = {
 
 Contents = Document | GaussianSet | list[Table]
 _TRAINING_NAMES, _TEST_NAMES = ("trn", "train", "training"), ("tst", "test")
+_MATLAB_START = re.compile(rb"MATLAB \d+\.\d+ MAT-file")
+_SCENE_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{.{0,100}"format"', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,10 @@ class Opened:
     is_whole: bool = False  #: a scene or lesson, with its own learners; else just data
     path: Path | None = None  #: where Save writes
     note: str = ""
-    request: Request = Request()
+
+    @classmethod
+    def of(cls, imported: Imported) -> Self:
+        return cls(Document((imported.scene,)), note=imported.note)
 
 
 def read_contents(path: Path) -> Contents:
@@ -51,9 +59,9 @@ def read_contents(path: Path) -> Contents:
         return read_workbook(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise FileProblem(f"{name} is an old or password-protected workbook; save it as plain .xlsx or .csv.")
-    if data.startswith(b"MATLAB") or suffix == ".mat":
+    if _MATLAB_START.match(data) or suffix == ".mat":
         return read_matlab(data, name)
-    if suffix == ".stpr" or b'"format"' in data[:100]:
+    if suffix == ".stpr" or _SCENE_START.match(data):
         return parse_document(data, name)
     return [read_text(decode(data, name), name)]
 
@@ -67,20 +75,25 @@ def _sheet(tables: list[Table], request: Request, usual: tuple[str, ...]) -> Tab
     raise Ambiguous(f"{tables[0].name} has numbers in {sheets}; choose one with --sheet.", tables)
 
 
+def import_sheet(tables: list[Table], table: Table, request: Request) -> Imported:
+    """One of a file's `tables`. A sheet of training points brings the sheet of test points with it."""
+    imported = import_points(table, request)
+    tests = [other for other in tables if other.sheet.casefold() in _TEST_NAMES]
+    if not tests or table.sheet.casefold() not in _TRAINING_NAMES:
+        return imported
+    tested = with_test_points(imported.scene, tests[0], request)
+    return Imported(tested.scene, imported.note).noting(tested.note and f"In the test points: {tested.note}")
+
+
 def open_tables(tables: list[Table], request: Request, for_counts: bool = False) -> Opened:
     """`for_counts`: the learner reads tables of counts, so a file that looks like one is one."""
     table = _sheet(tables, request, _TRAINING_NAMES)
     if for_counts and not request.columns and looks_like_counts(table):
         request = replace(request, columns=COUNTS)
     try:
-        imported = import_points(table, request)
+        return Opened.of(import_sheet(tables, table, request))
     except Ambiguous as question:
         raise Ambiguous(str(question), [table, *(other for other in tables if other is not table)]) from None
-    tests = [other for other in tables if other.sheet.casefold() in _TEST_NAMES]
-    if tests and table.sheet.casefold() in _TRAINING_NAMES:
-        both = with_test_points(imported.scene, tests[0], imported.request)
-        imported = replace(imported, scene=both.scene, note=f"{imported.note} {both.note}".strip())
-    return Opened(Document((imported.scene,)), note=imported.note, request=imported.request)
 
 
 def open_file(path: Path, request: Request = Request(), for_counts: bool = False) -> Opened:
@@ -100,15 +113,20 @@ def open_built_in(id: str) -> Opened:
     return Opened(Document((DATASETS[id].load(),)))
 
 
+def _is_built_in(name: str) -> bool:
+    """A file that has the very name of a built-in id comes first."""
+    return (name in LESSONS or name in DATASETS) and not Path(name).is_file()
+
+
 def open_named(name: str, request: Request = Request(), for_counts: bool = False) -> Opened:
-    """A built-in id, unless a file has that very name; else a path."""
-    if (name in LESSONS or name in DATASETS) and not Path(name).is_file():
+    """A built-in id, or a path."""
+    if _is_built_in(name):
         if not (request.columns or request.label):
             return open_built_in(name)
         if name in LESSONS or (file := DATASETS[name].file) is None:
             raise FileProblem(f"The built-in {name} has no other columns to choose.")
         return open_file(file, request)
-    if not Path(name).suffix and len(name) < 200 and not Path(name).exists():
+    if not Path(name).suffix and not os.path.exists(name):  # noqa: PTH110 (Path.exists can raise)
         raise FileProblem(f"“{name}” is neither a file nor a built-in data set or lesson; `stpr list` shows those.")
     return open_file(Path(name), request, for_counts)
 
@@ -119,13 +137,14 @@ def test_points_from_tables(scene: Scene, tables: list[Table], request: Request)
 
 def open_test_points(scene: Scene, name: str, request: Request = Request()) -> Imported:
     """From a file, or the test points (else the points) of a scene or built-in data set."""
-    built_in = name in DATASETS and not Path(name).is_file()
-    contents = open_named(name).document if built_in else read_contents(Path(name))
+    contents = open_built_in(name).document if _is_built_in(name) else read_contents(Path(name))
     if isinstance(contents, GaussianSet):
         raise FileProblem(f"{Path(name).name} holds Gaussians, not test points.")
     if isinstance(contents, Document):
         other = contents.scene
         points = other.test if len(other.test) else other.points
+        if not len(points):
+            raise FileProblem(f"{Path(name).name} has no points to test with.")
         labels = Column("class", points.labels * 1.0, [as_cell(other.classes[k]) for k in points.labels.tolist()])
-        contents, request = [Table.of_numbers(Path(name).name, points.xy, labels)], Request()
+        contents, request = [Table.of_numbers(Path(name).name, points.xy, labels, other.axes)], Request()
     return test_points_from_tables(scene, contents, request)

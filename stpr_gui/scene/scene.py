@@ -10,6 +10,7 @@ import numpy as np
 from ..algorithms import SVM, CountTable, Gaussian, Learner
 from ..algorithms.core.numbers import Array
 from .generators import Generator
+from .projection import Projection
 from .view import View
 
 MOST_CLASSES = 12
@@ -119,6 +120,7 @@ class Scene:
     seed: int = 0
     view: View = field(default_factory=View)
     hidden: frozenset[str] = frozenset({"test", "truth"})
+    projection: Projection | None = None  #: if the points are a file's principal components; not saved
 
     @property
     def learner(self) -> Learner:

@@ -1,11 +1,9 @@
 import csv
-import io
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -22,7 +20,7 @@ from stpr_gui.files.reading.names import clean_name
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.scene.datasets import DATA
 from stpr_gui.scene.scene import Document, Points, Scene
-from tests.samples import ROOT, scene_with, seeds
+from tests.samples import ROOT, scene_with, seeds, workbook
 
 XY = [[0.5, 1.25], [-1.5, 2.0], [3.25, -0.75], [1200.5, 4.5]]
 
@@ -65,6 +63,8 @@ CLEAN_EQUIVALENTS = {
     "titles and gaps": table(",{x},,{y},{c},\n,,,,,", "Trial 3,,,,,\n\n,u,,v,kind,\n"),
     "class first": table("{c}, {x}, {y}", "kind, u, v\n"),
     "true minus": table("{x},{y},{c}").replace("-", "−"),
+    "a title that names Matlab": table("{x},{y},{c}", "MATLAB results\n"),
+    "a column named format": table("csv,{x},{y},{c}", '"format","u","v","kind"\n'),
     "a total": table("{c},{x},{y}", "kind,u,v\n") + "Total,1202.75,7\n",
 }
 
@@ -154,7 +154,7 @@ def test_four_measurements_need_a_choice():
         np.abs(projected.document.scene.points.xy), np.abs(PCA(2).fit_transform(iris)), atol=1e-9
     )
     Path("few.csv").write_text("\n".join((DATA / "iris.csv").read_text().splitlines()[:6]))
-    tested = open_test_points(projected.document.scene, "few.csv", projected.request).scene
+    tested = open_test_points(projected.document.scene, "few.csv").scene
     np.testing.assert_allclose(tested.test.xy, tested.points.xy[:5])
 
 
@@ -167,17 +167,8 @@ def test_test_points_are_matched_by_name():
     )
     with pytest.raises(FileProblem, match="match none"):
         open_test_points(scene, "ripley")
-
-
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = "Notes on trial 3"
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
+    Path("other.csv").write_text(table("{x},{y},{c}", "p,q,kind\n", "bcbc"))
+    assert open_test_points(scene, "other.csv").note == "The columns p, q were taken for u, v."
 
 
 def test_workbooks():
@@ -355,3 +346,26 @@ def test_parentheses_are_read_as_negative_only_without_doubt_and_never_silently(
     assert "minus sign" in result.note and "line 3." in result.note
     for labels in ("(1)", "(2)"), ("$10", "$20"):
         assert opened(table("{x},{y},{c}", labels=labels * 2)).document.scene.classes == labels
+
+
+@pytest.mark.parametrize("columns", ["pca", "1,2"])
+def test_test_columns_in_another_order_are_matched_by_name(columns):
+    rows = [line.split(",") for line in (DATA / "iris.csv").read_text().splitlines()]
+    Path("turned.csv").write_text("\n".join(",".join(row[::-1]) for row in rows))
+    scene = open_file(DATA / "iris.csv", Request(columns)).document.scene
+    tested = open_test_points(scene, "turned.csv", Request(columns)).scene
+    np.testing.assert_allclose(tested.test.xy, scene.points.xy)
+
+
+def test_a_scene_as_test_points_is_matched_by_its_axes():
+    scene = opened(table("{x},{y},{c}", "u,v,kind\n")).document.scene
+    save_document(opened(table("{y},{x},{c}", "v,u,kind\n")).document, Path("turned.stpr"))
+    assert open_test_points(scene, "turned.stpr").scene.test.xy.tolist() == XY
+    with pytest.raises(FileProblem, match="caithness has no points"):
+        open_test_points(scene, "caithness")
+
+
+def test_the_margins_of_a_table_are_not_counts():
+    result = opened(",a,b,Total\nx,1,2,3\ny,4,5,9\nTotal,5,7,12\n", columns="counts")
+    assert result.document.scene.table.counts.tolist() == [[1, 2], [4, 5]]
+    assert "column Total" in result.note and "line 4" in result.note

@@ -15,7 +15,7 @@ from stpr_gui.widgets import storage
 from stpr_gui.widgets.dialogs.columns import ColumnDialog
 from stpr_gui.widgets.dialogs.export import ExportDialog
 from stpr_gui.widgets.window import Window
-from tests.samples import ROOT
+from tests.samples import ROOT, workbook
 
 
 def test_saving_reopening_and_being_asked(user):
@@ -159,3 +159,31 @@ def test_an_exception_in_the_window_is_logged_and_reported():
     )
     assert "ZeroDivisionError" in process.communicate(timeout=60)[0] and process.returncode == 0
     assert "division by zero" in (storage.folder() / "stpr.log").read_text(encoding="utf-8")
+
+
+def open_iris_as(user, path, mode):
+    def answer(dialog):
+        user.pick(dialog.mode, dialog.mode.findData(mode))
+        dialog.ok.click()
+
+    user.will_answer(ColumnDialog, answer)
+    assert user.window.documents.open(path)
+
+
+def test_test_points_take_the_projection_of_the_points_on_show(user):
+    Path("few.csv").write_text("\n".join((DATA / "iris.csv").read_text().splitlines()[::10]))
+    open_iris_as(user, DATA / "iris.csv", "pca")
+    open_iris_as(user, Path("few.csv"), "pca")
+    user.press("Ctrl+Z")
+    user.window.documents.open_test(DATA / "iris.csv")
+    np.testing.assert_allclose(user.scene.test.xy, user.scene.points.xy)
+    user.press("Ctrl+N")
+    user.window.documents.open_test(DATA / "ripley_test.csv")
+    assert len(user.scene.test) == 1000
+
+
+def test_a_test_sheet_opens_too_when_the_columns_are_chosen_in_the_preview(user):
+    rows = [line.split(",") for line in (DATA / "iris.csv").read_text().splitlines()]
+    Path("iris.xlsx").write_bytes(workbook(train=rows, test=rows[::10]))
+    open_iris_as(user, Path("iris.xlsx"), "")
+    assert np.array_equal(user.scene.test.xy, user.scene.points.xy[9::10])

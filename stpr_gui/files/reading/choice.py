@@ -1,12 +1,10 @@
 """Which columns of a table are the two axes, and which is the class. Guessed only where there is no doubt."""
 
-from __future__ import annotations
-
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from ...algorithms.core.numbers import Array
 from ...scene.scene import MOST_CLASSES
 from ..disk import FileProblem
 from .table import CLASS_HEADERS, Column, Table
@@ -23,14 +21,6 @@ class Ambiguous(FileProblem):
         self.tables = tables
 
 
-@dataclass(frozen=True, eq=False)
-class Projection:
-    """Onto the first two principal components. Test points must use the training points'."""
-
-    mean: Array
-    axes: Array
-
-
 @dataclass(frozen=True)
 class Request:
     """What the user said, as on the command line. Columns go by name, or by number from 1."""
@@ -38,7 +28,6 @@ class Request:
     columns: str = ""  #: "A,B", or PRINCIPAL, or COUNTS
     label: str = ""  #: a column, or NO_LABEL
     sheet: str = ""
-    projection: Projection | None = None
 
 
 def find_column(table: Table, wanted: str) -> int:
@@ -59,7 +48,15 @@ def find_column(table: Table, wanted: str) -> int:
     return matches[0]
 
 
-def listed(table: Table, indices: list[int] | range) -> str:
+def columns_named(table: Table, wanted: Sequence[str]) -> list[int]:
+    """Empty unless the table has exactly one column of each name."""
+    names = [column.name for column in table.columns]
+    if len(set(wanted) - {""}) == len(wanted) and all(names.count(name) == 1 for name in wanted):
+        return [names.index(name) for name in wanted]
+    return []
+
+
+def listed(table: Table, indices: Sequence[int]) -> str:
     names = [table.columns[i].name or str(i + 1) for i in indices]
     return ", ".join(names if len(names) <= 12 else [*names[:10], "…", names[-1]])
 
@@ -136,6 +133,15 @@ def choose_label(table: Table, request: Request, taken: tuple[int, ...] = ()) ->
     return candidates[0] if candidates else None
 
 
+def choose_with(table: Table, request: Request, axes: list[int]) -> tuple[list[int], int | None]:
+    """As `choose`, when the coordinates' columns are known."""
+    for i in axes:
+        if not table.columns[i].is_numeric:
+            problem = f"In {table.name}, {table.title(i)} does not hold numbers, so it cannot be an axis."
+            raise FileProblem(" ".join([problem, *table.remarks([i])]))
+    return axes, choose_label(table, request, tuple(axes))
+
+
 def choose(table: Table, request: Request) -> tuple[list[int], int | None]:
     """The coordinates' columns (more than two for principal components), and the class's."""
     if request.columns not in ("", PRINCIPAL):
@@ -144,12 +150,7 @@ def choose(table: Table, request: Request) -> tuple[list[int], int | None]:
             raise FileProblem(
                 f"--columns takes two columns as A,B, or {PRINCIPAL}, or {COUNTS}; not “{request.columns}”."
             )
-        axes = [find_column(table, part) for part in parts]
-        for i in axes:
-            if not table.columns[i].is_numeric:
-                problem = f"In {table.name}, {table.title(i)} does not hold numbers, so it cannot be an axis."
-                raise FileProblem(" ".join([problem, *table.remarks([i])]))
-        return axes, choose_label(table, request, tuple(axes))
+        return choose_with(table, request, [find_column(table, part) for part in parts])
     label = choose_label(table, request)
     axes = measurements(table, label)
     if len(axes) < 2:

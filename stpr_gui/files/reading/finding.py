@@ -12,7 +12,7 @@ from ..disk import FileProblem
 from .amounts import screen_amounts
 from .names import MISSING, clean_name, name_in
 from .numerals import is_number, parse_columns
-from .table import CLASS_HEADERS, SUMMARY_NAMES, Column, Row, Table, require_room
+from .table import CLASS_HEADERS, Column, Row, Table, is_summary_name, require_room
 
 
 class NoTable(FileProblem):
@@ -120,7 +120,7 @@ def _is_shifted(row: Row, width: int, numeric: list[int]) -> bool:
 
 def _is_summary(row: Row, above: Sequence[Row]) -> bool:
     word = next(cell for cell in row if cell.strip())
-    return word.strip(" :").lower() in SUMMARY_NAMES and not any(word in other for other in above)
+    return is_summary_name(word) and not any(word in other for other in above)
 
 
 def _body(rows: Sequence[Row], top: _Top, numeric: list[int]) -> tuple[list[int], list[int]]:

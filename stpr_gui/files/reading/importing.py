@@ -1,58 +1,59 @@
 """From a table and a choice of columns to a scene, or to a scene's test points."""
 
+from __future__ import annotations
+
 import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import NamedTuple
 
 import numpy as np
 
 from ...algorithms import CannotFit, CountTable
 from ...algorithms.core.numbers import Array, count
 from ...scene.datasets import scene_of, table_scene
+from ...scene.projection import PRINCIPAL_AXES, Projection
 from ...scene.scene import MOST_CLASSES, MOST_POINTS, Points, Scene
 from ..disk import FileProblem
-from .choice import COUNTS, PRINCIPAL, Ambiguous, Projection, Request, choose, listed, measurements
+from .choice import COUNTS, PRINCIPAL, Ambiguous, Request, choose, choose_with, columns_named, listed, measurements
 from .names import name_in
-from .table import Table
-
-PRINCIPAL_AXES = "principal component 1", "principal component 2"
+from .table import Table, is_summary_name
 
 
 @dataclass(frozen=True)
 class Imported:
     scene: Scene
     note: str = ""  #: what was left out or assumed
-    request: Request = Request()  #: how to read test points that go with it
-    labelled: bool = True
+
+    def noting(self, *sentences: str) -> Imported:
+        return replace(self, note=" ".join(filter(None, [self.note, *sentences])))
 
 
-def _skipped(lines: list[int], unit: str) -> str:
+def _skipped(table: Table, lines: list[int], why: str) -> str:
     if not lines:
         return ""
-    named = [str(line) for line in lines[:10]] + [f"{len(lines) - 10:,} more"] * (len(lines) > 10)
+    unit = "row" if table.sheet else "line"
+    named = [str(line) for line in sorted(lines)[:10]] + [f"{len(lines) - 10:,} more"] * (len(lines) > 10)
     where = f"{unit} {named[0]}" if len(named) == 1 else f"{unit}s {', '.join(named[:-1])} and {named[-1]}"
-    return f"Skipped {count(len(lines), 'row')} without two coordinates and a class: {where}."
+    return f"Skipped {count(len(lines), 'row')} {why}: {where}."
 
 
-def _look_alike(names: list[str]) -> str:
+def _look_alike(names: tuple[str, ...]) -> str:
     keys = [unicodedata.normalize("NFKC", name).casefold().strip(" .") for name in names]
-    alike = [f"“{name}”" for name, key in zip(names, keys, strict=True) if keys.count(key) > 1]
-    return f"The classes {', '.join(alike)} look alike, but are kept apart; respell them if that is a slip." * bool(
-        alike
-    )
+    alike = ", ".join(f"“{name}”" for name, key in zip(names, keys, strict=True) if keys.count(key) > 1)
+    return alike and f"The classes {alike} look alike, but are kept apart; respell them if that is a slip."
 
 
-def _principal(X: Array) -> Projection:
-    centred = X - X.mean(axis=0)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
-    return Projection(X.mean(axis=0), axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
+class _Rows(NamedTuple):
+    """The usable rows of the chosen columns."""
+
+    X: Array
+    labels: Array
+    classes: tuple[str, ...]
+    notes: list[str]
 
 
-def import_points(table: Table, request: Request) -> Imported:
-    title = PurePath(table.name).stem
-    if request.columns == COUNTS:
-        return Imported(table_scene(import_counts(table), title), "The file was read as a table of counts.")
-    axes, label = choose(table, request)
+def _usable_rows(table: Table, axes: list[int], label: int | None) -> _Rows:
     X = np.column_stack([table.columns[i].numbers for i in axes])
     names, index = (["A"], np.zeros(len(X), dtype=int)) if label is None else table.columns[label].classes
     usable = np.isfinite(X).all(axis=1) & (index >= 0)
@@ -60,37 +61,38 @@ def import_points(table: Table, request: Request) -> Imported:
         raise FileProblem(f"No row of {table.name} has numbers in all of {listed(table, axes)}, and a class.")
     if usable.sum() > MOST_POINTS:
         raise FileProblem(f"{table.name} has more rows than the limit of {MOST_POINTS:,} points.")
-    X, (used, labels) = X[usable], np.unique(index[usable], return_inverse=True)
+    used, labels = np.unique(index[usable], return_inverse=True)
     if label is not None and len(used) > MOST_CLASSES:
         message = f"In {table.name}, {table.title(label)} has {len(used):,} classes, and the limit is {MOST_CLASSES}"
         raise Ambiguous(f"{message}; choose another with --label, or --label none.", [table])
+    classes = tuple(names[k] for k in used)
+    skipped = _skipped(table, [*table.skipped, *table.lines[~usable].tolist()], "without two coordinates and a class")
+    return _Rows(X[usable], labels, classes, [table.note, *table.remarks(axes), _look_alike(classes), skipped])
 
-    first, second = (table.columns[i].name or default for i, default in zip(axes, Scene.axes, strict=False))
+
+def import_points(table: Table, request: Request) -> Imported:
+    title = PurePath(table.name).stem
+    if request.columns == COUNTS:
+        return _import_counts(table, title)
+    axes, label = choose(table, request)
+    rows, names = _usable_rows(table, axes, label), tuple(table.columns[i].name for i in axes)
     if request.columns == PRINCIPAL:
-        projection = request.projection or _principal(X)
-        if len(projection.mean) != X.shape[1]:
-            raise FileProblem(
-                f"{table.name} has {X.shape[1]} measurements, and the training points had {len(projection.mean)}."
-            )
-        X, (first, second) = (X - projection.mean) @ projection.axes, PRINCIPAL_AXES
-        request = replace(request, projection=projection)
-    notes = [
-        table.note,
-        *table.remarks(axes),
-        _look_alike([names[k] for k in used]),
-        _skipped(sorted([*table.skipped, *table.lines[~usable].tolist()]), "row" if table.sheet else "line"),
-    ]
-    scene = scene_of(Points(X, labels), title, tuple(names[k] for k in used), (first, second))
-    return Imported(scene, " ".join(filter(None, notes)), replace(request, sheet=""), label is not None)
+        projection = Projection.of(rows.X, names)
+        scene = scene_of(Points(projection(rows.X), rows.labels), title, rows.classes, PRINCIPAL_AXES)
+        return Imported(replace(scene, projection=projection)).noting(*rows.notes)
+    across, up = (name or default for name, default in zip(names, Scene.axes, strict=True))
+    return Imported(scene_of(Points(rows.X, rows.labels), title, rows.classes, (across, up))).noting(*rows.notes)
 
 
-def import_counts(table: Table) -> CountTable:
+def _import_counts(table: Table, title: str) -> Imported:
     names = [column for column in table.columns if not column.is_numeric and column.variety]
     numeric = table.numeric if names or table.columns[0].name or not table.columns[-1].name else measurements(table)
-    columns = [table.columns[i] for i in numeric]
+    columns, totals = [table.columns[i] for i in numeric], ""
+    if len(columns) > 1 and is_summary_name(columns[-1].name):
+        totals = f"Skipped the column {columns.pop().name}."
     try:
-        return CountTable(
-            np.column_stack([column.numbers for column in columns]),
+        counts = CountTable(
+            np.transpose([column.numbers for column in columns]),
             tuple(map(name_in, names[0].cells or ())) if names else (),
             tuple(column.name or str(j + 1) for j, column in enumerate(columns)),
         )
@@ -98,31 +100,52 @@ def import_counts(table: Table) -> CountTable:
         raise FileProblem(
             f"{table.name} is no table of counts: every cell must be a number, and none negative."
         ) from None
+    skipped = _skipped(table, table.skipped, "of totals, or with too many cells")
+    return Imported(table_scene(counts, title), "The file was read as a table of counts.").noting(
+        table.note, totals, skipped
+    )
 
 
-def with_test_points(scene: Scene, table: Table, request: Request) -> Imported:
-    """Columns and classes are matched to the training points' by name."""
-    names = [column.name for column in table.columns]
-    if scene.axes == PRINCIPAL_AXES and not set(PRINCIPAL_AXES) <= set(names):
-        if request.projection is None:
+def _test_columns(
+    scene: Scene, table: Table, request: Request, by_name: bool
+) -> tuple[list[int], int | None, Projection | None]:
+    """The coordinates' columns, the class's, and the projection that the coordinates still need."""
+    if (by_name or request.columns in ("", PRINCIPAL)) and (axes := columns_named(table, scene.axes)):
+        return *choose_with(table, request, axes), None
+    if projection := scene.projection:
+        if axes := columns_named(table, projection.names):
+            return *choose_with(table, request, axes), projection
+        axes, label = choose(table, replace(request, columns=PRINCIPAL))
+        if len(axes) != len(projection.names):
             raise FileProblem(
-                "The training points are principal components; open their file again, then the test file."
+                f"{table.name} has {len(axes)} measurements, and the training points had {len(projection.names)}."
             )
-    elif (
-        all(names.count(axis) == 1 for axis in scene.axes)
-        and scene.axes[0] != scene.axes[1]
-        and request.columns in ("", PRINCIPAL)
-    ):
-        request = replace(request, columns=",".join(f"#{names.index(axis) + 1}" for axis in scene.axes))
-    elif request.columns == COUNTS or (request.columns == PRINCIPAL and request.projection is None):
+        return axes, label, projection
+    if scene.axes == PRINCIPAL_AXES and not columns_named(table, PRINCIPAL_AXES):
+        raise FileProblem("The training points are principal components; open their file again, then the test file.")
+    if request.columns in (COUNTS, PRINCIPAL):
         raise FileProblem("Test points need the same two axes as the training points.")
-    test = import_points(table, request)
-    trained = {scene.classes[k] for k in np.unique(scene.points.labels)} | {
-        scene.classes[g.label] for g in scene.gaussians
-    }
-    if not test.labelled and len(trained) > 1:
+    return *choose(table, request), None
+
+
+def _other_names(theirs: tuple[str, ...], own: tuple[str, ...]) -> str:
+    """A warning, if columns had to be matched by position although both files name them."""
+    if theirs == own or Scene.axes in (theirs, own) or not all(theirs + own):
+        return ""
+    return f"The columns {', '.join(theirs)} were taken for {', '.join(own)}."
+
+
+def with_test_points(scene: Scene, table: Table, request: Request, by_name: bool = True) -> Imported:
+    """Classes are matched to the training points' by name. So are columns, if the table has them all.
+
+    Without `by_name`, the request was made for this very table, and its two columns hold whatever their names.
+    """
+    axes, label, projection = _test_columns(scene, table, request, by_name)
+    rows = _usable_rows(table, axes, label)
+    trained = {scene.classes[k] for k in [*np.unique(scene.points.labels), *(g.label for g in scene.gaussians)]}
+    if label is None and len(trained) > 1:
         raise FileProblem(f"{table.name} has no column of classes, so it cannot test a classifier.")
-    theirs = test.scene.classes if test.labelled else tuple(trained) or scene.classes[:1]
+    theirs = (tuple(trained) or scene.classes[:1]) if label is None else rows.classes
     if trained and not trained & set(theirs):
         raise FileProblem(
             f"The classes of {table.name} ({', '.join(theirs)}) match none of the training points' "
@@ -132,7 +155,10 @@ def with_test_points(scene: Scene, table: Table, request: Request) -> Imported:
     if len(classes) > MOST_CLASSES:
         raise FileProblem(f"With those of {table.name} there would be more than {MOST_CLASSES} classes.")
     unseen = ", ".join(name for name in theirs if trained and name not in trained)
-    remark = f"No training point is of class {unseen}, so those test points count as errors." * bool(unseen)
-    note = f"{test.note} {remark}".strip()
-    labels = np.array([classes.index(name) for name in theirs])[test.scene.points.labels]
-    return Imported(replace(scene, classes=classes, test=Points(test.scene.points.xy, labels)), note, request)
+    labels = np.array([classes.index(name) for name in theirs])[rows.labels]
+    test = Points(projection(rows.X) if projection else rows.X, labels)
+    return Imported(replace(scene, classes=classes, test=test)).noting(
+        *rows.notes,
+        _other_names(tuple(table.columns[i].name for i in axes), projection.names if projection else scene.axes),
+        unseen and f"No training point is of class {unseen}, so those test points count as errors.",
+    )

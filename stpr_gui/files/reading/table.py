@@ -31,7 +31,7 @@ CLASS_HEADERS = {
     "classe",
     "clase",
 }
-SUMMARY_NAMES = {"total", "totals", "grand total", "sum", "mean", "average", "celkem", "summe", "gesamt"}
+_SUMMARY_NAMES = {"total", "totals", "grand total", "sum", "mean", "average", "celkem", "summe", "gesamt"}
 
 Row = Sequence[str]
 
@@ -86,13 +86,12 @@ class Table:
     label: int | None = None  #: the column of classes, if the format says which it is
 
     @classmethod
-    def of_numbers(cls, name: str, X: Array, labels: Column | None, lines: Array | None = None) -> Table:
+    def of_numbers(cls, name: str, X: Array, labels: Column | None, names: Sequence[str] = ()) -> Table:
         require_room(len(X), X.shape[1], name)
         X = np.where(np.abs(X) < LARGEST_COORDINATE, X, np.nan)
-        columns = [Column("", column) for column in X.T] + ([labels] if labels else [])
-        return cls(
-            name, columns, np.arange(1, len(X) + 1) if lines is None else lines, label=X.shape[1] if labels else None
-        )
+        columns = [Column(names[j] if names else "", column) for j, column in enumerate(X.T)]
+        lines = np.arange(1, len(X) + 1)
+        return cls(name, [*columns, labels], lines, label=len(columns)) if labels else cls(name, columns, lines)
 
     def title(self, index: int) -> str:
         return self.columns[index].name or f"column {index + 1}"
@@ -103,6 +102,10 @@ class Table:
     @property
     def numeric(self) -> list[int]:
         return [i for i, column in enumerate(self.columns) if column.is_numeric]
+
+
+def is_summary_name(cell: str) -> bool:
+    return cell.strip(" :").lower() in _SUMMARY_NAMES
 
 
 def require_room(rows: int, columns: int, name: str) -> None:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
@@ -149,6 +150,5 @@ def _read_sparse(text: str, name: str) -> Table:
     X = np.zeros((len(labels), width))
     for row, index, value in entries:
         X[row, index - first] = value
-    table = Table.of_numbers(name, X, Column("class", np.array(labels, dtype=float), labels), np.array(lines))
-    table.skipped.extend(skipped)
-    return table
+    table = Table.of_numbers(name, X, Column("class", np.array(labels, dtype=float), labels))
+    return replace(table, lines=np.array(lines), skipped=skipped)

@@ -11,7 +11,7 @@ from ...algorithms.core.progress import Cancelled
 from ...files import opening
 from ...files.opening import Opened
 from ...files.reading.choice import Ambiguous, Request
-from ...files.reading.importing import Imported, import_points, with_test_points
+from ...files.reading.importing import Imported, with_test_points
 from ...files.reading.table import Table
 from ...files.reading.text import read_text
 from ...files.scene_writer import save_document
@@ -28,8 +28,6 @@ FILTERS = "Scenes and points (*.stpr *.csv *.tsv *.txt *.dat *.data *.xlsx *.mat
 
 
 class Documents(Commands):
-    request = Request()  #: how the training points were read, which test points follow
-
     def replace_with(self, name: str, document: Document, path: Path | None = None, unsaved: bool = False) -> None:
         old = self.session.document
         if has_unsaved_work(old):
@@ -44,7 +42,6 @@ class Documents(Commands):
 
     def take(self, opened: Opened, unsaved: bool = False) -> None:
         """A scene or lesson replaces the document. Other data go under the present learners, on the present slide."""
-        self.request = opened.request
         if opened.is_whole:
             self.replace_with("Open", opened.document, opened.path)
         elif self._is_authoring():
@@ -99,12 +96,19 @@ class Documents(Commands):
             raise Cancelled
         return dialog.imported
 
+    def _open_as_chosen(self, tables: list[Table]) -> Opened:
+        return Opened.of(self._choose(tables, partial(opening.import_sheet, tables)))
+
+    @command
+    def choose_columns(self, tables: list[Table]) -> None:
+        """For a file that has been read already."""
+        self.take(self._open_as_chosen(tables))
+
     def _open(self, title: str, read: Callable[[], Opened], unsaved: bool = False) -> None:
         try:
             opened = in_background(self.window, title, read)
         except Ambiguous as question:
-            imported = self._choose(question.tables, import_points)
-            opened = Opened(Document((imported.scene,)), note=imported.note, request=imported.request)
+            opened = self._open_as_chosen(question.tables)
         self.take(opened, unsaved)
 
     @command
@@ -112,10 +116,10 @@ class Documents(Commands):
         self.take(opening.open_built_in(id))
 
     @command
-    def open(self, path: Path | None = None, request: Request = Request()) -> None:
+    def open(self, path: Path | None = None) -> None:
         path = path or self.path_to_open("Open", FILTERS)
         self._open(
-            f"Reading {path.name}…", partial(opening.open_file, path, request, self.session.scene.learner.reads_table)
+            f"Reading {path.name}…", partial(opening.open_file, path, Request(), self.session.scene.learner.reads_table)
         )
         remember_file(path)
 
@@ -129,7 +133,7 @@ class Documents(Commands):
         try:
             imported = in_background(self.window, title, read)
         except Ambiguous as question:
-            imported = self._choose(question.tables, partial(with_test_points, self.session.scene))
+            imported = self._choose(question.tables, partial(with_test_points, self.session.scene, by_name=False))
         self.session.edit(
             "Load test points",
             lambda scene: replace(
@@ -140,16 +144,12 @@ class Documents(Commands):
             imported.note or f"Loaded {len(imported.scene.test):,} test points.", lasting=bool(imported.note)
         )
 
-    def _test_request(self) -> Request:
-        """Only a projection carries over: another file may have its columns in another order."""
-        return replace(self.request, label="") if self.request.projection else Request()
-
     @command
     def open_test(self, path: Path | None = None) -> None:
         path = path or self.path_to_open("Open test points", FILTERS)
         self._test(
             f"Reading {path.name}…",
-            partial(opening.open_test_points, self.session.scene, str(path), self._test_request()),
+            partial(opening.open_test_points, self.session.scene, str(path)),
         )
 
     @command
@@ -160,7 +160,7 @@ class Documents(Commands):
             return [read_text(pasted, "The pasted text")]
 
         if as_test:
-            self._test("Reading…", lambda: opening.test_points_from_tables(scene, tables(), self._test_request()))
+            self._test("Reading…", lambda: opening.test_points_from_tables(scene, tables(), Request()))
         else:
             self._open(
                 "Reading…", lambda: opening.open_tables(tables(), Request(), scene.learner.reads_table), unsaved=True
