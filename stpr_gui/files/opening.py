@@ -109,7 +109,8 @@ def open_file(path: Path, request: Request = Request(), for_counts: bool = False
 
 def open_built_in(id: str) -> Opened:
     if id in LESSONS:
-        return replace(open_file(RESOURCES / "lessons" / f"{id}.stpr"), path=None)
+        lesson = open_file(RESOURCES / "lessons" / f"{id}.stpr").document
+        return Opened(replace(lesson, built_in=True), is_whole=True)
     return Opened(Document((DATASETS[id].load(),)))
 
 

@@ -171,6 +171,7 @@ class Document:
     title: str = ""
     origin: Origin = field(default_factory=Origin)
     settled: Scene | None = None  #: the current slide as it was when it was added, saved or turned to
+    built_in: bool = False  #: one of STPR's lessons or experiments, whose slides the user has not rewritten
 
     @property
     def scene(self) -> Scene:
@@ -179,6 +180,11 @@ class Document:
     @property
     def is_lesson(self) -> bool:
         return len(self.scenes) > 1 or self.settled is not None
+
+    @property
+    def is_demonstration(self) -> bool:
+        """Whether the user is only following it. Saving it or changing its slides makes it their own."""
+        return self.built_in and self.origin.path is None
 
     def with_scene(self, scene: Scene) -> Document:
         return replace(self, scenes=(*self.scenes[: self.current], scene, *self.scenes[self.current + 1 :]))

@@ -13,7 +13,7 @@ def go_to(document: Document, index: int) -> Document:
 
 def caption(document: Document, title: str, text: str) -> Document:
     scene = replace(document.scene, title=title, caption=text)
-    return replace(document.with_scene(scene), settled=scene)
+    return replace(document.with_scene(scene), settled=scene, built_in=False)
 
 
 def add_slide(document: Document, title: str, text: str) -> Document:
@@ -28,10 +28,12 @@ def add_slide(document: Document, title: str, text: str) -> Document:
 
 def remove_slide(document: Document) -> Document:
     scenes = document.scenes[: document.current] + document.scenes[document.current + 1 :]
-    return go_to(replace(document, scenes=scenes, current=0), document.current) if scenes else document
+    if not scenes:
+        return document
+    return go_to(replace(document, scenes=scenes, current=0, built_in=False), document.current)
 
 
 def move_slide(document: Document, by: int) -> Document:
     scenes, target = list(document.scenes), go_to(document, document.current + by).current
     scenes.insert(target, scenes.pop(document.current))
-    return replace(document, scenes=tuple(scenes), current=target)
+    return replace(document, scenes=tuple(scenes), current=target, built_in=False)

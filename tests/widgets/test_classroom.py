@@ -203,3 +203,17 @@ def test_new_data_do_not_keep_a_start_that_needs_drawn_gaussians(user):
     user.menu("lesson-em-mixtures")
     user.menu("data-moons")
     assert user.wait().model and user.scene.learner.id == "em" and not user.window.session.document.is_lesson
+
+
+def test_other_data_end_a_demonstration_but_not_the_users_own_work(user):
+    user.menu("paper")
+    user.set("C", 3)
+    user.menu("data-moons")
+    assert len(user.scene.shown) == 1 and user.scene.shows("regions")
+    user.press("C")
+    user.menu("data-xor")
+    assert len(user.scene.shown) == 2
+    user.menu("lesson-soft-margin")
+    user.menu("slide-later")
+    user.menu("data-moons")
+    assert len(user.window.session.document.scenes) == 6 and user.scene.generator.id == "moons"

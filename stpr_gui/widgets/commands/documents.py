@@ -41,34 +41,21 @@ class Documents(Commands):
         )
 
     def take(self, opened: Opened, unsaved: bool = False) -> None:
-        """A scene or lesson replaces the document. Other data go under the present learners, on the present slide."""
+        """A scene or lesson replaces the document. Other data go under the user's learners, or on the user's slide."""
+        document, loaded = self.session.document, opened.document.scene
         if opened.is_whole:
             self.replace_with("Open", opened.document, opened.path)
-        elif self._is_authoring():
-            self.session.edit(
-                "Load data", edits.with_data_of, replace(opened.document.scene, title=self.session.scene.title)
-            )
-        else:
-            present = self.session.scene
-            if present.caption or present.shown == paper_scene().shown:  # its layers and pins were the slide's own
-                present = Scene(shown=(Shown(present.learner),))
-            scene = edits.with_data_of(present, opened.document.scene)
-            self.replace_with("Load data", Document((scene,)), unsaved=unsaved)
+        elif document.is_lesson and not document.is_demonstration:
+            self.session.edit("Load data", edits.with_data_of, replace(loaded, title=document.scene.title))
+        else:  # a demonstration's layers and pins end with it
+            setting = Scene(shown=(Shown(document.scene.learner),)) if document.is_demonstration else document.scene
+            self.replace_with("Load data", Document((edits.with_data_of(setting, loaded),)), unsaved=unsaved)
         if opened.note:
             self.banner.tell(opened.note, lasting=not self.session.scene.shows_table)
 
-    def _is_authoring(self) -> bool:
-        """As against following a built-in lesson."""
-        document = self.session.document
-        return document.is_lesson and (
-            document.origin.path is not None
-            or not document.title
-            or len(document.scenes) != len(document.origin.scenes)
-        )
-
     @command
     def paper_experiment(self) -> None:
-        self.replace_with("The paper's experiment", Document((paper_scene(),)))
+        self.replace_with("The paper's experiment", Document((paper_scene(),), built_in=True))
 
     def drop(self, paths: list[Path], text: str, as_test: bool) -> None:
         if not paths:
