@@ -51,6 +51,11 @@ def _new_name() -> str:
     return f"{datetime.now():%Y-%m-%d %H.%M.%S} {uuid.uuid4().hex[:6]}.stpr"
 
 
+def time_of(copy: Path) -> str:
+    """When a copy of unsaved work was made, as its name says."""
+    return copy.stem.rpartition(" ")[0].replace(".", ":")
+
+
 def work_set_aside() -> list[Path]:
     return _newest_first(folder("set-aside"))
 

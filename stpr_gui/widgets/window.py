@@ -9,14 +9,16 @@ from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QScreen
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QMenu, QToolButton, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QToolButton, QWidget
 
 from .. import __version__
 from ..picture.themes import THEMES
 from ..scene.scene import Document, Origin
 from ..scene.unsaved import has_unsaved_work
 from . import storage
+from .bars import Rail, TopBar, icon_size
+from .commands.changing_menus import DisplayMenu, RecentMenu
 from .commands.documents import Documents
 from .commands.editing import Editing
 from .commands.exports import Exports
@@ -26,14 +28,13 @@ from .commands.table import commands
 from .dialogs.texts import show_about, show_shortcuts
 from .live import Live
 from .panels.banner import Banner
-from .panels.classes import ClassBar
 from .panels.sidebar import Sidebar
 from .playback import Playback
 from .plot.plots import Plots
-from .plot.tools import TOOLS
+from .presentation import Presentation
 from .session import Session
 from .stage import Stage
-from .style import Area, apply_theme, button, column, control_scale, icon, literal, row
+from .style import apply_theme, column, icon, literal, row
 from .worker import Worker
 
 
@@ -53,6 +54,9 @@ class Window(QMainWindow):
         self.menus = Menus(self, commands(self))
         self.stage.furnish(self.plots, self.playback, self.menus.actions)
         self.sidebar, self.recovery = Sidebar(self.live, self.menus.actions), storage.Recovery(session)
+        self.top_bar, self.rail = TopBar(session, self.menus.actions), Rail(self.menus.actions)
+        controls = self.menuBar(), self.top_bar, self.sidebar
+        self.presentation = Presentation(self, session, self.plots, controls, self.stage.presenter)
         self._lay_out()
         self._add_changing_menus()
 
@@ -71,67 +75,16 @@ class Window(QMainWindow):
         Window.open_windows.append(self)
 
     def _lay_out(self) -> None:
-        actions = self.menus.actions
-        self.top_bar, self.rail, self.data_button = (
-            Area("topBar"),
-            Area("rail"),
-            button("Data set", "outlined", with_text=True),
-        )
-        self.data_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        self.data_button.setMenu(data := QMenu(self))
-        data.addActions([actions["new"], actions["open"]])
-        data.addSeparator()
-        data.addActions([action for id, action in actions.items() if id.startswith("data-")])
-        self.classes = ClassBar(self.session, actions, room=66)
-        self.present_button = button(actions["present"], "outlined", with_text=True)
-        history, export = (
-            (button(actions[id]) for id in ("undo", "redo")),
-            button(actions["export"], "outlined", with_text=True),
-        )
-        self.top_bar.setLayout(
-            row(
-                self.data_button,
-                self.classes,
-                None,
-                *history,
-                self.present_button,
-                export,
-                spacing=8,
-                margins=(8, 6, 12, 7),
-            )
-        )
-        tools, views = ([button(actions[id]) for id in ids] for ids in (TOOLS, ("zoom-in", "zoom-out", "fit")))
-        self.rail.setLayout(column(*tools, None, *views, spacing=3, margins=(5, 8, 6, 8)))
         self.setCentralWidget(centre := QWidget())
         body = row(self.rail, self.stage, self.sidebar, spacing=0)
         body.setStretch(1, 1)
         centre.setLayout(column(self.top_bar, body, spacing=0))
 
     def _add_changing_menus(self) -> None:
-        file = self.menus.menu("&File")
-        self.recent = QMenu("Open recent", file)
+        file, view = self.menus.menu("&File"), self.menus.menu("&View")
+        self.recent, self.displays = RecentMenu(file, self.documents), DisplayMenu(view, self.presentation.begin)
         file.insertMenu(self.menus.actions["open-test"], self.recent)
-        self.recent.aboutToShow.connect(self._list_recent)
-        self.displays = self.menus.menu("&View/Present on")
-        self.displays.aboutToShow.connect(self._list_displays)
-
-    def _list_recent(self) -> None:
-        self.recent.clear()
-        for path in storage.recent_files():
-            self.recent.addAction(literal(f"{path.name}  ({path.parent.name})"), partial(self.documents.open, path))
-        self.recent.addSeparator()
-        for path in storage.work_set_aside():
-            self.recent.addAction(
-                f"Unsaved work of {path.name[:19].replace('.', ':')}", partial(self.documents.restore, path)
-            )
-        if self.recent.isEmpty():
-            self.recent.addAction("Nothing yet").setEnabled(False)
-
-    def _list_displays(self) -> None:
-        self.displays.clear()
-        for number, screen in enumerate(QGuiApplication.screens(), 1):
-            title = f"Display {number}: {literal(screen.name())} ({screen.size().width()} × {screen.size().height()})"
-            self.displays.addAction(title, partial(self.present, screen))
+        view.addMenu(self.displays)
 
     def _refresh(self) -> None:
         document, history = self.session.document, self.session.history
@@ -153,53 +106,14 @@ class Window(QMainWindow):
     def _show_icons(self) -> None:
         theme = self.session.theme
         self.menus.show_icons(theme)
-        self.data_button.setIcon(icon("database-outline", theme))
+        self.top_bar.show_icon(theme)
         self._show_play_state()
-        for each in self.findChildren(QToolButton):
-            if each.defaultAction() or each is self.data_button:
-                each.setIconSize(
-                    QSize(1, 1) * round((23 if each.parent() is self.rail else 18) * control_scale(theme) ** 0.8)
-                )
+        for button in self.findChildren(QToolButton):
+            if button.defaultAction():
+                button.setIconSize(icon_size(theme, on_rail=button.parent() is self.rail))
 
     def _show_play_state(self) -> None:
         self.menus.actions["play"].setIcon(icon("pause" if self.playback.playing else "play", self.session.theme))
-
-    # Presenting
-
-    @property
-    def presenting(self) -> bool:
-        return self.top_bar.isHidden()
-
-    def toggle_presentation(self) -> None:
-        if not self.presenting:
-            chosen = storage.preferences().value("display")
-            self.present(
-                next((screen for screen in QGuiApplication.screens() if screen.name() == chosen), self.screen())
-            )
-            return
-        self._show_controls(True)
-        self.session.set_theme(self.session.theme.scaled(1))
-        self.showNormal()
-        self.restoreGeometry(self._geometry)
-
-    def present(self, screen: QScreen) -> None:
-        storage.preferences().setValue("display", screen.name())
-        self._geometry, size = self.saveGeometry(), screen.size()
-        self._show_controls(False)
-        self.showNormal()
-        self.setGeometry(screen.geometry())
-        self.showFullScreen()
-        self.session.set_theme(
-            self.session.theme.scaled(max(round(min(size.height() / 600, size.width() / 800), 2), 1.05))
-        )
-
-    def _show_controls(self, shown: bool) -> None:
-        for part in self.menuBar(), self.top_bar, self.sidebar:
-            part.setVisible(shown)
-        self.stage.presenter.setVisible(not shown)
-        for canvas in self.plots.canvases:
-            canvas.put_cursor_away()
-        self.plots.canvases[0].setFocus()
 
     # Small commands
 
@@ -207,8 +121,8 @@ class Window(QMainWindow):
         """Escape puts away a message or the drawing cursor, or else ends the presentation."""
         if self.banner.isVisible():
             self.banner.hide()
-        elif not sum(canvas.put_cursor_away() for canvas in self.plots.canvases) and self.presenting:
-            self.toggle_presentation()
+        elif not sum(canvas.put_cursor_away() for canvas in self.plots.canvases) and self.session.presenting:
+            self.presentation.end()
         self.plots.canvases[0].setFocus()
 
     def choose_theme(self, id: str) -> None:
@@ -216,7 +130,7 @@ class Window(QMainWindow):
         self.session.set_theme(THEMES[id].scaled(self.session.theme.scale))
 
     def choose_learner(self) -> None:
-        panel = self.stage.presenter if self.presenting else self.sidebar.learner
+        panel = self.stage.presenter if self.session.presenting else self.sidebar.learner
         panel.picker.showPopup()
 
     def export_study(self) -> None:
@@ -278,7 +192,7 @@ class Window(QMainWindow):
         key, focused = event.key(), self.focusWidget()
         if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and isinstance(focused, QAbstractButton):
             focused.click()
-        elif self.presenting and key in (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Up):
+        elif self.session.presenting and key in (Qt.Key.Key_Right, Qt.Key.Key_Down, Qt.Key.Key_Left, Qt.Key.Key_Up):
             self.playback.click(1 if key in (Qt.Key.Key_Right, Qt.Key.Key_Down) else -1)  # as some clickers send
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

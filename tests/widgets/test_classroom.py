@@ -217,3 +217,11 @@ def test_other_data_end_a_demonstration_but_not_the_users_own_work(user):
     user.menu("slide-later")
     user.menu("data-moons")
     assert len(user.window.session.document.scenes) == 6 and user.scene.generator.id == "moons"
+
+
+def test_presenting_on_a_chosen_display(user):
+    user.window.displays.aboutToShow.emit()
+    user.window.displays.actions()[0].trigger()
+    assert user.window.isFullScreen() and user.window.stage.presenter.isVisible()
+    user.press("F5")
+    assert not user.window.isFullScreen() and user.window.top_bar.isVisible()

@@ -51,7 +51,7 @@ class RandomUser:
         )
 
     def learner(self):
-        if not self.window.presenting:
+        if not self.window.session.presenting:
             self.user.choose_learner(self.one_of(BUILT_IN))
 
     def control(self):

@@ -280,13 +280,13 @@ def _view(w: Window) -> Iterator[Command]:
             f"Ctrl+F{i + 6}",
             checked=partial(lambda id: s.theme.name == THEMES[id].name, id),
         )
-    yield Command("present", f"-{menu}", "Present", w.toggle_presentation, "F5 Shift+F5", "presentation")
+    yield Command("present", f"-{menu}", "Present", lambda: w.presentation.toggle(), "F5 Shift+F5", "presentation")
 
 
 def _lessons(w: Window) -> Iterator[Command]:
     s, run, menu = w.session, w.playback, "&Lessons"
 
-    def is_lesson() -> bool:
+    def has_other_slides() -> bool:
         return len(s.document.scenes) > 1
 
     for id, title in LESSONS.items():
@@ -320,19 +320,19 @@ def _lessons(w: Window) -> Iterator[Command]:
         menu,
         "Move the slide earlier",
         partial(s.edit_document, "Move slide", slides.move_slide, -1),
-        enabled=is_lesson,
+        enabled=has_other_slides,
     )
     yield Command(
         "slide-later",
         menu,
         "Move the slide later",
         partial(s.edit_document, "Move slide", slides.move_slide, 1),
-        enabled=is_lesson,
+        enabled=has_other_slides,
     )
     yield Command(
         "remove-slide",
         menu,
         "Remove the slide",
         partial(s.edit_document, "Remove slide", slides.remove_slide),
-        enabled=is_lesson,
+        enabled=has_other_slides,
     )

@@ -1,0 +1,53 @@
+"""Presenting: the window fills a display, with large text and few controls."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QByteArray
+from PySide6.QtGui import QGuiApplication, QScreen
+from PySide6.QtWidgets import QWidget
+
+from .plot.plots import Plots
+from .session import Session
+from .storage import preferences
+
+
+class Presentation:
+    """The `presenter` bar takes the place of the `controls`. `Session.presenting` tells whether it has."""
+
+    def __init__(
+        self, window: QWidget, session: Session, plots: Plots, controls: Sequence[QWidget], presenter: QWidget
+    ) -> None:
+        self.window, self.session, self.plots = window, session, plots
+        self.controls, self.presenter = controls, presenter
+        self._geometry_before = QByteArray()
+
+    def toggle(self) -> None:
+        if self.session.presenting:
+            self.end()
+        else:
+            screens = {screen.name(): screen for screen in QGuiApplication.screens()}
+            self.begin(screens.get(str(preferences().value("display")), self.window.screen()))
+
+    def begin(self, screen: QScreen) -> None:
+        preferences().setValue("display", screen.name())
+        self._geometry_before = self.window.saveGeometry()
+        self._show_controls(False)
+        self.window.showNormal()
+        self.window.setGeometry(screen.geometry())
+        self.window.showFullScreen()
+        scale = min(screen.size().height() / 600, screen.size().width() / 800)
+        self.session.set_theme(self.session.theme.scaled(max(round(scale, 2), 1.05)))  # above 1 means presenting
+
+    def end(self) -> None:
+        self._show_controls(True)
+        self.session.set_theme(self.session.theme.scaled(1))
+        self.window.showNormal()
+        self.window.restoreGeometry(self._geometry_before)
+
+    def _show_controls(self, shown: bool) -> None:
+        for part in self.controls:
+            part.setVisible(shown)
+        self.presenter.setVisible(not shown)
+        for canvas in self.plots.canvases:
+            canvas.put_cursor_away()
+        self.plots.canvases[0].setFocus()
