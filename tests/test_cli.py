@@ -47,6 +47,7 @@ def test_list(stpr):
     ("arguments", "cause"),
     [
         ("fit missing.csv", "no such file"),
+        pytest.param(f"fit {'a' * 300}", "neither a file nor", id="a long name"),
         ("fit riply", "neither a file nor"),
         ("fit ripley --learner svn", "no learner"),
         ("fit ripley --set C", "KEY=VALUE"),
@@ -103,3 +104,19 @@ def test_a_missing_system_library_is_named_with_its_command(stpr, monkeypatch):
     monkeypatch.setattr(system_libraries.shutil, "which", lambda program: program == "apt-get")
     status, _, err = stpr()
     assert status == 1 and err.endswith("sudo apt-get install -y libxcb-icccm4\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [("faithful --check perceptron", "second class"), ("andersons-task --check gaussian", "there are none")],
+)
+def test_a_check_that_cannot_be_made_is_no_agreement(stpr, arguments, cause):
+    check = json.loads(stpr("fit", *arguments.split(), "--json")[1])["check"]
+    assert not check["agrees"] and cause in check["message"]
+
+
+def test_patterns_are_expanded_but_brackets_in_a_name_are_kept(stpr):
+    for name in "a1.csv", "a[1].csv":
+        Path(name).write_text("0.5,1.5,a\n2.5,3.5,b\n")
+    rows = json.loads(stpr("fit", "a[1].csv", "*.csv", "--json")[1])
+    assert [row["file"] for row in rows] == ["a[1].csv", "a1.csv", "a[1].csv"]

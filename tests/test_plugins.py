@@ -104,8 +104,9 @@ def test_a_scene_never_runs_its_learner_unasked(stpr):
     save_document(Document((scene_with("ripley", "mine", shift=0.25),)), Path("a.stpr"))
     Path("ran").unlink()
     del LEARNERS["mine"]
-    status, _, err = stpr("fit", "a.stpr")
-    assert status == 2 and "mine.py" in err and not Path("ran").exists()
+    for settings in [], ["--set", "shift=1"]:
+        status, _, err = stpr("fit", "a.stpr", *settings)
+        assert status == 2 and "mine.py" in err and not Path("ran").exists()
     assert json.loads(stpr("fit", "a.stpr", "--plugin", "mine.py", "--json")[1])["params"]["shift"] == 0.25
 
 

@@ -17,12 +17,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     options = parse(sys.argv[1:] if arguments is None else arguments)
 
-    from . import commands
+    from . import commands, printing
 
     try:
         return int(getattr(commands, options.command)(options) or 0)
     except commands.BAD_INPUT as problem:
-        print(f"stpr: {' '.join(str(problem).splitlines())}", file=sys.stderr)
+        printing.note(printing.one_line(problem))
         return 2
     except KeyboardInterrupt:
         return 130

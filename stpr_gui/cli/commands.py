@@ -1,12 +1,12 @@
 """What each command does. Qt and matplotlib are imported only by those that need them."""
 
 import json
-import sys
 from argparse import Namespace
 from dataclasses import fields, replace
 from typing import Any
 
 from ..algorithms import LEARNERS, BadSetting, CannotFit
+from ..algorithms.core.parameters import Configurable
 from ..files.disk import FileProblem
 from ..files.figures import export
 from ..files.figures.options import PRESETS, FigureOptions, layers_named
@@ -20,7 +20,8 @@ from ..scene.evaluation import Evaluator, Outcome, evaluate
 from ..scene.reports import report
 from ..scene.scene import CannotEdit, Scene
 from . import printing
-from .scenes import empty_with, note, opened_with, settings_of
+from .printing import note, one_line
+from .scenes import empty_with, expanded, opened_with, settings_of
 
 BAD_INPUT = FileProblem, CannotFit, BadSetting, CannotEdit
 
@@ -32,30 +33,32 @@ def _fitted(scene: Scene, evaluator: Evaluator | None = None) -> Outcome:
     return outcome
 
 
-def _report(name: str, options: Namespace, plugins: list[Any]) -> dict[str, Any]:
+def _report(name: str, options: Namespace, plugins: list[type[Configurable]]) -> dict[str, Any]:
     opened = opened_with(name, options, plugins)
     note(opened.note and f"{name}: {opened.note}")
     # A scene that was saved in the middle of a run is still fitted to its end.
     outcome = _fitted(replace(opened.document.scene, step=options.step))
-    return report(outcome) | (
-        {"check": {"agrees": outcome.verdict[1], "message": outcome.verdict[0]}} if outcome.verdict else {}
-    )
+    result, reference = report(outcome), outcome.scene.reference
+    if reference is not None:
+        message, agrees = outcome.verdict or (f"The built-in one has no fit. {outcome.fits[reference].refusal}", False)
+        result["check"] = {"agrees": agrees, "message": message}
+    return result
 
 
 def fit(options: Namespace) -> int:
     plugins = [load_plugin(path) for path in options.plugin]
-    names = printing.expanded(options.data)
+    names = expanded(options.data)
     if len(names) == 1 and not options.csv:
         result = _report(names[0], options, plugins)
         print(json.dumps(result) if options.json else printing.report_text(result))
         return 0
-    settings_of(options)
+    settings_of(options)  # a malformed --set is no file's fault
     results = []
     for name in names:
         try:
             results.append({"file": name} | _report(name, options, plugins))
         except BAD_INPUT as problem:
-            results.append({"file": name, "status": "error", "message": " ".join(str(problem).splitlines())})
+            results.append({"file": name, "status": "error", "message": one_line(problem)})
     print(json.dumps(results) if options.json else table_as_csv(printing.marking_table(results)).rstrip("\n"))
     if failed := sum(result["status"] == "error" for result in results):
         note(f"{failed} of {len(results)} could not be fitted; the table says why.")
@@ -126,7 +129,7 @@ def window(options: Namespace) -> int:
             raise
         opened, undecided = empty_with(options, plugins), question.tables
     if reason := obstacle():
-        print(f"stpr: {reason}", file=sys.stderr)
+        note(reason)
         return 1
 
     from ..widgets.application import run

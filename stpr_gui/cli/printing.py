@@ -1,8 +1,7 @@
 """The command line's text."""
 
-import glob
+import sys
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,13 @@ from ..algorithms.core.parameters import Configurable, Options, Part
 from ..scene.reports import plain
 
 
-def expanded(names: Sequence[str]) -> list[str]:
-    """Windows' shells leave *.stpr for the program to expand."""
-    return [found for name in names for found in ([name] if Path(name).exists() else sorted(glob.glob(name)) or [name])]  # noqa: PTH207
+def note(sentence: str) -> None:
+    if sentence:
+        print(f"stpr: {sentence}", file=sys.stderr)
+
+
+def one_line(message: object) -> str:
+    return " ".join(str(message).splitlines())
 
 
 def aligned(rows: Sequence[Sequence[str]], numbers: bool = True) -> str:
@@ -34,13 +37,9 @@ def _brief(value: Any) -> str:
     array = np.array(value, dtype=object)
     if array.size > 12:
         return f"{' × '.join(map(str, array.shape))} numbers (see --json)"
-    return (
-        f"[{', '.join(map(_brief, value))}]"
-        if isinstance(value, list)
-        else f"{value:.6g}"
-        if isinstance(value, float)
-        else str(value)
-    )
+    if isinstance(value, list):
+        return f"[{', '.join(map(_brief, value))}]"
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 def report_text(result: dict[str, Any]) -> str:
@@ -55,10 +54,9 @@ def report_text(result: dict[str, Any]) -> str:
         ),
         *((name, _brief(value)) for name, value in result["values"].items()),
     ]
-    return aligned(
-        rows + ([("check", " ".join(result["check"]["message"].splitlines()))] if "check" in result else []),
-        numbers=False,
-    )
+    if "check" in result:
+        rows.append(("check", one_line(result["check"]["message"])))
+    return aligned(rows, numbers=False)
 
 
 def marking_table(results: list[dict[str, Any]]) -> list[list[str]]:
@@ -68,29 +66,24 @@ def marking_table(results: list[dict[str, Any]]) -> list[list[str]]:
     def cell(key: str, value: Any) -> str:
         if value is None:
             return ""
-        return (
-            _settings(value)
-            if key == "params"
-            else " ".join(value["message"].splitlines())
-            if key == "check"
-            else _brief(value)
-        )
+        if key == "params":
+            return _settings(value)
+        return one_line(value["message"]) if key == "check" else _brief(value)
 
     return [keys, *([cell(key, result.get(key)) for key in keys] for result in results)]
 
 
 def _parameter_entries(kind: type[Configurable]) -> Iterator[dict[str, Any]]:
     for key, parameter in kind.declared.items():
-        entry = {
+        entry: dict[str, Any] = {
             "key": key,
             "default": "auto" if parameter.default is None else plain(parameter.default),
             "allowed": parameter.allowed,
+            "help": parameter.help,
         }
-        yield (
-            entry
-            | {"help": parameter.help}
-            | ({"options": list(parameter.titles)} if isinstance(parameter, Options) else {})
-        )
+        if isinstance(parameter, Options):
+            entry["options"] = list(parameter.titles)
+        yield entry
         for inner in parameter.kinds.values() if isinstance(parameter, Part) else ():
             yield from ({"with": f"{key}={inner.id}"} | entry for entry in _parameter_entries(inner))
 

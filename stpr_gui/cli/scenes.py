@@ -1,8 +1,10 @@
 """Makes the document that a command line describes."""
 
-import sys
+import glob
 from argparse import Namespace
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 
 from ..algorithms import BUILT_IN, LEARNERS, BadSetting, make_learner
 from ..algorithms.core.parameters import Configurable
@@ -11,14 +13,17 @@ from ..files.opening import Opened, open_named, open_test_points
 from ..files.reading.choice import Request
 from ..scene import edits, learner_edits, slides
 from ..scene.scene import Document, Scene
+from .printing import note
 
 
-def note(sentence: str) -> None:
-    if sentence:
-        print(f"stpr: {sentence}", file=sys.stderr)
+def expanded(names: Sequence[str]) -> list[str]:
+    """Windows' shells leave *.stpr for the program to expand."""
+    # A name may have brackets of its own; and pathlib neither globs absolute patterns nor passes over bad names.
+    found = (glob.glob(glob.escape(name)) or glob.glob(name) or [name] for name in names)  # noqa: PTH207
+    return [name for matches in found for name in sorted(matches)]
 
 
-def request_of(options: Namespace) -> Request:
+def _request_of(options: Namespace) -> Request:
     return Request(options.columns, options.label, options.sheet)
 
 
@@ -31,15 +36,13 @@ def settings_of(options: Namespace) -> dict[str, str]:
 def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurable]], adopt: bool) -> Scene:
     settings = settings_of(options)
     of_data = {key.removeprefix("data."): settings.pop(key) for key in list(settings) if key.startswith("data.")}
-    if of_data and scene.generator is None:
-        raise BadSetting(f"data.{next(iter(of_data))} applies only to a generated data set, such as moons.")
-    if of_data and scene.generator:
+    if of_data:
+        if scene.generator is None:
+            raise BadSetting(f"data.{next(iter(of_data))} applies only to a generated data set, such as moons.")
         scene = edits.fit_view(edits.regenerate(scene, scene.generator.replace(**of_data)))
-    for kind in plugins if adopt and not options.learner else ():
-        scene = learner_edits.adopt(scene, kind)
-    same = options.learner in (None, scene.learner.id) and type(scene.learner) is LEARNERS.get(
-        options.learner, type(scene.learner)
-    )
+    if adopt and not options.learner:
+        scene = reduce(learner_edits.adopt, plugins, scene)
+    same = options.learner is None or type(scene.learner) is LEARNERS.get(options.learner)
     learner = scene.learner.replace(**settings) if same else make_learner(options.learner, **settings)
     for key in settings.keys() - learner.settings().keys():
         note(f"{key} has no effect with the other settings.")
@@ -56,7 +59,7 @@ def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurabl
 def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]) -> Opened:
     """The options apply to the current scene of a lesson: its first, or that of --slide."""
     for_counts = options.learner in LEARNERS and LEARNERS[options.learner]().reads_table
-    opened = open_named(name, request_of(options), for_counts)
+    opened = open_named(name, _request_of(options), for_counts)
     document, notes = opened.document, [opened.note]
     if options.slide is not None:
         if not 1 <= options.slide <= len(document.scenes):
@@ -64,7 +67,7 @@ def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]
         document = slides.go_to(document, options.slide - 1)
     scene = _configured(document.scene, options, plugins, adopt=not opened.is_whole)
     if options.test:
-        tested = open_test_points(scene, options.test, replace(request_of(options), sheet=""))
+        tested = open_test_points(scene, options.test, replace(_request_of(options), sheet=""))
         scene, notes = tested.scene, [*notes, tested.note and f"In the test points: {tested.note}"]
     return replace(opened, document=document.with_scene(scene), note=" ".join(filter(None, notes)))
 

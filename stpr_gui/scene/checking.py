@@ -12,12 +12,10 @@ from .run import Run
 def _rule(model: Model, X: Array) -> Array:
     """The scores, without what cannot change a decision: a common term and a positive factor."""
     scores = model.function(X)
-    if model.is_classifier:
-        scores = (
-            scores - scores.mean(axis=1, keepdims=True)
-            if scores.shape[1] > 2
-            else scores[:, -1:] - scores[:, :-1].sum(axis=1, keepdims=True)
-        )
+    if model.is_classifier and scores.shape[1] > 2:
+        scores = scores - scores.mean(axis=1, keepdims=True)
+    elif model.is_classifier and scores.shape[1] == 2:
+        scores = scores[:, 1:] - scores[:, :1]
     return scores / (np.abs(scores).max(initial=0) or 1)
 
 
@@ -25,6 +23,8 @@ def verdict(own: Run, reference: Run) -> tuple[str, bool]:
     """A sentence, and whether the two agree."""
     names = own.learner.title, f"the built-in {reference.learner.short_title or reference.learner.title}"
     X = own.data.X
+    if not len(X):
+        return f"{names[0]} and {names[1]} are compared at the training points, and there are none.", False
     if not (own.learner.curves and reference.learner.curves):
         differing = int(np.count_nonzero(own.last.model.predict(X) != reference.last.model.predict(X)))
         where = f"differ at {differing:,} of" if differing else "agree at all"

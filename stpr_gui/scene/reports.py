@@ -9,7 +9,7 @@ import numpy as np
 from ..algorithms import Learner
 from ..algorithms.core.numbers import number
 from ..algorithms.core.parameters import Number, Options
-from .evaluation import Fit, Outcome
+from .evaluation import Outcome
 
 
 def plain(value: Any) -> Any:
@@ -23,18 +23,17 @@ def plain(value: Any) -> Any:
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def report(outcome: Outcome, fit: Fit | None = None) -> dict[str, Any]:
+def report(outcome: Outcome) -> dict[str, Any]:
     """The object that `stpr fit --json` prints, and that "Export model" saves."""
-    fit = fit or outcome.active
+    fit = outcome.active
     assert fit.model
+    unfinished = fit.model.status == "running"
     return plain(
         {
             "learner": fit.learner.id,
             "params": fit.model.params,
-            "status": "limit" if fit.model.status == "running" else fit.model.status,
-            "message": f"Stopped at step {fit.index}, as the scene was."
-            if fit.model.status == "running"
-            else fit.message,
+            "status": "limit" if unfinished else fit.model.status,
+            "message": f"Stopped at step {fit.index}, before the end of the run." if unfinished else fit.message,
             "n_train": len(outcome.scene.points),
             "classes": fit.model.classes.tolist(),
             "train_error": fit.train.error,

@@ -1,8 +1,8 @@
 """Stands in for a learner whose code is not loaded. Opening a scene never runs code."""
 
-from typing import Any
+from typing import Any, Self
 
-from ..algorithms import CannotFit, Data, Learner
+from ..algorithms import BadSetting, CannotFit, Data, Learner
 
 
 class Unavailable(Learner):
@@ -17,11 +17,20 @@ class Unavailable(Learner):
         super().__init__()
         self.wanted, self.saved, self.needs, self.mistake = wanted, saved, file, mistake
 
-    def check(self, data: Data) -> None:
-        raise CannotFit(
+    @property
+    def _reason(self) -> str:
+        return (
             self.mistake
             or f"This needs the code in {self.needs}. If you trust that file, use Load learner from file, or --plugin."
         )
+
+    def check(self, data: Data) -> None:
+        raise CannotFit(self._reason)
+
+    def replace(self, /, **changes: Any) -> Self:
+        if changes:
+            raise BadSetting(self._reason)
+        return self
 
 
 def saved_form(learner: Learner) -> tuple[str, dict[str, Any], str]:
