@@ -114,3 +114,22 @@ def test_reloading_ends_the_old_process():
     first = load_plugin(written(template())).host._process.popen
     load_plugin("mine.py")
     assert first.wait(timeout=30) != 0
+
+
+def test_a_learner_whose_process_was_just_ended_starts_another():
+    kind = load_plugin(written(template()))
+    kind.host.rest()
+    assert kind().fit(*RIPLEY).status == "converged"
+
+
+def test_predict_decides_even_against_the_classifiers_own_scores():
+    source = """
+import numpy as np
+class Contrary:
+    def fit(self, X, y): pass
+    def predict(self, X): return np.where(X[:, 0] > 0, 2, 1)
+    def decision_function(self, X): return np.tile([3.0, 0.0, -2.0], (len(X), 1))
+classifier = Contrary()
+"""
+    model = load_plugin(written(source))().fit(*clouds(0, classes=3))
+    assert model.predict([[-1, 0], [1, 0]]).tolist() == [1, 2]

@@ -33,9 +33,8 @@ class Predictions(Function):
         if scores is None or scores.shape != chosen.shape or not np.isfinite(scores).all():
             scores = chosen.astype(float)
         else:
-            scores = np.where(
-                chosen, scores.max(axis=1, keepdims=True) * (1 + 1e-12 * np.sign(scores)) + 1e-200, scores
-            )
+            best = scores.max(axis=1, keepdims=True)
+            scores = np.where(chosen, best + 1e-12 * np.abs(best) + 1e-200, scores)
         return scores[:, 1:] - scores[:, :1] if self.classes == 2 else scores
 
     def _own_scores(self, X: Array) -> Array | None:
@@ -99,11 +98,12 @@ def find_contents(module: ModuleType, path: Path) -> type[Learner] | type[Kernel
 
 def describe(kind: type[Learner] | type[Kernel]) -> dict[str, Any]:
     """The class attributes of the window's stand-in. The parameters go without their code."""
-    instance, attributes = kind(), {}
+    instance = kind()
+    attributes: dict[str, Any] = {}
     for key, declared in kind.declared.items():
         attributes[key] = parameter = copy.copy(declared)
         parameter.when, parameter.auto = always, None
-    attributes |= {"title": str(kind.title), "is_kernel": isinstance(instance, Kernel)}  # type: ignore[dict-item]
+    attributes |= {"title": str(kind.title), "is_kernel": isinstance(instance, Kernel)}
     if not isinstance(instance, Learner):
         return attributes
     flags = {name: bool(getattr(instance, name)) for name in ("reads_gaussians", "reads_table", "has_charts")}

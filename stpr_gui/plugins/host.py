@@ -52,6 +52,11 @@ class _Process:
         threading.Thread(target=_listen, args=(self.popen, self.replies), daemon=True).start()
         self.stop = weakref.finalize(self, self.popen.kill)
 
+    @property
+    def is_ready(self) -> bool:
+        """One that has just been stopped may not have ended yet."""
+        return not self.owes_a_reply and self.stop.alive and self.popen.poll() is None
+
 
 def _listen(popen: subprocess.Popen[bytes], replies: queue.SimpleQueue[bytes]) -> None:
     assert popen.stdout
@@ -94,7 +99,7 @@ class Host:
         if process and process.owes_a_reply:
             with suppress(queue.Empty):
                 process.owes_a_reply = not process.replies.get(timeout=SECONDS_TO_FINISH)
-        if process is None or process.owes_a_reply or process.popen.poll() is not None:
+        if process is None or not process.is_ready:
             if process:
                 process.stop()
             process = self._process = _Process()
