@@ -1,4 +1,4 @@
-"""Numbers for other programs: the points, the model, tables of results, and a script that repeats the fit."""
+"""Numbers for other programs: the points, the model, and tables of results."""
 
 import csv
 import io
@@ -9,13 +9,14 @@ from pathlib import Path
 import numpy as np
 
 from ..scene.evaluation import Outcome
-from ..scene.reports import plain, report
+from ..scene.reports import report
 from ..scene.scene import Points, Scene
 from .disk import FileProblem, replacing, write_text
 from .reading.names import as_cell
 from .reading.numerals import is_number
 
 POINT_FORMATS = {".csv": "CSV", ".libsvm": "LIBSVM", ".mat": "STPRtool"}
+_CSV_ENCODING = "utf-8-sig"  # without the mark, Excel garbles accents
 _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
     "\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}", "−": "$-$", "–": "--", "∞": r"$\infty$",
@@ -23,17 +24,17 @@ _LATEX = {c: f"\\{c}" for c in "&%$#_{}"} | {
 }  # fmt: skip
 
 
-def csv_text(rows: Iterable[Sequence[object]], delimiter: str = ",") -> str:
+def _csv_text(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator="\n").writerows(rows)
+    csv.writer(text, lineterminator="\n").writerows(rows)
     return text.getvalue()
 
 
-def points_as_text(scene: Scene, points: Points, delimiter: str = ",") -> str:
+def _points_as_csv(scene: Scene, points: Points) -> str:
     names = [as_cell(name) for name in scene.classes]
     header = [as_cell(name or default, is_header=True) for name, default in zip(scene.axes, Scene.axes, strict=True)]
     rows = ([x, y, names[k]] for (x, y), k in zip(points.xy.tolist(), points.labels.tolist(), strict=True))
-    return csv_text([[*header, "class"]], delimiter) + csv_text(rows, delimiter)
+    return _csv_text([[*header, "class"], *rows])
 
 
 def _numeric_labels(scene: Scene, points: Points) -> list[int]:
@@ -50,7 +51,7 @@ def export_points(scene: Scene, points: Points, path: Path) -> None:
     if not len(points):
         raise FileProblem("There are no points to export.")
     if suffix == ".csv":
-        write_text(path, points_as_text(scene, points), "utf-8-sig")  # without the mark, Excel garbles accents
+        write_text(path, _points_as_csv(scene, points), _CSV_ENCODING)
     elif suffix == ".libsvm":
         rows = zip(_numeric_labels(scene, points), points.xy.tolist(), strict=True)
         write_text(path, "".join(f"{label} 1:{x!r} 2:{y!r}\n" for label, (x, y) in rows))
@@ -70,7 +71,7 @@ def export_model(outcome: Outcome, path: Path) -> None:
 
 
 def table_as_csv(rows: Sequence[Sequence[str]]) -> str:
-    return csv_text([[cell if is_number(cell) or not cell else as_cell(cell) for cell in row] for row in rows])
+    return _csv_text([[cell if is_number(cell) or not cell else as_cell(cell) for cell in row] for row in rows])
 
 
 def table_as_latex(rows: Sequence[Sequence[str]]) -> str:
@@ -86,59 +87,10 @@ def table_as_latex(rows: Sequence[Sequence[str]]) -> str:
 
 
 def export_table(rows: Sequence[Sequence[str]], path: Path) -> None:
-    if path.suffix.lower() not in (".csv", ".tex"):
-        raise FileProblem(f"Tables are exported as .csv or .tex, not as “{path.name}”.")
-    if path.suffix.lower() == ".tex":
+    suffix = path.suffix.lower()
+    if suffix == ".csv":
+        write_text(path, table_as_csv(rows), _CSV_ENCODING)
+    elif suffix == ".tex":
         write_text(path, table_as_latex(rows))
     else:
-        write_text(path, table_as_csv(rows), "utf-8-sig")
-
-
-def python_script(outcome: Outcome) -> str:
-    """A script that holds the data and repeats the active learner's fit."""
-    scene, fit = outcome.scene, outcome.active
-    if fit.model is None or fit.run is None:
-        raise FileProblem(f"There is no fit to copy. {fit.message}")
-    data, plugin = fit.run.data, fit.learner.plugin_file()
-    lines = [
-        "import numpy as np",
-        "",
-        f"from stpr_gui.algorithms import {'Gaussian, ' * bool(data.gaussians)}make_learner",
-        "",
-    ]
-    if plugin:
-        lines[3:] = ["from stpr_gui.plugins import load_plugin", "", f"load_plugin({plugin!r})"]
-    inputs = []
-    if len(data.X):
-        lines.append(f"X = np.array({data.X.tolist()!r})")
-        lines.append(f"y = np.array({data.y.tolist()!r})  # 0, 1… stand for {data.classes.tolist()!r}")
-        inputs += ["X", "y"]
-    if data.gaussians:
-        lines += [
-            "gaussians = [",
-            *(f"    Gaussian({g.mean.tolist()}, {g.covariance.tolist()}, {g.label})," for g in data.gaussians),
-            "]",
-        ]
-        inputs.append("gaussians=gaussians")
-    if data.table is not None:
-        lines.append(f"table = {data.table.counts.tolist()!r}")
-        inputs.append("table=table")
-    settings = {
-        key: plain(value)
-        for key, value in fit.model.params.items()
-        if key != "max_steps" or fit.learner.settings()[key]
-    }
-    lines += [
-        "",
-        f"learner = make_learner({', '.join([repr(fit.learner.id), *(f'{k}={v!r}' for k, v in settings.items())])})",
-    ]
-    if fit.index == fit.run.last_index:
-        lines.append(f"model = learner.fit({', '.join(inputs)})")
-    else:
-        lines.append(
-            f"model = next(step for i, step in enumerate(learner.steps({', '.join(inputs)})) if i == {fit.index}).model"
-        )
-    lines.append("print(model.status, model.values)")
-    if fit.model.is_classifier and len(scene.points):
-        lines.append('print("training error:", np.mean(model.predict(X) != y))')
-    return "\n".join(lines) + "\n"
+        raise FileProblem(f"Tables are exported as .csv or .tex, not as “{path.name}”.")

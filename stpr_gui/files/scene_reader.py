@@ -59,6 +59,10 @@ def _numbers(value: Any, key: str, dimensions: int, limit: float = LARGEST_COORD
     return array.astype(float)
 
 
+def _number(value: Any, key: str, limit: float = LARGEST_COORDINATE) -> float:
+    return float(_numbers(value, key, 0, limit).sum())
+
+
 def _text(value: Any, key: str) -> str:
     _require(isinstance(value, str) and len(value) <= 5000, f"“{key}” is not a text of up to 5,000 characters")
     return "".join(letter for letter in value if letter.isprintable() or letter in "\n\u00a0\u200c\u200d")
@@ -114,7 +118,7 @@ def _study(entry: Any) -> Study:
     kind, measure = _get(entry, "kind", str, Study.kind), _get(entry, "measure", str, Study.measure)
     folds, keys = _index(entry, "folds", 21, Study.folds), _names(entry, "keys", ())
     _require(kind in STUDIES and measure in MEASURES and folds > 1 and len(keys) <= 2, "its “study” is unknown")
-    return Study(kind, measure, folds, keys, float(_numbers(entry.get("threshold", 0), "threshold", 0, np.inf).sum()))
+    return Study(kind, measure, folds, keys, _number(entry.get("threshold", 0), "threshold", np.inf))
 
 
 def _view(entry: Any) -> View:
@@ -125,14 +129,17 @@ def _view(entry: Any) -> View:
 
 
 def _costs(entry: Any) -> Costs:
-    priors, losses = (
-        _numbers(_get(entry, "priors", list, []), "priors", 1),
-        _numbers(_get(entry, "losses", list, []), "losses", 2),
-    )
-    reject = None if entry.get("reject") is None else float(_numbers(entry["reject"], "reject", 0).sum())
+    priors = _numbers(_get(entry, "priors", list, []), "priors", 1)
+    losses = _numbers(_get(entry, "losses", list, []), "losses", 2)
+    reject = None if entry.get("reject") is None else _number(entry["reject"], "reject")
     _require((priors > 0).all() and (losses >= 0).all() and (reject or 0) >= 0, "a prior or a cost is out of range")
     _require(losses.size == len(losses) ** 2, "“losses” is not square")
     return Costs(tuple(priors.tolist()), tuple(map(tuple, losses.tolist())), reject)
+
+
+def _table(entry: Any) -> CountTable:
+    counts = _numbers(entry.get("counts"), "counts", 2)
+    return CountTable(counts, _names(entry, "rows", ()), _names(entry, "columns", ()))
 
 
 def _scene(entry: Any, sets: list[Points]) -> Scene:
@@ -164,11 +171,7 @@ def _scene(entry: Any, sets: list[Points]) -> Scene:
         earlier=tuple(map(points, earlier)),
         gaussians=_gaussians(entry, "gaussians", len(classes)),
         source=_gaussians(entry, "source", len(classes)),
-        table=CountTable(
-            _numbers(table.get("counts"), "counts", 2), _names(table, "rows", ()), _names(table, "columns", ())
-        )
-        if table
-        else None,
+        table=_table(table) if table else None,
         generator=GENERATORS[generator["id"]](**_settings(generator)) if generator else None,
         costs=_costs(_get(entry, "costs", dict, {})),
         shown=tuple(
@@ -204,10 +207,8 @@ def parse_document(data: bytes, name: str) -> Document:
                 f"{name} has format version {version}, and this STPR reads up to version {VERSION}; update STPR."
             )
         _require(version == VERSION, "it has no valid “version”")
-        sets, scenes = (
-            [_points(rows) for rows in _get(contents, "point_sets", list, [])],
-            _get(contents, "scenes", list, []),
-        )
+        sets = [_points(rows) for rows in _get(contents, "point_sets", list, [])]
+        scenes = _get(contents, "scenes", list, [])
         _require(0 < len(scenes) <= limits.MOST_SCENES, f"it needs 1 to {limits.MOST_SCENES} scenes")
         title = _text(_get(contents, "title", str, ""), "title")
         return go_to(

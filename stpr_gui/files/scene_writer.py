@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from ..scene.unavailable import saved_form
 from .disk import replacing, require_size
 
 FORMAT, VERSION = "stpr", 1
+_WIDTH = 110
 
 
 def _learner_entry(entry: Shown) -> dict[str, Any]:
@@ -52,37 +54,29 @@ def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
     }
 
 
+def _point_lines(points: Points, indent: str) -> Iterator[str]:
+    yield "["
+    for start in range(0, len(points), 2000):
+        part = points[start : start + 2000]
+        rows = zip(part.xy.tolist(), part.labels.tolist(), strict=True)
+        yield "," * bool(start) + ",".join(f"\n{indent}  [{x!r}, {y!r}, {k}]" for (x, y), k in rows)
+    yield f"\n{indent}]"
+
+
 def _lines(value: Any, indent: str = "") -> Iterator[str]:
     """Indented JSON, in which anything short, and every point, takes one line."""
-    inner = indent + "  "
     if isinstance(value, Points):
-        yield "["
-        for start in range(0, len(value), 2000):
-            part = value[start : start + 2000]
-            rows = (
-                f"\n{inner}[{x!r}, {y!r}, {k}]"
-                for (x, y), k in zip(part.xy.tolist(), part.labels.tolist(), strict=True)
-            )
-            yield "," * bool(start) + ",".join(rows)
-        yield f"\n{indent}]"
+        yield from _point_lines(value, indent)
         return
-    items = (
-        list(value.items())
-        if isinstance(value, dict)
-        else [(None, item) for item in value]
-        if isinstance(value, list | tuple)
-        else []
-    )
-    if not items or (
-        len(short := json.dumps(value, ensure_ascii=False, default=lambda _: " " * 200)) + len(indent) < 110
-    ):
-        yield short if items else json.dumps(value, ensure_ascii=False)
+    flat = json.dumps(value, ensure_ascii=False, default=lambda points: " " * _WIDTH)  # points never fit on a line
+    if not isinstance(value, dict | list | tuple) or len(indent + flat) < _WIDTH:
+        yield flat
         return
-    brackets = "{}" if isinstance(value, dict) else "[]"
-    for i, (key, item) in enumerate(items):
-        yield f"{',' if i else brackets[0]}\n{inner}" + ("" if key is None else f'"{key}": ')
-        yield from _lines(item, inner)
-    yield f"\n{indent}{brackets[1]}"
+    keys, items = ([f'"{key}": ' for key in value], value.values()) if isinstance(value, dict) else (repeat(""), value)
+    for i, (key, item) in enumerate(zip(keys, items, strict=False)):
+        yield f"{',' if i else flat[0]}\n{indent}  {key}"
+        yield from _lines(item, indent + "  ")
+    yield f"\n{indent}{flat[-1]}"
 
 
 def save_document(document: Document, path: Path) -> None:

@@ -1,5 +1,6 @@
 """Figures and numbers, to files and to the clipboard. Each is of the scene as it is now, never of an older fit."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from ...files import numbers
 from ...files.disk import FileProblem
 from ...files.figures.export import export_figure, lesson_sheets, png_of, run_sheets, scene_sheet
 from ...files.figures.options import FigureOptions
+from ...files.script import python_script
 from ...picture.overlay import viewport_of
 from ...picture.sheet import Sheet
 from ...picture.studies import study_picture
@@ -39,6 +41,10 @@ class Exports(Commands):
     def _outcome(self) -> Outcome:
         return in_background(self.window, "Fitting…", partial(self.live.evaluator.fork(), self.session.scene))
 
+    def _write(self, path: Path, export: Callable[[Path], None]) -> None:
+        in_background(self.window, f"Writing {path.name}…", partial(export, path))
+        self.banner.tell(f"Exported {path.name}.")
+
     def _ask(self, dialog: ExportDialog) -> tuple[str, FigureOptions, Path]:
         choose(dialog.kind, self.kind)
         if not dialog.ask():
@@ -62,16 +68,12 @@ class Exports(Commands):
         sheet = partial(scene_sheet, scene, evaluator=evaluator.fork())
         kind, options, path = self._ask(ExportDialog(self.window, scene, sheet, kinds, self.options, list(LAYERS)))
 
-        def write() -> None:
+        def sheets() -> list[Sheet]:
             if kind in RUN_TITLES:
-                export_figure(run_sheets(scene, options, evaluator), options, path, steady=True)
-            else:
-                export_figure(
-                    lesson_sheets(document, options) if kind in LESSON_TITLES else [sheet(options)], options, path
-                )
+                return run_sheets(scene, options, evaluator)
+            return lesson_sheets(document, options) if kind in LESSON_TITLES else [sheet(options)]
 
-        in_background(self.window, f"Writing {path.name}…", write)
-        self.banner.tell(f"Exported {path.name}.")
+        self._write(path, lambda path: export_figure(sheets(), options, path, steady=kind in RUN_TITLES))
 
     @command
     def study(self, finding: Finding | None) -> None:
@@ -83,8 +85,7 @@ class Exports(Commands):
             return Sheet([partial(study_picture, finding, outcome)], 0.62, title=options.title or "")
 
         _, options, path = self._ask(ExportDialog(self.window, outcome.scene, sheet, FORMAT_TITLES, self.options, []))
-        in_background(self.window, f"Writing {path.name}…", partial(export_figure, [sheet(options)], options, path))
-        self.banner.tell(f"Exported {path.name}.")
+        self._write(path, partial(export_figure, [sheet(options)], options))
 
     @command
     def copy_figure(self) -> None:
@@ -97,26 +98,19 @@ class Exports(Commands):
     def points(self, test: bool = False) -> None:
         scene = self.session.scene
         path = self.path_to_write("Export points", numbers.POINT_FORMATS, f"{scene.title or 'points'}{' test' * test}")
-        in_background(
-            self.window,
-            f"Writing {path.name}…",
-            partial(numbers.export_points, scene, scene.test if test else scene.points, path),
-        )
-        self.banner.tell(f"Exported {path.name}.")
+        self._write(path, partial(numbers.export_points, scene, scene.test if test else scene.points))
 
     @command
     def model(self) -> None:
         outcome, path = self._outcome(), self.path_to_write("Export model", {".json": "JSON"})
-        in_background(self.window, f"Writing {path.name}…", partial(numbers.export_model, outcome, path))
-        self.banner.tell(f"Exported {path.name}.")
+        self._write(path, partial(numbers.export_model, outcome))
 
     @command
     def table(self) -> None:
         rows, path = comparison(self._outcome()), self.path_to_write("Export table", {".csv": "CSV", ".tex": "LaTeX"})
-        numbers.export_table(rows, path)
-        self.banner.tell(f"Exported {path.name}.")
+        self._write(path, partial(numbers.export_table, rows))
 
     @command
     def copy_python(self) -> None:
-        QGuiApplication.clipboard().setText(numbers.python_script(self._outcome()))
+        QGuiApplication.clipboard().setText(python_script(self._outcome()))
         self.banner.tell("A script that repeats this fit is on the clipboard.")

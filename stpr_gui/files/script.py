@@ -1,0 +1,52 @@
+"""A Python script that holds a scene's data and repeats the active learner's fit."""
+
+from ..algorithms import Data
+from ..scene.evaluation import Outcome
+from ..scene.reports import plain
+from .disk import FileProblem
+
+
+def _imports(data: Data, plugin: str) -> list[str]:
+    names = "Gaussian, make_learner" if data.gaussians else "make_learner"
+    loading = ["from stpr_gui.plugins import load_plugin", "", f"load_plugin({plugin!r})"] if plugin else [""]
+    return ["import numpy as np", "", f"from stpr_gui.algorithms import {names}", *loading]
+
+
+def _inputs(data: Data) -> dict[str, str]:
+    """Each argument of `fit`, with the statement that defines it."""
+    inputs = {}
+    if len(data.X):
+        inputs["X"] = f"X = np.array({data.X.tolist()!r})"
+        inputs["y"] = f"y = np.array({data.y.tolist()!r})  # 0, 1… stand for {data.classes.tolist()!r}"
+    if data.gaussians:
+        rows = (f"    Gaussian({g.mean.tolist()}, {g.covariance.tolist()}, {g.label}),\n" for g in data.gaussians)
+        inputs["gaussians=gaussians"] = f"gaussians = [\n{''.join(rows)}]"
+    if data.table is not None:
+        inputs["table=table"] = f"table = {data.table.counts.tolist()!r}"
+    return inputs
+
+
+def python_script(outcome: Outcome) -> str:
+    fit = outcome.active
+    if fit.model is None or fit.run is None:
+        raise FileProblem(f"There is no fit to copy. {fit.message}")
+    inputs = _inputs(fit.run.data)
+    settings = [
+        f"{key}={plain(value)!r}"
+        for key, value in fit.model.params.items()
+        if key != "max_steps" or fit.learner.settings()[key]
+    ]
+    arguments = ", ".join(inputs)
+    lines = [
+        *_imports(fit.run.data, fit.learner.plugin_file()),
+        *inputs.values(),
+        "",
+        f"learner = make_learner({', '.join([repr(fit.learner.id), *settings])})",
+        f"model = learner.fit({arguments})"
+        if fit.index == fit.run.last_index
+        else f"model = next(step for i, step in enumerate(learner.steps({arguments})) if i == {fit.index}).model",
+        "print(model.status, model.values)",
+    ]
+    if fit.model.is_classifier and "X" in inputs:
+        lines.append('print("training error:", np.mean(model.predict(X) != y))')
+    return "\n".join(lines) + "\n"
