@@ -95,6 +95,8 @@ def hold_out(scene: Scene, share: float) -> Scene:
     held = np.sort(np.concatenate([rng.permutation(own)[: round(share * len(own))] for own in members]))
     if not len(held):
         raise CannotEdit("There are too few points to hold any out.")
+    if len(scene.test) + len(held) > MOST_POINTS:
+        raise CannotEdit(f"A scene holds at most {MOST_POINTS:,} test points.")
     return replace(erase_points(scene, held), test=scene.test + scene.points[held], hidden=scene.hidden - {"test"})
 
 
@@ -156,10 +158,8 @@ def with_data_of(scene: Scene, loaded: Scene) -> Scene:
         needs_gaussians = not loaded.gaussians and not _accepts(learner, [0, 1]) and _accepts(type(learner)(), [0, 1])
         return type(learner)() if needs_gaussians else learner.automatic()
 
-    shown, hidden = (
-        tuple(replace(entry, learner=adapted(entry.learner)) for entry in scene.shown),
-        scene.hidden - {"points", "gaussians"},
-    )
+    shown = tuple(replace(entry, learner=adapted(entry.learner)) for entry in scene.shown)
+    hidden = scene.hidden - {"points", "gaussians"}
     result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption, study=scene.study)
     unsuited = (
         (loaded.table is not None and not result.learner.reads_table)

@@ -10,16 +10,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from stpr_gui.files.disk import FileProblem
-from stpr_gui.files.numbers import python_script, table_as_csv, table_as_latex
+from stpr_gui.files.numbers import table_as_csv, table_as_latex
 from stpr_gui.files.opening import open_file
 from stpr_gui.files.scene_reader import parse_document
 from stpr_gui.files.scene_writer import save_document
+from stpr_gui.files.script import python_script
 from stpr_gui.picture.sheet import sheet_of
 from stpr_gui.picture.themes import LIGHT
+from stpr_gui.scene.edits import hold_out
 from stpr_gui.scene.evaluation import evaluate
 from stpr_gui.scene.learner_edits import with_learner
 from stpr_gui.scene.reports import plain, report
-from stpr_gui.scene.scene import Document
+from stpr_gui.scene.scene import MOST_POINTS, CannotEdit, Document, Points
 from tests.samples import ROOT, clouds, scene_with, short_name, variants
 
 VERSION_1 = ROOT / "tests/files/version-1.stpr"
@@ -114,3 +116,9 @@ def test_names_stay_text_in_tables():
     rows = [["Learner", "Error (%)"], ["=1+1", "-1.5"], ["50% & _more_ $x$ σ", "2"]]
     assert "'=1+1,-1.5" in table_as_csv(rows)
     assert r"50\% \& \_more\_ \$x\$ $\sigma$ & 2 \\" in table_as_latex(rows)
+
+
+def test_holding_out_never_makes_more_test_points_than_a_file_may_have():
+    full = Points(np.zeros((MOST_POINTS, 2)), np.zeros(MOST_POINTS, dtype=int))
+    with pytest.raises(CannotEdit, match="500,000 test points"):
+        hold_out(replace(scene_with("ripley"), test=full), 0.3)
