@@ -1,4 +1,4 @@
-"""Draws Pictures with matplotlib, as widgets/painting.py does with Qt. Axes are in the picture's pixels."""
+"""Draws Pictures with matplotlib, as widgets/plot/painting.py does with Qt. Axes are in the picture's pixels."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -15,9 +15,11 @@ from ...algorithms.core.numbers import Array
 from ...picture.primitives import Colour, Fill, Markers, Picture, Primitive, Stroke
 from ...picture.shapes import SHAPES
 from ...picture.themes import Theme, faded, mixed
+from .options import FONT
 
 POINTS_PER_PIXEL = 0.75
-FONT = "DejaVu Sans"
+
+Paint = Callable[[Colour | None], Colour | str]
 
 
 @cache
@@ -47,11 +49,35 @@ def _rings(outline: Array) -> Path:
 @cache
 def _marker(shape: str) -> tuple[Path | str, float]:
     """matplotlib scales a marker to its widest coordinate; this also gives the factor that undoes that."""
+    if shape == "circle":
+        return "o", 1.0
     corners = SHAPES[shape]
-    return (
-        ("o", 1.0)
-        if shape == "circle"
-        else (Path(np.vstack([corners, corners[:1]]), closed=True), 2 * np.abs(corners).max())
+    return Path(np.vstack([corners, corners[:1]]), closed=True), 2 * np.abs(corners).max()
+
+
+def _stroke_line(stroke: Stroke, pixels: Array, paint: Paint) -> Line2D:
+    return Line2D(
+        *pixels.T,
+        color=paint(stroke.colour),
+        linewidth=stroke.width * POINTS_PER_PIXEL,
+        linestyle=(0, stroke.dashes) if stroke.dashes else "-",
+        solid_joinstyle="round",
+        solid_capstyle="round",
+    )
+
+
+def _marker_line(markers: Markers, pixels: Array, paint: Paint) -> Line2D:
+    symbol = markers.symbol
+    marker, stretch = _marker(symbol.shape)
+    return Line2D(
+        *pixels.T,
+        linestyle="none",
+        marker=marker,
+        snap=False,
+        markersize=symbol.size * stretch * POINTS_PER_PIXEL,
+        markerfacecolor=paint(symbol.fill),
+        markeredgecolor=paint(symbol.edge),
+        markeredgewidth=symbol.edge_width * POINTS_PER_PIXEL if symbol.edge else 0,
     )
 
 
@@ -66,45 +92,20 @@ def draw_primitives(
     last_solid_fill = 0
     for order, item in enumerate(primitives):
         if isinstance(item, Fill) and len(item.outline):
-            first_of_all = item.colour[3] == 1 and order == last_solid_fill + 1
-            last_solid_fill += first_of_all
+            last_solid_fill += item.colour[3] == 1 and order == last_solid_fill + 1
             depth = last_solid_fill + 0.5 if opaque and item.colour[3] < 1 else order  # or it would hide the lines
             axes.add_artist(
                 PathPatch(_rings(to_pixels(item.outline)), facecolor=paint(item.colour), linewidth=0, zorder=depth)
             )
         elif isinstance(item, Stroke) and len(item.line):
-            line = Line2D(
-                *to_pixels(item.line).T, color=paint(item.colour), linewidth=item.width * POINTS_PER_PIXEL, zorder=order
-            )
-            line.set(
-                linestyle=(0, item.dashes) if item.dashes else "-", solid_joinstyle="round", solid_capstyle="round"
-            )
-            axes.add_artist(line)
+            axes.add_artist(_stroke_line(item, to_pixels(item.line), paint)).set_zorder(order)
         elif isinstance(item, Markers) and len(item.xy):
-            symbol, (marker, stretch) = item.symbol, _marker(item.symbol.shape)
-            line = Line2D(*to_pixels(item.xy).T, linestyle="none", marker=marker, zorder=order, snap=False)
-            line.set(markersize=symbol.size * stretch * POINTS_PER_PIXEL, markerfacecolor=paint(symbol.fill))
-            line.set(
-                markeredgecolor=paint(symbol.edge),
-                markeredgewidth=symbol.edge_width * POINTS_PER_PIXEL * bool(symbol.edge),
-            )
-            axes.add_artist(line)
+            axes.add_artist(_marker_line(item, to_pixels(item.xy), paint)).set_zorder(order)
         elif not isinstance(item, Fill | Stroke | Markers):
             x, y = to_pixels(item.at)
             box = item.backdrop and {"boxstyle": "round,pad=0.2", "facecolor": paint(item.backdrop), "linewidth": 0}
-            size = item.size * POINTS_PER_PIXEL
-            axes.text(
-                x,
-                y - item.lift,
-                item.text,
-                color=paint(item.colour),
-                size=size,
-                ha="center",
-                va="center_baseline",
-                bbox=box,
-                zorder=order,
-                clip_on=True,
-            )
+            text = axes.text(x, y - item.lift, item.text, ha="center", va="center_baseline", bbox=box, clip_on=True)
+            text.set(color=paint(item.colour), size=item.size * POINTS_PER_PIXEL, zorder=order)
 
 
 def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> None:

@@ -19,7 +19,7 @@ from ...picture.sheet import Sheet, sheet_of
 from ...scene.evaluation import Evaluator, evaluate
 from ...scene.scene import Document, Scene
 from ..disk import FileProblem, replacing
-from .options import MOST_PIXELS, PIXELS_PER_INCH, FigureOptions
+from .options import FONT, MOST_PIXELS, PIXELS_PER_INCH, FigureOptions
 
 if TYPE_CHECKING:
     from .page import Layout
@@ -29,9 +29,10 @@ MOST_FRAMES = 60
 GIF_WIDTH = 800
 
 _STYLE = {
-    "font.family": "DejaVu Sans",
+    "font.family": FONT,
     "text.parse_math": False,  # users' text stays text
     "pdf.fonttype": 42,
+    # matplotlib takes 2 s to measure the whole font for this. Type 3 is quick, but publishers often refuse it.
     "ps.fonttype": 42,
     "svg.fonttype": "none",
     "svg.hashsalt": "stpr",

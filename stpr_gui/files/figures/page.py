@@ -42,12 +42,10 @@ class Layout:
         self.width = options.width / options.units_per_inch * PIXELS_PER_INCH
         self.edge, self.inner = 0.6 * em, self.width - 1.2 * em
         self.columns = len(sheet.plots) if len(sheet.plots) <= 3 else math.ceil(len(sheet.plots) / 2)
-        guess = self.inner / self.columns - 5 * em
+        guess = self.inner / self.columns - 5 * em  # the margins and the legend are found from drafts of this width
         drafts = [plot(self.theme, guess, guess * sheet.aspect) for each in sheets for plot in each.plots]
+        self.margins = left, right, above, below = _margins(drafts, self.theme)
         drafts += [chart(self.theme, guess, guess) for each in sheets for chart, _ in each.charts if each.tall_charts]
-        self.margins = left, right, above, below = _margins(
-            drafts[: sum(len(each.plots) for each in sheets)], self.theme
-        )
         self.legend: Legend = {
             name: sample for draft in drafts for name, sample in draft.legend.items() if options.legend
         }
@@ -67,6 +65,7 @@ class Layout:
         else:
             self.height = options.height / options.units_per_inch * PIXELS_PER_INCH
             self.columns = columns_for(len(sheet.plots), self.inner, self.height - around, sheet.aspect)
+        self.caption_top = self.height - self.edge - self.caption_height
         self.cell = (
             (self.inner - left) / self.columns,
             (self.height - around) / math.ceil(len(sheet.plots) / self.columns),
@@ -80,63 +79,50 @@ class Layout:
         return wrapped(sheet.title, 1.25 * self.theme.text_size, self.inner)
 
     def figure(self, sheet: Sheet, opaque: bool = False) -> Figure:
-        theme, em = self.theme, self.theme.text_size
         size = self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH
-        figure = Figure(size, facecolor="none" if self.options.transparent else theme.paper)
+        figure = Figure(size, facecolor="none" if self.options.transparent else self.theme.paper)
+        self._draw_plots(figure, sheet, opaque)
+        self._draw_charts(figure, sheet, opaque)
+        self._draw_words(figure, sheet, opaque)
+        return figure
+
+    def _draw_plots(self, figure: Figure, sheet: Sheet, opaque: bool) -> None:
         left, right, above, below = self.margins
+        width, height = self.cell[0] - right, self.cell[1] - above - below
         for i, plot in enumerate(sheet.plots):
             row, column = divmod(i, self.columns)
-            width, height = self.cell[0] - right, self.cell[1] - above - below
-            axes = self._axes(
-                figure,
-                self.edge + column * self.cell[0] + left,
-                self.plots_top + row * self.cell[1] + above,
-                width,
-                height,
-            )
-            picture = plot(theme, width, height)
+            x, y = self.edge + column * self.cell[0] + left, self.plots_top + row * self.cell[1] + above
+            picture = plot(self.theme, width, height)
             if column:  # the views are linked, so a row shares its vertical axis
                 picture = replace(picture, y=Axis("", tuple((value, "") for value, _ in picture.y.ticks)))
-            draw_picture(axes, picture, theme, opaque)
+            draw_picture(self._axes(figure, x, y, width, height), picture, self.theme, opaque)
 
-        small, x = theme.scaled(CHART_TEXT * theme.scale), self.edge
-        top = self.height - self.edge - self.caption_height - self.chart_height
+    def _draw_charts(self, figure: Figure, sheet: Sheet, opaque: bool) -> None:
+        small, em = self.theme.scaled(CHART_TEXT * self.theme.scale), self.theme.text_size
+        x, top = self.edge, self.caption_top - self.chart_height
         for chart, share in sheet.charts:
             room = self.inner * share / sum(share for _, share in sheet.charts)
-            chart_left, chart_right, above, below = _margins([chart(small, room - 3 * em, 6 * em)], small)
-            width, height = max(room - chart_left - chart_right, em), self.chart_height - above - below - 0.4 * em
-            draw_picture(
-                self._axes(figure, x + chart_left, top + above, width, height),
-                chart(small, width, height),
-                small,
-                opaque,
-            )
+            left, right, above, below = _margins([chart(small, room - 3 * em, 6 * em)], small)
+            width, height = max(room - left - right, em), self.chart_height - above - below - 0.4 * em
+            axes = self._axes(figure, x + left, top + above, width, height)
+            draw_picture(axes, chart(small, width, height), small, opaque)
             x += room
 
+    def _draw_words(self, figure: Figure, sheet: Sheet, opaque: bool) -> None:
+        """The legend, the title and the caption."""
+        theme, em, left = self.theme, self.theme.text_size, self.margins[0]
         page = self._axes(figure, 0, 0, self.width, self.height)
         page.set(xlim=(0, self.width), ylim=(self.height, 0))
         page.set_axis_off()
+        legend, _ = lay_out_legend(self.legend, self.inner - left, theme, text_width)
         corner = np.array([self.edge + left, self.edge + self.title_height])
-        draw_primitives(
-            page,
-            lay_out_legend(self.legend, self.inner - left, theme, text_width)[0],
-            lambda xy: xy + corner,
-            theme,
-            opaque,
-        )
+        draw_primitives(page, legend, lambda xy: xy + corner, theme, opaque)
         points = em * POINTS_PER_PIXEL
         for i, line in enumerate(self.title_lines(sheet)):
-            page.text(
-                self.width / 2,
-                self.edge + (1.75 * i + 1.2) * em,
-                line,
-                size=1.25 * points,
-                ha="center",
-                color=theme.ink,
-            )
+            y = self.edge + (1.75 * i + 1.2) * em
+            page.text(self.width / 2, y, line, size=1.25 * points, ha="center", color=theme.ink)
         for i, line in enumerate(wrapped(sheet.caption, em, self.inner)):
-            page.text(self.edge, top + self.chart_height + (1.45 * i + 1.15) * em, line, size=points, color=theme.ink)
-        return figure
+            page.text(self.edge, self.caption_top + (1.45 * i + 1.15) * em, line, size=points, color=theme.ink)
 
     def _axes(self, figure: Figure, x: float, y: float, width: float, height: float) -> Axes:
         box = x / self.width, 1 - (y + height) / self.height, width / self.width, height / self.height

@@ -1,10 +1,11 @@
 """STPRtool's .mat files: point sets (X, y), Gaussian sets (Mean, Cov, y), and structures that hold them."""
 
 import io
+import struct
 import subprocess
 import sys
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from .table import Column, Table
 
 SECONDS_ALLOWED = 20
 _COMPRESSED = 15
+_PIECE = 16_384  # bytes, which unpack to 17 MB at the most
 
 
 @dataclass(frozen=True)
@@ -27,14 +29,17 @@ class GaussianSet:
 
 
 def _require_unpacked_size(data: bytes, name: str) -> None:
-    order, position, total = "little" if data[126:128] == b"IM" else "big", 128, 0
-    while position + 8 <= len(data):
-        kind, size = (int.from_bytes(data[at : at + 4], order) for at in (position, position + 4))  # type: ignore[arg-type]
-        stream = zlib.decompressobj()
-        for start in range(position + 8, min(position + 8 + size, len(data)) * (kind == _COMPRESSED), 16_384):
-            total += len(stream.decompress(data[start : min(start + 16_384, position + 8 + size)]))
-            require_size(total, name, unpacked=True)
-        position += 8 + size
+    """After its header, the file is a row of variables, each with a tag that gives its kind and size."""
+    tag, position, total = struct.Struct("<II" if data[126:128] == b"IM" else ">II"), 128, 0
+    while position + tag.size <= len(data):
+        kind, size = tag.unpack_from(data, position)
+        body = memoryview(data)[position + tag.size :][:size]
+        if kind == _COMPRESSED:
+            stream = zlib.decompressobj()
+            for start in range(0, len(body), _PIECE):
+                total += len(stream.decompress(body[start : start + _PIECE]))
+                require_size(total, name, unpacked=True)
+        position += tag.size + size
 
 
 def _arrays(data: bytes, name: str) -> dict[str, Array]:
@@ -49,9 +54,12 @@ def _arrays(data: bytes, name: str) -> dict[str, Array]:
     return {key.removeprefix("/"): array for key, array in np.load(io.BytesIO(output), allow_pickle=False).items()}
 
 
+def _y(arrays: dict[str, Array], prefix: str) -> Array | None:
+    return next((arrays[prefix + key] for key in ("y", "Y", "I") if prefix + key in arrays), None)
+
+
 def _labels(arrays: dict[str, Array], prefix: str, size: int, name: str) -> Column | None:
-    y = arrays.get(f"{prefix}y", arrays.get(f"{prefix}Y", arrays.get(f"{prefix}I")))
-    if y is None:
+    if (y := _y(arrays, prefix)) is None:
         return None
     if y.size != size or y.dtype.kind == "U":
         raise FileProblem(f"In {name}, y must hold one number for each of the {size:,} columns or rows of the data.")
@@ -63,14 +71,14 @@ def _labels(arrays: dict[str, Array], prefix: str, size: int, name: str) -> Colu
 
 
 def _points(arrays: dict[str, Array], prefix: str, name: str) -> Table:
-    X, y = arrays[f"{prefix}X"], arrays.get(f"{prefix}y")
+    X, y = arrays[f"{prefix}X"], _y(arrays, prefix)
     if X.ndim != 2 or X.dtype.kind == "U" or not X.size:
         raise FileProblem(f"In {name}, X must be a matrix of numbers.")
     # STPRtool has a point per column; other programs have one per row.
     by_rows = X.shape[1] != y.size if y is not None else X.shape[0] > X.shape[1]
     X = (X if by_rows else X.T).astype(float)
     table = Table.of_numbers(name, X, _labels(arrays, prefix, len(X), name))
-    return Table(name, table.columns, table.lines, sheet=prefix.rstrip("."), label=table.label)
+    return replace(table, sheet=prefix.rstrip("."))
 
 
 def _gaussians(arrays: dict[str, Array], prefix: str, name: str) -> GaussianSet:

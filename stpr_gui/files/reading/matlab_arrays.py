@@ -1,6 +1,7 @@
 """A program that turns a .mat file on standard input into plain arrays, as .npz on standard output.
 
 SciPy's reader is compiled code that a damaged file can crash, so it runs in a process of its own.
+Importing SciPy there is most of the time that opening a file takes.
 """
 
 import io
