@@ -21,33 +21,25 @@ class History:
         self.document = document
         self.done: list[Entry] = []
         self.undone: list[Entry] = []
-        self._gesture_open = self._gesture_recorded = False
-
-    @property
-    def in_gesture(self) -> bool:
-        return self._gesture_open
-
-    @property
-    def is_amending(self) -> bool:
-        """Whether the present gesture has made its entry already."""
-        return self._gesture_recorded
+        self.in_gesture = False
+        self.is_amending = False  #: the present gesture has made its entry already
 
     def begin_gesture(self) -> None:
         """Until `end_gesture`, all edits make one entry."""
-        self._gesture_open, self._gesture_recorded = True, False
+        self.in_gesture, self.is_amending = True, False
 
     def end_gesture(self) -> None:
-        self._gesture_open = self._gesture_recorded = False
+        self.in_gesture = self.is_amending = False
 
     def record(self, name: str, document: Document) -> None:
         if document == self.document:
             return
-        before = self.done.pop().before if self._gesture_recorded else self.document
+        before = self.done.pop().before if self.is_amending else self.document
         self.done.append(Entry(name, before, document))
         self.document, self.undone = document, []
-        if not self._gesture_recorded:
+        if not self.is_amending:
             self._forget_the_oldest()
-        self._gesture_recorded = self._gesture_open
+        self.is_amending = self.in_gesture
 
     def look(self, document: Document) -> None:
         """A change of view, step or slide: part of the document, but nothing to undo."""

@@ -4,19 +4,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 
-from ..algorithms import (
-    BUILT_IN,
-    SVM,
-    BadSetting,
-    Learner,
-)
+from ..algorithms import BUILT_IN, SVM, BadSetting, Learner
 from ..algorithms.core.parameters import Configurable
-from .scene import (
-    MOST_LEARNERS,
-    CannotEdit,
-    Scene,
-    Shown,
-)
+from .scene import MOST_LEARNERS, CannotEdit, Scene, Shown
 from .unavailable import Unavailable, saved_form
 
 

@@ -12,10 +12,11 @@ def _without_the_view(scene: Scene) -> Scene:
 def _made_by_hand(scene: Scene, original: Scene) -> bool:
     """Trying a learner on data that can be loaded again is not work to be asked about."""
     sampled = scene.generator or scene.earlier
-    fields = ["gaussians", "table", "caption", "title", "axes", *([] if sampled else ["points", "test"])]
-    fields += ["shown"] * (len(scene.shown) > len(original.shown)) + ["classes"] * (
-        not sampled and bool(len(scene.points))
-    )
+    fields = ["gaussians", "table", "caption", "title", "axes"]
+    if not sampled:
+        fields += ["points", "test", "classes"] if len(scene.points) else ["points", "test"]
+    if len(scene.shown) > len(original.shown):
+        fields.append("shown")
     return any(getattr(scene, field) != getattr(original, field) for field in fields)
 
 

@@ -12,6 +12,10 @@ from ..algorithms.core.numbers import Array
 UNLIKE_RANGES = 6
 
 
+def _narrowest_at(centre: Array) -> Array:
+    return np.maximum(1e-11 * np.abs(centre), 1e-60)
+
+
 @dataclass(frozen=True)
 class View:
     """This rectangle is always visible. With `equal` scales, one side grows to fill the plot."""
@@ -44,10 +48,10 @@ class View:
     @property
     def narrowest(self) -> Array:
         """Below this size, floating point could not tell neighbouring pixels apart."""
-        return np.maximum(1e-11 * np.abs(self.centre), 1e-60)
+        return _narrowest_at(self.centre)
 
     def _centred(self, centre: Array, size: Array) -> View:
-        half = np.maximum(size, np.maximum(1e-11 * np.abs(centre), 1e-60)) / 2
+        half = np.maximum(size, _narrowest_at(centre)) / 2
         (left, bottom), (right, top) = (centre - half).tolist(), (centre + half).tolist()
         return replace(self, left=left, right=right, bottom=bottom, top=top)
 

@@ -22,7 +22,8 @@ from .base import Commands, command
 
 def _stamp(path: Path) -> tuple[int, int] | None:
     with suppress(OSError):
-        return path.stat().st_mtime_ns, path.stat().st_size
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size
     return None
 
 

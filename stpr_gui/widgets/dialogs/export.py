@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLabel, QLine
 
 from ...files.disk import FileProblem
 from ...files.figures.export import png_of
-from ...files.figures.options import PRESETS, FigureOptions
+from ...files.figures.options import PER_INCH, PRESETS, FigureOptions
 from ...files.reading.numerals import parse_number
 from ...picture.sheet import Sheet
 from ...picture.themes import THEMES
@@ -29,6 +29,9 @@ PRESET_TITLES = {
 FORMAT_TITLES = {"pdf": "PDF", "png": "PNG", "svg": "SVG", "eps": "EPS"}
 RUN_TITLES = {"run.gif": "The run, as an animated GIF", "run.pdf": "The run, a PDF page per step"}
 LESSON_TITLES = {"lesson.pdf": "The lesson, a PDF page per slide"}
+#: The fields that are typed in, each with the option that it sets.
+NUMBERS = {"Width": "width", "Height": "height", "Resolution (dpi)": "dpi", "Text size": "text_scale"}
+TEXTS = {"Title": "title", "Horizontal axis": "x_label", "Vertical axis": "y_label"}
 
 
 class ExportDialog(Dialog):
@@ -49,12 +52,10 @@ class ExportDialog(Dialog):
         self.unit = combo("Unit", {"cm": "cm", "in": "inches", "px": "pixels"})
         self.unit.setMinimumContentsLength(4)
         self.theme = combo("Colours", {key: theme.name for key, theme in THEMES.items()})
-        names = "Width", "Height", "Resolution (dpi)", "Text size", "Title", "Horizontal axis", "Vertical axis"
-        self.fields = {name: named(QLineEdit(), name) for name in names}
+        #: What the texts say until they are edited.
+        self.own_texts = dict(zip(TEXTS, (scene.title if scene.caption else "", *scene.axes), strict=True))
+        self.fields = {name: named(QLineEdit(self.own_texts.get(name, "")), name) for name in NUMBERS | TEXTS}
         self.fields["Height"].setPlaceholderText("auto")
-        texts = scene.title * bool(scene.caption), *scene.axes
-        for name, text in zip(names[-3:], texts, strict=True):
-            self.fields[name].setText(text)
         self.switches = {
             key: QCheckBox(title)
             for key, title in {"legend": "Legend", "transparent": "Transparent", "curve": "The run's curve"}.items()
@@ -65,7 +66,7 @@ class ExportDialog(Dialog):
             box.setChecked(scene.shows(key))
         self.preview = named(QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._lay_out(names)
+        self._lay_out()
         self._show(last)
         self.preset.activated.connect(lambda: self._show(PRESETS.get(self.preset.currentData(), self.options)))
         self.unit.activated.connect(self._convert)
@@ -78,13 +79,13 @@ class ExportDialog(Dialog):
         self.worker.failed.connect(lambda job, error: self._complain(error))
         self.finished.connect(self.worker.close)
 
-    def _lay_out(self, names: tuple[str, ...]) -> None:
+    def _lay_out(self) -> None:
         form, grid, panel = QFormLayout(), QGridLayout(), QWidget()
         form.addRow("Format", self.kind)
         form.addRow("Preset", self.preset)
         form.addRow("Size", row(self.fields["Width"], label("×"), self.fields["Height"], self.unit, spacing=4))
         form.addRow("Colours", self.theme)
-        for name in names[2:]:
+        for name in "Resolution (dpi)", "Text size", *TEXTS:
             form.addRow(name, self.fields[name])
         for i, switch in enumerate((*self.switches.values(), *self.layers.values())):
             grid.addWidget(switch, *divmod(i, 2))
@@ -94,9 +95,8 @@ class ExportDialog(Dialog):
         self.resize(980, 600)
 
     def _show(self, options: FigureOptions) -> None:
-        for name, value in zip(
-            self.fields, (options.width, options.height, options.dpi, options.text_scale), strict=False
-        ):
+        for name, key in NUMBERS.items():
+            value = getattr(options, key)
             self.fields[name].setText("" if value is None else f"{value:.5g}")
         choose(self.unit, options.unit)
         choose(self.theme, options.theme)
@@ -107,51 +107,41 @@ class ExportDialog(Dialog):
     def _convert(self) -> None:
         """The same size in another unit."""
         old, unit = self.options, self.unit.currentData()
-        per_inch = {"cm": 2.54, "in": 1, "px": old.resolution}
+        per_inch = PER_INCH | {"px": old.resolution}
         factor = per_inch[unit] / old.units_per_inch
         for name, side in ("Width", old.width), ("Height", old.height):
             self.fields[name].setText("" if side is None else f"{round(side * factor, 0 if unit == 'px' else 2):g}")
         self._read()
 
+    def _format(self) -> FigureOptions:
+        """The options that a preset stands for."""
+        numbers: dict[str, Any] = {key: parse_number(self.fields[name].text()) for name, key in NUMBERS.items()}
+        if not self.fields["Height"].text().strip():
+            numbers["height"] = None
+        return FigureOptions(unit=self.unit.currentData(), theme=self.theme.currentData(), **numbers)
+
+    def _contents(self) -> dict[str, Any]:
+        """The other options. What is as in the scene is left out, so that each slide of a lesson keeps its own."""
+        contents: dict[str, Any] = {key: switch.isChecked() for key, switch in self.switches.items()}
+        for name, key in TEXTS.items():
+            if (text := self.fields[name].text().strip()) != self.own_texts[name]:
+                contents[key] = text
+        unchecked = {key for key, box in self.layers.items() if not box.isChecked()}
+        if (hidden := self.scene.hidden.difference(self.layers) | unchecked) != self.scene.hidden:
+            contents["hidden"] = hidden
+        return contents
+
     def _read(self) -> None:
-        texts = [field.text().strip() for field in self.fields.values()]
-        width, height, dpi, text_scale = map(parse_number, texts[:4])
-        hidden = self.scene.hidden - self.layers.keys() | {
-            key for key, box in self.layers.items() if not box.isChecked()
-        }
         self.fields["Resolution (dpi)"].setEnabled(self.unit.currentData() != "px")
         try:
-            self.options = replace(
-                FigureOptions(
-                    width,
-                    height if texts[1] else None,
-                    self.unit.currentData(),
-                    dpi,
-                    self.theme.currentData(),
-                    text_scale,
-                ),
-                title=None if texts[4] == self.scene.title * bool(self.scene.caption) else texts[4],
-                x_label=None if texts[5] == self.scene.axes[0] else texts[5],
-                y_label=None if texts[6] == self.scene.axes[1] else texts[6],
-                hidden=None if hidden == self.scene.hidden else frozenset(hidden),
-                **{key: switch.isChecked() for key, switch in self.switches.items()},  # type: ignore[arg-type]
-            )
+            format = self._format()
         except FileProblem as problem:
             self.worker.cancel()
             self._complain(problem)
             return
+        self.options = replace(format, **self._contents())
         self.ok.setEnabled(True)
-        bare = replace(
-            self.options,
-            title=None,
-            x_label=None,
-            y_label=None,
-            hidden=None,
-            legend=True,
-            curve=False,
-            transparent=False,
-        )
-        choose(self.preset, next((key for key, preset in PRESETS.items() if preset == bare), ""))
+        choose(self.preset, next((key for key, preset in PRESETS.items() if preset == format), ""))
         self.worker.submit(
             Job(partial(_preview, self.sheet, self.options, round(600 * self.devicePixelRatioF())), key="preview")
         )
@@ -160,7 +150,7 @@ class ExportDialog(Dialog):
         self.problem.setText(str(error))
         self.ok.setEnabled(False)
 
-    def _show_preview(self, job: Any, png: bytes) -> None:
+    def _show_preview(self, job: Job, png: bytes) -> None:
         self.problem.setText("")
         pixmap, ratio = QPixmap(), self.devicePixelRatioF()
         pixmap.loadFromData(png)
