@@ -55,6 +55,8 @@ class Opened:
 
 def read_contents(path: Path) -> Contents:
     data, name, suffix = read_bytes(path), path.name, path.suffix.lower()
+    if not data:
+        raise FileProblem(f"{name} is empty.")
     if data.startswith(b"PK\x03\x04") or (suffix in (".xlsx", ".xlsm") and not data.startswith(b"\xd0\xcf")):
         return read_workbook(data, name)
     if data.startswith(b"\xd0\xcf\x11\xe0"):

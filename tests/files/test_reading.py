@@ -113,7 +113,7 @@ def test_skipped_rows_are_named_by_line():
 @pytest.mark.parametrize(
     ("contents", "name", "cause"),
     [
-        ("", "a.csv", "is empty"),
+        *(("", f"a.{suffix}", "is empty") for suffix in ("csv", "xlsx", "mat", "stpr")),
         ("x\n1\n2\n", "a.csv", "only one column"),
         ("1,234\t2\ta\n3,456\t7\tb\n", "a.csv", "line 1, “1,234” may have a decimal mark"),
         ("1.200 €;2 €;a\n3.400 €;7 €;b\n", "a.csv", "line 1, “1.200 €” may have a decimal mark"),
@@ -322,6 +322,7 @@ def test_a_row_shifted_by_a_stray_comma_is_reported_but_one_with_a_remark_is_kep
 
 MONEY = {
     "parentheses": "0.5,1.25,a\n(1.5),2.0,b\n3.25,(0.75),a\n1200.5,4.5,b",
+    "a trailing minus": "0.5,1.25,a\n1.5-,2.0,b\n3.25,0.75-,a\n1200.5,4.5,b",
     "dollars": '$0.50,$1.25,a\n-$1.50,$2.00,b\n$3.25,$-0.75,a\n"$1,200.50",$4.50,b',
     "accounting": " $0.50 \t $1.25 \ta\n $(1.50)\t $2.00 \tb\n $3.25 \t($0.75)\ta\n $1,200.50 \t $4.50 \tb",
     "euros": "0,50 €;1,25\u00a0€;a\n-1,50 €;2 €;b\n3,25 €;(0,75 €);a\n1.200,50 €;4,50 €;b",

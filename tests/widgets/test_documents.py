@@ -187,3 +187,16 @@ def test_a_test_sheet_opens_too_when_the_columns_are_chosen_in_the_preview(user)
     Path("iris.xlsx").write_bytes(workbook(train=rows, test=rows[::10]))
     open_iris_as(user, Path("iris.xlsx"), "")
     assert np.array_equal(user.scene.test.xy, user.scene.points.xy[9::10])
+
+
+def test_the_command_line_leaves_an_open_choice_of_columns_to_the_preview():
+    actions = (
+        "from PySide6.QtWidgets import QApplication; timer = QTimer(window, interval=20); timer.start(); "
+        "timer.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.accept()); "
+        "window.session.changed.connect(lambda: (print(*window.session.scene.axes), later(0, window.close)))"
+    )
+    process = real_process(actions, "iris", "--label", "Species")
+    try:
+        assert process.communicate(timeout=60)[0] == "Sepal.Length Sepal.Width\n"
+    finally:
+        process.kill()

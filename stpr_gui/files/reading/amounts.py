@@ -7,6 +7,7 @@ from typing import NamedTuple
 _CURRENCIES = [*"$€£¥￥₹₽₩₪₺₴", "Kč", "zł", "kr", "Ft", "CHF", "CZK", "EUR", "GBP", "PLN", "USD"]
 _CURRENCY = re.compile(rf"([A-Z]{{1,2}}\$|kr\.|{'|'.join(map(re.escape, _CURRENCIES))})")
 _PARENTHESISED = re.compile(r"\(\s*((?!0\d)[\d.,][^()]*)\)")  # (000) is a unit: thousands
+_TRAILING_MINUS = re.compile(r"\d[\d., ]*[.,]\d+-")  # but 2- may be a grade, and 100,- is a round price
 _NUMBERING = re.compile(r"\(\d+\)")  # a column of nothing else names rows or classes
 _NEGATIVE = re.compile(r"[-−–][\d.,]")
 _DIGIT = re.compile(r"\d")
@@ -24,6 +25,8 @@ def amount_in(cell: str) -> Amount:
         number, currency = parts[0].strip() + parts[2].strip(), parts[1]
     if currency and number == "-":  # zero, in Excel's accounting format
         return Amount("0", currency)
+    if _TRAILING_MINUS.fullmatch(number):
+        return Amount(f"-{number[:-1]}", currency)
     if inside := _PARENTHESISED.fullmatch(number):
         return Amount(f"-{inside[1]}", currency, in_parentheses=True)
     return Amount(number, currency)
