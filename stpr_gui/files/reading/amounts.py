@@ -33,7 +33,8 @@ def amount_in(cell: str) -> Amount:
 
 
 def has_currency(text: str) -> bool:
-    return any(currency in text for currency in _CURRENCIES)
+    # One letter is looked for far more quickly than several.
+    return any(currency[0] in text and currency in text for currency in _CURRENCIES)
 
 
 def screen_amounts(column: Sequence[str]) -> tuple[Sequence[str], str]:

@@ -33,6 +33,8 @@ _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 
 
 def _plain(cell: str) -> str:
+    if _NUMBER.fullmatch(cell):
+        return cell
     return amount_in(cell).number.translate(_PLAIN).strip().removesuffix("%").rstrip()
 
 
