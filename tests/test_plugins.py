@@ -104,8 +104,9 @@ def test_a_scene_never_runs_its_learner_unasked(stpr):
     save_document(Document((scene_with("ripley", "mine", shift=0.25),)), Path("a.stpr"))
     Path("ran").unlink()
     del LEARNERS["mine"]
-    status, _, err = stpr("fit", "a.stpr")
-    assert status == 2 and "mine.py" in err and not Path("ran").exists()
+    for settings in [], ["--set", "shift=1"]:
+        status, _, err = stpr("fit", "a.stpr", *settings)
+        assert status == 2 and "mine.py" in err and not Path("ran").exists()
     assert json.loads(stpr("fit", "a.stpr", "--plugin", "mine.py", "--json")[1])["params"]["shift"] == 0.25
 
 
@@ -113,3 +114,22 @@ def test_reloading_ends_the_old_process():
     first = load_plugin(written(template())).host._process.popen
     load_plugin("mine.py")
     assert first.wait(timeout=30) != 0
+
+
+def test_a_learner_whose_process_was_just_ended_starts_another():
+    kind = load_plugin(written(template()))
+    kind.host.rest()
+    assert kind().fit(*RIPLEY).status == "converged"
+
+
+def test_predict_decides_even_against_the_classifiers_own_scores():
+    source = """
+import numpy as np
+class Contrary:
+    def fit(self, X, y): pass
+    def predict(self, X): return np.where(X[:, 0] > 0, 2, 1)
+    def decision_function(self, X): return np.tile([3.0, 0.0, -2.0], (len(X), 1))
+classifier = Contrary()
+"""
+    model = load_plugin(written(source))().fit(*clouds(0, classes=3))
+    assert model.predict([[-1, 0], [1, 0]]).tolist() == [1, 2]

@@ -1,12 +1,11 @@
 import csv
-import io
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
@@ -16,12 +15,12 @@ from stpr_gui.files import disk
 from stpr_gui.files.disk import FileProblem
 from stpr_gui.files.numbers import export_points
 from stpr_gui.files.opening import open_file, open_test_points
-from stpr_gui.files.reading.cells import clean_name
 from stpr_gui.files.reading.choice import Ambiguous, Request
+from stpr_gui.files.reading.names import clean_name
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.scene.datasets import DATA
 from stpr_gui.scene.scene import Document, Points, Scene
-from tests.samples import ROOT, scene_with, seeds
+from tests.samples import ROOT, scene_with, seeds, workbook
 
 XY = [[0.5, 1.25], [-1.5, 2.0], [3.25, -0.75], [1200.5, 4.5]]
 
@@ -64,6 +63,8 @@ CLEAN_EQUIVALENTS = {
     "titles and gaps": table(",{x},,{y},{c},\n,,,,,", "Trial 3,,,,,\n\n,u,,v,kind,\n"),
     "class first": table("{c}, {x}, {y}", "kind, u, v\n"),
     "true minus": table("{x},{y},{c}").replace("-", "−"),
+    "a title that names Matlab": table("{x},{y},{c}", "MATLAB results\n"),
+    "a column named format": table("csv,{x},{y},{c}", '"format","u","v","kind"\n'),
     "a total": table("{c},{x},{y}", "kind,u,v\n") + "Total,1202.75,7\n",
 }
 
@@ -112,9 +113,11 @@ def test_skipped_rows_are_named_by_line():
 @pytest.mark.parametrize(
     ("contents", "name", "cause"),
     [
-        ("", "a.csv", "is empty"),
+        *(("", f"a.{suffix}", "is empty") for suffix in ("csv", "xlsx", "mat", "stpr")),
         ("x\n1\n2\n", "a.csv", "only one column"),
         ("1,234\t2\ta\n3,456\t7\tb\n", "a.csv", "line 1, “1,234” may have a decimal mark"),
+        ("1.200 €;2 €;a\n3.400 €;7 €;b\n", "a.csv", "line 1, “1.200 €” may have a decimal mark"),
+        ("$1.50,2.5,a\n€3.50,7.5,b\n", "a.csv", r"column 1, amounts in different currencies \(\$, €\)"),
         ('1,2,a\n3,4,"b\n5,6,a\n7,8,b\n', "a.csv", "quotation mark near line 2"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.csv", "not text"),
         ("".join(f"{i}.5,1.5,c{i % 13}\n" for i in range(60)), "a.csv", "13 classes"),
@@ -151,7 +154,7 @@ def test_four_measurements_need_a_choice():
         np.abs(projected.document.scene.points.xy), np.abs(PCA(2).fit_transform(iris)), atol=1e-9
     )
     Path("few.csv").write_text("\n".join((DATA / "iris.csv").read_text().splitlines()[:6]))
-    tested = open_test_points(projected.document.scene, "few.csv", projected.request).scene
+    tested = open_test_points(projected.document.scene, "few.csv").scene
     np.testing.assert_allclose(tested.test.xy, tested.points.xy[:5])
 
 
@@ -164,17 +167,8 @@ def test_test_points_are_matched_by_name():
     )
     with pytest.raises(FileProblem, match="match none"):
         open_test_points(scene, "ripley")
-
-
-def workbook(**sheets):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = "Notes on trial 3"
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
+    Path("other.csv").write_text(table("{x},{y},{c}", "p,q,kind\n", "bcbc"))
+    assert open_test_points(scene, "other.csv").note == "The columns p, q were taken for u, v."
 
 
 def test_workbooks():
@@ -243,6 +237,9 @@ AWKWARD_NAMES = [
     "žlutá",
     "?",
     "12%",
+    "(1)",
+    "$1.50",
+    "2 Kč",
 ]
 names = st.one_of(st.sampled_from(AWKWARD_NAMES), st.text(max_size=6).map(clean_name).filter(bool))
 coordinates = st.floats(-1e29, 1e29) | st.integers(-3, 3).map(float)
@@ -261,6 +258,8 @@ def scenes(draw):
 
 @settings(max_examples=300)
 @given(scenes())
+@example(replace(scene_with((XY, [0, 1, 0, 1])), axes=("%", "v")))
+@example(Scene(axes=("u", "1.0"), classes=("class",), points=Points(np.zeros((1, 2)), np.zeros(1, dtype=int))))
 def test_csv_reads_back_unchanged(scene):
     export_points(scene, scene.points, Path("out.csv"))
     back = open_file(Path("out.csv")).document.scene
@@ -319,3 +318,55 @@ def test_a_class_name_may_have_spaces_in_a_table_of_spaces():
 def test_a_row_shifted_by_a_stray_comma_is_reported_but_one_with_a_remark_is_kept(labels):
     result = opened(table("{x},{y},{c}", "u,v,class\n", labels) + f"3,5,4.5,{labels[0]}\n1,2,{labels[0]},odd one\n")
     assert "line 6." in result.note and result.document.scene.points.xy.tolist() == [*XY, [1, 2]]
+
+
+MONEY = {
+    "parentheses": "0.5,1.25,a\n(1.5),2.0,b\n3.25,(0.75),a\n1200.5,4.5,b",
+    "a trailing minus": "0.5,1.25,a\n1.5-,2.0,b\n3.25,0.75-,a\n1200.5,4.5,b",
+    "dollars": '$0.50,$1.25,a\n-$1.50,$2.00,b\n$3.25,$-0.75,a\n"$1,200.50",$4.50,b',
+    "accounting": " $0.50 \t $1.25 \ta\n $(1.50)\t $2.00 \tb\n $3.25 \t($0.75)\ta\n $1,200.50 \t $4.50 \tb",
+    "euros": "0,50 €;1,25\u00a0€;a\n-1,50 €;2 €;b\n3,25 €;(0,75 €);a\n1.200,50 €;4,50 €;b",
+    "a currency for each column": "0,50 Kč;USD 1.25;a\n−1,50 Kč;USD 2;b\n3,25 Kč;USD -0.75;a\n1 200,50 Kč;USD 4.5;b",
+    "numbered columns": table("{x},{y},{c}", "(1),(2),kind\n"),
+    "numbered rows": table("({i}),{x},{y},{c}"),
+    "a row of units": table("{x},{y},{c}", "u,v,kind\n($000),(000),-\n"),
+}
+
+
+@pytest.mark.parametrize("name", MONEY)
+def test_money_equals_plain_numbers(name):
+    assert rows_of(opened(MONEY[name]).document.scene) == [(*xy, c) for xy, c in zip(XY, "abab", strict=True)]
+
+
+def test_parentheses_are_read_as_negative_only_without_doubt_and_never_silently():
+    result = opened("u,v\n(1.5), $-   \n2,$3\n")
+    assert result.document.scene.points.xy.tolist() == [[-1.5, 0], [2, 3]]
+    assert result.note == "In u, numbers in parentheses were read as negative."
+    result = opened("u,v\n-1.5,1\n(0.2),2\n2.5,3\n")
+    assert result.document.scene.points.xy.tolist() == [[-1.5, 1], [2.5, 3]]
+    assert "minus sign" in result.note and "line 3." in result.note
+    for labels in ("(1)", "(2)"), ("$10", "$20"):
+        assert opened(table("{x},{y},{c}", labels=labels * 2)).document.scene.classes == labels
+
+
+@pytest.mark.parametrize("columns", ["pca", "1,2"])
+def test_test_columns_in_another_order_are_matched_by_name(columns):
+    rows = [line.split(",") for line in (DATA / "iris.csv").read_text().splitlines()]
+    Path("turned.csv").write_text("\n".join(",".join(row[::-1]) for row in rows))
+    scene = open_file(DATA / "iris.csv", Request(columns)).document.scene
+    tested = open_test_points(scene, "turned.csv", Request(columns)).scene
+    np.testing.assert_allclose(tested.test.xy, scene.points.xy)
+
+
+def test_a_scene_as_test_points_is_matched_by_its_axes():
+    scene = opened(table("{x},{y},{c}", "u,v,kind\n")).document.scene
+    save_document(opened(table("{y},{x},{c}", "v,u,kind\n")).document, Path("turned.stpr"))
+    assert open_test_points(scene, "turned.stpr").scene.test.xy.tolist() == XY
+    with pytest.raises(FileProblem, match="caithness has no points"):
+        open_test_points(scene, "caithness")
+
+
+def test_the_margins_of_a_table_are_not_counts():
+    result = opened(",a,b,Total\nx,1,2,3\ny,4,5,9\nTotal,5,7,12\n", columns="counts")
+    assert result.document.scene.table.counts.tolist() == [[1, 2], [4, 5]]
+    assert "column Total" in result.note and "line 4" in result.note

@@ -11,7 +11,7 @@ from ...algorithms.core.progress import Cancelled
 from ...files import opening
 from ...files.opening import Opened
 from ...files.reading.choice import Ambiguous, Request
-from ...files.reading.importing import Imported, import_points, with_test_points
+from ...files.reading.importing import Imported, with_test_points
 from ...files.reading.table import Table
 from ...files.reading.text import read_text
 from ...files.scene_writer import save_document
@@ -28,8 +28,6 @@ FILTERS = "Scenes and points (*.stpr *.csv *.tsv *.txt *.dat *.data *.xlsx *.mat
 
 
 class Documents(Commands):
-    request = Request()  #: how the training points were read, which test points follow
-
     def replace_with(self, name: str, document: Document, path: Path | None = None, unsaved: bool = False) -> None:
         old = self.session.document
         if has_unsaved_work(old):
@@ -43,35 +41,21 @@ class Documents(Commands):
         )
 
     def take(self, opened: Opened, unsaved: bool = False) -> None:
-        """A scene or lesson replaces the document. Other data go under the present learners, on the present slide."""
-        self.request = opened.request
+        """A scene or lesson replaces the document. Other data go under the user's learners, or on the user's slide."""
+        document, loaded = self.session.document, opened.document.scene
         if opened.is_whole:
             self.replace_with("Open", opened.document, opened.path)
-        elif self._is_authoring():
-            self.session.edit(
-                "Load data", edits.with_data_of, replace(opened.document.scene, title=self.session.scene.title)
-            )
-        else:
-            present = self.session.scene
-            if present.caption or present.shown == paper_scene().shown:  # its layers and pins were the slide's own
-                present = Scene(shown=(Shown(present.learner),))
-            scene = edits.with_data_of(present, opened.document.scene)
-            self.replace_with("Load data", Document((scene,)), unsaved=unsaved)
+        elif document.is_lesson and not document.is_demonstration:
+            self.session.edit("Load data", edits.with_data_of, replace(loaded, title=document.scene.title))
+        else:  # a demonstration's layers and pins end with it
+            setting = Scene(shown=(Shown(document.scene.learner),)) if document.is_demonstration else document.scene
+            self.replace_with("Load data", Document((edits.with_data_of(setting, loaded),)), unsaved=unsaved)
         if opened.note:
             self.banner.tell(opened.note, lasting=not self.session.scene.shows_table)
 
-    def _is_authoring(self) -> bool:
-        """As against following a built-in lesson."""
-        document = self.session.document
-        return document.is_lesson and (
-            document.origin.path is not None
-            or not document.title
-            or len(document.scenes) != len(document.origin.scenes)
-        )
-
     @command
     def paper_experiment(self) -> None:
-        self.replace_with("The paper's experiment", Document((paper_scene(),)))
+        self.replace_with("The paper's experiment", Document((paper_scene(),), built_in=True))
 
     def drop(self, paths: list[Path], text: str, as_test: bool) -> None:
         if not paths:
@@ -99,12 +83,19 @@ class Documents(Commands):
             raise Cancelled
         return dialog.imported
 
+    def _open_as_chosen(self, tables: list[Table]) -> Opened:
+        return Opened.of(self._choose(tables, partial(opening.import_sheet, tables)))
+
+    @command
+    def choose_columns(self, tables: list[Table]) -> None:
+        """For a file that has been read already."""
+        self.take(self._open_as_chosen(tables))
+
     def _open(self, title: str, read: Callable[[], Opened], unsaved: bool = False) -> None:
         try:
             opened = in_background(self.window, title, read)
         except Ambiguous as question:
-            imported = self._choose(question.tables, import_points)
-            opened = Opened(Document((imported.scene,)), note=imported.note, request=imported.request)
+            opened = self._open_as_chosen(question.tables)
         self.take(opened, unsaved)
 
     @command
@@ -112,10 +103,10 @@ class Documents(Commands):
         self.take(opening.open_built_in(id))
 
     @command
-    def open(self, path: Path | None = None, request: Request = Request()) -> None:
+    def open(self, path: Path | None = None) -> None:
         path = path or self.path_to_open("Open", FILTERS)
         self._open(
-            f"Reading {path.name}…", partial(opening.open_file, path, request, self.session.scene.learner.reads_table)
+            f"Reading {path.name}…", partial(opening.open_file, path, Request(), self.session.scene.learner.reads_table)
         )
         remember_file(path)
 
@@ -129,7 +120,7 @@ class Documents(Commands):
         try:
             imported = in_background(self.window, title, read)
         except Ambiguous as question:
-            imported = self._choose(question.tables, partial(with_test_points, self.session.scene))
+            imported = self._choose(question.tables, partial(with_test_points, self.session.scene, by_name=False))
         self.session.edit(
             "Load test points",
             lambda scene: replace(
@@ -140,16 +131,12 @@ class Documents(Commands):
             imported.note or f"Loaded {len(imported.scene.test):,} test points.", lasting=bool(imported.note)
         )
 
-    def _test_request(self) -> Request:
-        """Only a projection carries over: another file may have its columns in another order."""
-        return replace(self.request, label="") if self.request.projection else Request()
-
     @command
     def open_test(self, path: Path | None = None) -> None:
         path = path or self.path_to_open("Open test points", FILTERS)
         self._test(
             f"Reading {path.name}…",
-            partial(opening.open_test_points, self.session.scene, str(path), self._test_request()),
+            partial(opening.open_test_points, self.session.scene, str(path)),
         )
 
     @command
@@ -160,7 +147,7 @@ class Documents(Commands):
             return [read_text(pasted, "The pasted text")]
 
         if as_test:
-            self._test("Reading…", lambda: opening.test_points_from_tables(scene, tables(), self._test_request()))
+            self._test("Reading…", lambda: opening.test_points_from_tables(scene, tables(), Request()))
         else:
             self._open(
                 "Reading…", lambda: opening.open_tables(tables(), Request(), scene.learner.reads_table), unsaved=True
