@@ -10,6 +10,7 @@ from contextlib import suppress
 from logging.handlers import RotatingFileHandler
 from typing import NoReturn
 
+import numpy as np
 from pyqtgraph.util.garbage_collector import GarbageCollector
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
@@ -29,6 +30,8 @@ def prepare(application: QApplication) -> None:
     application.setProperty("collector", GarbageCollector(interval=1.0))
     # A busy worker would otherwise hold the interpreter for 5 ms at each of a repaint's many calls into Python.
     sys.setswitchinterval(0.0002)
+    # glibc keeps freed memory up to twice the largest block it has seen; else each frame maps its arrays afresh.
+    np.empty(30_000_000, np.uint8)
 
 
 def _report_unexpected(kind: type[BaseException], error: BaseException, traceback: object) -> None:

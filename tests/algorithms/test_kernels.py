@@ -13,6 +13,8 @@ from stpr_gui.algorithms import (
     SplineKernel,
     make_learner,
 )
+from stpr_gui.algorithms.kernels.gauss_transform import GaussTransform
+from stpr_gui.algorithms.kernels.kernel import Expansion
 from stpr_gui.algorithms.kernels.low_rank import pivoted_cholesky
 from tests.samples import RIPLEY, RIPLEY_TEST, clouds, ripley_errors, seeds
 
@@ -61,16 +63,27 @@ def test_the_spline_kernel_is_definite_on_negative_coordinates():
     assert np.linalg.eigvalsh(SplineKernel().fitted(X)(2 * X, 2 * X))[0] > -1e-9
 
 
-@given(seeds, st.sampled_from([0.3, 1, 30]), st.sampled_from([0, 1e6]))
+@given(seeds, st.sampled_from([0.1, 0.3, 1, 30]), st.sampled_from([0, 1e6]))
 def test_lattice_sums_equal_the_plain_sum(seed, sigma, shift):
     rng = np.random.default_rng(seed)
     centres, X, weights = (
         rng.normal(size=(900, 2)) + shift,
-        4 * rng.normal(size=(1200, 2)) + shift,
+        4 * rng.normal(size=(3000, 2)) + shift,
         rng.normal(size=(900, 2)),
     )
     kernel = RBFKernel(sigma=sigma)
-    np.testing.assert_allclose(kernel.sums(X, centres, weights), kernel(X, centres) @ weights, atol=1e-11)
+    transform, plain = GaussTransform(centres, weights, sigma, 6), Expansion(kernel, centres, weights)
+    np.testing.assert_allclose(transform.at(X), kernel(X, centres) @ weights, atol=1e-12, rtol=0)
+    xs, ys = np.sort(X[:30].T)
+    np.testing.assert_allclose(transform.on_grid(xs, ys), plain.on_grid(xs, ys), atol=1e-12, rtol=0)
+
+
+def test_a_long_reach_keeps_the_digits_of_the_tiniest_sums():
+    centres, weights = np.random.default_rng(0).uniform(-20, 0, (500, 2)), np.ones((500, 1))
+    X = np.linspace((0, -3), (14, -8), 100)
+    expected = RBFKernel(sigma=1)(X, centres) @ weights
+    assert expected.min() < 1e-42
+    np.testing.assert_allclose(GaussTransform(centres, weights, 1, 11).at(X), expected, rtol=1e-7)
 
 
 def test_a_low_rank_factor_keeps_its_error_bound():

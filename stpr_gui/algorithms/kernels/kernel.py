@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -31,12 +30,9 @@ class Kernel(Configurable):
         """k(x, x) for every row."""
         return np.concatenate([np.diag(self(X[i : i + 64], X[i : i + 64])) for i in range(0, len(X), 64)])
 
-    def sums(self, X: Array, centres: Array, weights: Array) -> Array:
-        """Σⱼ weights[j] k(x, centres[j]) for every row x, without holding the whole matrix."""
-        result = np.zeros((len(X), weights.shape[1]))
-        for rows in chunks(len(X) if len(centres) else 0, len(centres)):
-            result[rows] = self(X[rows], centres) @ weights
-        return result
+    def expansion(self, centres: Array, weights: Array, b: Array | float = 0.0) -> Expansion:
+        """A weighted sum of kernels, of the kind that is quickest to evaluate."""
+        return Expansion(self, centres, weights, b)
 
 
 class ProductKernel(Kernel):
@@ -55,28 +51,21 @@ class ProductKernel(Kernel):
     def diagonal(self, X: Array) -> Array:
         return np.prod([self.factor(column, column, axis) for axis, column in enumerate(X.T)], axis=0)
 
-    def grid_sums(self, xs: Array, ys: Array, centres: Array, weights: Array) -> Array:
-        """`sums` on a grid. The kernel splits into a row's factor and a column's, so that is one matrix product."""
-        values = np.zeros((weights.shape[1], len(ys), len(xs)))
-        for part in chunks(len(centres), len(xs)):
-            across, up = self.factor(centres[part, 0, None], xs, 0), self.factor(centres[part, 1, None], ys, 1)
-            for plane, own in zip(values, weights[part].T, strict=True):
-                used = slice(None) if own.all() else own != 0
-                plane += (up[used] * own[used, None]).T @ across[used]
-        return values
+    def expansion(self, centres: Array, weights: Array, b: Array | float = 0.0) -> Expansion:
+        return ProductExpansion(self, centres, weights, b)
 
 
-@dataclass(frozen=True, eq=False)
 class Expansion(Function):
     """f(x) = Σⱼ weights[j] k(x, centres[j]) + b, with one column of `weights` per output."""
 
-    kernel: Kernel
-    centres: Array
-    weights: Array
-    b: Array
+    def __init__(self, kernel: Kernel, centres: Array, weights: Array, b: Array | float = 0.0) -> None:
+        self.kernel, self.centres, self.weights, self.b = kernel, centres, weights, b + np.zeros(weights.shape[1])
 
     def __call__(self, X: Array) -> Array:
-        return self.kernel.sums(X, self.centres, self.weights) + self.b
+        sums = np.zeros((len(X), len(self.b)))
+        for rows in chunks(len(X) if len(self.centres) else 0, len(self.centres)):
+            sums[rows] = self.kernel(X[rows], self.centres) @ self.weights
+        return sums + self.b
 
     def terms(self) -> dict[str, Array]:
         return {"kernel_weights": self.weights.T, "b": self.b}
@@ -84,7 +73,16 @@ class Expansion(Function):
     def description(self) -> dict[str, Any]:
         return {"kernel_centres": self.centres} | super().description()
 
+
+class ProductExpansion(Expansion):
+    kernel: ProductKernel
+
     def on_grid(self, xs: Array, ys: Array) -> Array:
-        if not isinstance(self.kernel, ProductKernel):
-            return super().on_grid(xs, ys)
-        return self.kernel.grid_sums(xs, ys, self.centres, self.weights) + self.b[:, None, None]
+        """The kernel splits into a row's factor and a column's, so the whole grid is one matrix product."""
+        values = np.zeros((len(self.b), len(ys), len(xs)))
+        for part in chunks(len(self.centres), len(xs)):
+            across, up = (self.kernel.factor(self.centres[part, i, None], axis, i) for i, axis in enumerate((xs, ys)))
+            for plane, own in zip(values, self.weights[part].T, strict=True):
+                used = slice(None) if own.all() else own != 0
+                plane += (up[used] * own[used, None]).T @ across[used]
+        return values + self.b[:, None, None]

@@ -1,25 +1,20 @@
 """The Gaussian radial basis function kernel."""
 
+from functools import cached_property
+
 import numpy as np
 
 from ..core.data import Data
 from ..core.numbers import Array, round_number
 from ..core.parameters import BadSetting, Real
-from .chebyshev import Interpolant, Interval, nodes_needed
-from .kernel import ProductKernel
+from .gauss_transform import SPACING, TILE, GaussTransform, bell
+from .kernel import Expansion, ProductExpansion, ProductKernel
 
-#: Beyond this many σ, the kernel is below rounding error.
-REACH = 8.6
+MOST_NODES, MOST_NODES_ALONG_A_SIDE = 8_000_000, 8_000
 
 
 def _typical_distance(kernel: object, data: Data) -> float:
     return round_number(float(np.linalg.norm(data.scaling.spread)))
-
-
-def _bell(squares: Array) -> Array:
-    """exp(−squares), in place. The cap avoids subnormal numbers, on which processors crawl."""
-    np.negative(squares, out=squares)
-    return np.exp(np.maximum(squares, -150, out=squares), out=squares)
 
 
 class RBFKernel(ProductKernel):
@@ -44,7 +39,7 @@ class RBFKernel(ProductKernel):
         return self.sigma * 2**0.5
 
     def factor(self, s: Array, t: Array, axis: int) -> Array:
-        return _bell(np.square((s - t) / self._unit))
+        return bell(np.square((s - t) / self._unit))
 
     def __call__(self, U: Array, V: Array) -> Array:
         if U.shape[1] <= 4:
@@ -57,38 +52,48 @@ class RBFKernel(ProductKernel):
 
             squares = cdist(U, V, "sqeuclidean")
         squares /= self._unit**2
-        return _bell(squares)
+        return bell(squares)
 
     def diagonal(self, X: Array) -> Array:
         return np.ones(len(X))
 
-    def _interpolant(
-        self, xs: Array, ys: Array, centres: Array, weights: Array, most_nodes: float
-    ) -> Interpolant | None:
-        """Of the sum, over the box around `xs` and `ys`; None if its two sides need more than `most_nodes`."""
-        sides = []
-        for targets, sources in zip((xs, ys), centres.T, strict=True):
-            reach = sources.min() - REACH * self.sigma, sources.max() + REACH * self.sigma
-            low, high = max(targets.min(), reach[0]), min(targets.max(), reach[1])
-            sides.append((low, high, nodes_needed(min(high - low, 1e6 * self.sigma) / self.sigma)))
-        if sides[0][2] + sides[1][2] > min(most_nodes, 1500) or any(high <= low for low, high, _ in sides):
-            return None
-        across, up = (Interval(*side) for side in sides)
-        return Interpolant(across, up, super().grid_sums(across.nodes, up.nodes, centres, weights))
+    def expansion(self, centres: Array, weights: Array, b: Array | float = 0.0) -> Expansion:
+        return GaussianExpansion(self, centres, weights, b)
 
-    def sums(self, X: Array, centres: Array, weights: Array) -> Array:
-        n, m = len(X), len(centres)
-        if X.shape[1] == 2 and n * m > 50_000:
-            xs, ys = X[:, 0] - centres[0, 0], X[:, 1] - centres[0, 1]
-            # What a node costs in exponentials, for each centre and each point; the matrix products come on top.
-            nodes, products = n * m / (m + 0.2 * n), (600 * n * m / (n + m) / weights.shape[1]) ** 0.5
-            if interpolant := self._interpolant(xs, ys, centres - centres[0], weights, min(nodes, products)):
-                return interpolant.at(xs, ys)
-        return super().sums(X, centres, weights)
 
-    def grid_sums(self, xs: Array, ys: Array, centres: Array, weights: Array) -> Array:
-        if len(centres) > 150:
-            across, up = xs - centres[0, 0], ys - centres[0, 1]
-            if interpolant := self._interpolant(across, up, centres - centres[0], weights, 0.6 * (len(xs) + len(ys))):
-                return interpolant.on_grid(across, up)
-        return super().grid_sums(xs, ys, centres, weights)
+class GaussianExpansion(ProductExpansion):
+    """Goes through the Gauss transform wherever that is quicker."""
+
+    kernel: RBFKernel
+    reach = 6.0  #: in σ; beyond it, φ is below rounding error
+
+    @cached_property
+    def _transform(self) -> GaussTransform:
+        return GaussTransform(self.centres, self.weights, self.kernel.sigma, self.reach)
+
+    @cached_property
+    def _extent(self) -> Array:
+        """Of the centres, in σ."""
+        return np.array([np.ptp(column) for column in self.centres.T]) / self.kernel.sigma
+
+    def _pays(self, points: int, direct_cost: float) -> bool:
+        """Costs are counted in evaluations of the kernel."""
+        if direct_cost < 40_000 or self.centres.shape[1] != 2:
+            return False
+        nodes = (self._extent + 2 * self.reach) / SPACING
+        if nodes.max() > MOST_NODES_ALONG_A_SIDE or nodes.prod() * len(self.b) > MOST_NODES:
+            return False
+        points += 0 if "_transform" in vars(self) else len(self.centres)
+        shared = np.minimum(nodes, (TILE + 2 * self.reach) / SPACING)
+        tiles = (self._extent // TILE + 1).prod()
+        return 25_000 * (tiles + 1) + points * (10 + len(self.b) * shared.prod() / 150) < direct_cost
+
+    def __call__(self, X: Array) -> Array:
+        if self._pays(len(X), len(X) * len(self.centres)):
+            return self._transform.at(X) + self.b
+        return super().__call__(X)
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        if self._pays(0, len(self.centres) * (len(xs) + len(ys))) and len(self.centres) > 4 * self._extent.max() + 50:
+            return self._transform.on_grid(xs, ys) + self.b[:, None, None]
+        return super().on_grid(xs, ys)

@@ -13,7 +13,7 @@ import numpy as np
 from ..core.data import CannotFit, Scaling
 from ..core.functions import Function, Linear, Polynomial, monomial_count, monomials
 from ..core.numbers import Array
-from .kernel import Expansion, Kernel
+from .kernel import Kernel
 from .low_rank import pivoted_cholesky
 from .polynomial import PowerKernel
 
@@ -123,7 +123,7 @@ class EigenSpace(FeatureSpace):
         )
 
     def function(self, w: Array, b: Array) -> Function:
-        return Expansion(self.kernel, self.centres, self.weights @ w.T, b - w @ self.offsets)
+        return self.kernel.expansion(self.centres, self.weights @ w.T, b - w @ self.offsets)
 
 
 def _significant(eigenvalues: Array, size_of_K: float) -> Array:

@@ -22,20 +22,16 @@ from ..core.progress import chunks
 from ..gaussians.bayes import posterior_reading
 from ..gaussians.centres import squared_distances
 from ..kernels import RBFKernel
-from ..kernels.kernel import Expansion, ProductKernel
+from ..kernels.rbf import GaussianExpansion
+
+#: Sums are accurate down to e to this power.
+FAINTEST = -120
 
 
-class WindowSum(Expansion):
-    """One class's windows. Its last grid is kept, as both the boundary and the contours need it."""
+class WindowSum(GaussianExpansion):
+    """One class's windows. Far from all points even the tiniest sum decides, so each is followed a long way."""
 
-    _last: tuple[Array, Array, Array] | None = None
-
-    def on_grid(self, xs: Array, ys: Array) -> Array:
-        if (last := self._last) is None or last[0] is not xs or last[1] is not ys:
-            assert isinstance(self.kernel, ProductKernel)
-            # Not interpolated, since here even the tiniest sums matter.
-            self._last = last = xs, ys, ProductKernel.grid_sums(self.kernel, xs, ys, self.centres, self.weights)
-        return last[2]
+    reach = 11.0
 
 
 class LogDensities(Function):
@@ -43,7 +39,7 @@ class LogDensities(Function):
 
     def __init__(self, data: Data, sigma: float) -> None:
         self.sigma, self.groups = sigma, [data.points_of(k) for k in range(len(data.classes))]
-        self.sums = [WindowSum(RBFKernel(sigma=sigma), X, np.ones((len(X), 1)), np.zeros(1)) for X in self.groups]
+        self.sums = [WindowSum(RBFKernel(sigma=sigma), X, np.ones((len(X), 1))) for X in self.groups]
         self.constant = -np.log(len(data.X)) - data.X.shape[1] * np.log(sigma * (2 * np.pi) ** 0.5)
 
     def _scores(self, logs: Array) -> Array:
@@ -52,14 +48,14 @@ class LogDensities(Function):
     def __call__(self, X: Array) -> Array:
         logs = np.log(np.maximum([total(X)[:, 0] for total in self.sums], 1e-300))
         for own, centres in zip(logs, self.groups, strict=True):
-            far = np.flatnonzero(own < -12)
+            far = np.flatnonzero(own < FAINTEST)
             for rows in chunks(len(far), centres.size):
                 own[far[rows]] = log_sum_exp(squared_distances(X[far[rows]].T, centres) / (-2 * self.sigma**2))
         return self._scores(logs).T
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         logs = np.log(np.maximum([total.on_grid(xs, ys)[0] for total in self.sums], 1e-300))
-        rows, columns = np.nonzero(logs.max(axis=0) < -120)
+        rows, columns = np.nonzero(logs.max(axis=0) < FAINTEST)
         if len(rows):  # so far out, only the nearest few points count
             from scipy.spatial import cKDTree
 
@@ -84,7 +80,7 @@ class Windows(Model):
         """Only the largest sum matters here, so the others may underflow."""
         points = self.checked(X)
         sums = np.array([total(points)[:, 0] for total in self.function.sums])
-        result, far = sums.argmax(axis=0), sums.max(axis=0) < 1e-6
+        result, far = sums.argmax(axis=0), sums.max(axis=0) < np.exp(FAINTEST)
         result[far] = super().winners(points[far])
         return result
 

@@ -31,7 +31,7 @@ class Mistakes(Model):
     def function(self) -> Expansion:  # type: ignore[override]
         support = list(self.counts)
         weights = np.array(list(self.counts.values())) * (2.0 * self.y[support] - 1)
-        return Expansion(self.kernel, self.X[support], weights[:, None], weights.sum(keepdims=True))
+        return self.kernel.expansion(self.X[support], weights[:, None], weights.sum(keepdims=True))
 
     @property
     def values(self) -> dict[str, Any]:

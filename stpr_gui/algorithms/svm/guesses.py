@@ -7,9 +7,9 @@ import numpy as np
 from ..core.numbers import Array
 from ..kernels import Kernel, RBFKernel
 from ..kernels.low_rank import pivoted_cholesky
-from .dual import Solution
 from .interior_point import FeatureSystem, System, follow
 from .lattice import OVERHANG, LatticeSystem, spacing_for
+from .machine import Machine
 
 MOST_EDITED_POINTS = 40
 #: From this many points on, the first guess merges those that nearly coincide.
@@ -59,7 +59,7 @@ def first_guess(kernel: Kernel, X: Array, y: Array, C: float) -> Guess:
     return Guess(C * shares[cells], np.abs(system.margins(unknowns) - 1)[cells], sharp=False)
 
 
-def is_small_change(old_kernel: Kernel, old_C: float, kernel: Kernel, C: float, n: int) -> bool:
+def _is_small_change(old_kernel: Kernel, old_C: float, kernel: Kernel, C: float, n: int) -> bool:
     """Whether the old solution is a better start than `first_guess`, as it is while a slider moves."""
     if isinstance(old_kernel, RBFKernel) and isinstance(kernel, RBFKernel):
         widening = np.log(kernel.sigma / old_kernel.sigma)
@@ -68,8 +68,14 @@ def is_small_change(old_kernel: Kernel, old_C: float, kernel: Kernel, C: float, 
     return abs(widening) + abs(np.log(C / old_C)) / 6 < 8 / n**0.5
 
 
-def carried_over(solution: Solution, old_X: Array, old_y: Array, X: Array, y: Array, C: float) -> Guess | None:
-    """The solution before an edit; None if the edit was too large for that to help."""
+def carried_over(previous: Machine, k: int, kernel: Kernel, X: Array, y: Array, C: float) -> Guess | None:
+    """The `k`-th solution from before an edit; None if the edit was too large for that to help."""
+    if k >= len(previous.solutions) or previous.X.shape[1] != X.shape[1]:
+        return None
+    solution, task = previous.solutions[k], previous.dichotomies[k]
+    if not _is_small_change(previous.kernel, solution.C, kernel, C, len(y)):
+        return None
+    old_X, old_y = previous.X[task.members], task.y
     if len(X) == len(old_X):
         source = np.arange(len(X))
     else:  # find each point among the old ones, by a projection that tells them apart

@@ -1,10 +1,7 @@
 """The interior-point method's Newton systems for the RBF kernel in the plane, at a fraction of the usual cost.
 
-A Gaussian is the overlap of two narrower ones. With lengths in units of σ, and nodes z on a lattice of spacing h,
-
-    k(u, v) ≈ Σ_z φ_z(u) φ_z(v),    φ_z(x) = h √(2/π) exp(−‖x − z‖²),    to within 2 exp(−π²/2h²).
-
-The product φ_a φ_b is a Gaussian at the nodes' midpoint, times exp(−‖a − b‖²/2). So the whole Hessian
+The features are the φ(x − z) of `kernels/gauss_transform.py`, one for each node z of a coarser lattice.
+The product of two, at a and b, is a Gaussian at their midpoint times exp(−‖a − b‖²/2). So the whole Hessian
 I + Σᵢ wᵢ φ(xᵢ)φ(xᵢ)ᵀ follows from one sum at each midpoint, and only a band of it counts.
 """
 

@@ -8,13 +8,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.functions import Function, Linear
 from ..core.marks import Level, Mark, Rings, Role, Segments
 from ..core.model import Model
 from ..core.numbers import Array, number
-from ..kernels.kernel import Expansion, Kernel
+from ..kernels.kernel import Kernel
 from ..kernels.spaces import FeatureSpace
 from .dual import Solution
 
@@ -81,7 +82,7 @@ class Machine(Model):
         """Each two-class machine's f(x) = Σαᵢyᵢk(xᵢ, x) + b."""
         b = np.array([solution.b for solution in self.solutions])
         if self.space is None:
-            return Expansion(self.kernel, self.X[self.support], self._weights()[self.support], b)
+            return self.kernel.expansion(self.X[self.support], self._weights()[self.support], b)
         rows = zip(self.solutions, self._weights().T, strict=True)
         return self.space.function(np.array([a @ self.space.features if s.w is None else s.w for s, a in rows]), b)
 
@@ -89,6 +90,11 @@ class Machine(Model):
     def function(self) -> Function:  # type: ignore[override]
         duelling = len(self.dichotomies) > 1 and self.dichotomies[0].negative is not None
         return WorstDuel(self.machines, self.dichotomies, len(self.classes)) if duelling else self.machines
+
+    def winners(self, X: ArrayLike) -> Array:
+        if X is self.X and len(self.solutions) == 1:  # the solver knows these already
+            return (self.solutions[0].margins * self.dichotomies[0].y > 0).astype(int)
+        return super().winners(X)
 
     def _free(self) -> Array:
         """The support vectors that lie exactly on a margin."""

@@ -21,7 +21,7 @@ from ..kernels.spaces import EigenSpace, FeatureSpace, MonomialSpace
 from ..linear.separability import separable
 from . import full_qp, smo
 from .dual import Solution
-from .guesses import carried_over, first_guess, is_small_change
+from .guesses import carried_over, first_guess
 from .interior_point import solve_with_features
 from .machine import Dichotomy, Machine
 from .working_sets import refine, rounding_error
@@ -170,13 +170,7 @@ class SVM(Learner):
         elif inner is not kernel:  # never a restart: here α is often not unique, and would depend on the edits
             yield solve_with_features(X, y, C)
         else:
-            start = None
-            if isinstance(previous, Machine) and k < len(previous.solutions):
-                task, solution = previous.dichotomies[k], previous.solutions[k]
-                if previous.X.shape[1] == X.shape[1] and is_small_change(
-                    previous.kernel, solution.C, kernel, C, len(y)
-                ):
-                    start = carried_over(solution, previous.X[task.members], task.y, X, y, C)
+            start = carried_over(previous, k, kernel, X, y, C) if isinstance(previous, Machine) else None
             yield from refine(kernel, X, y, C, start or first_guess(kernel, X, y, C))
 
     def _judge(self, model: Machine, diagonal: Array, hard: bool) -> None:

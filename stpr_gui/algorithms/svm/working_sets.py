@@ -37,7 +37,7 @@ def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Guess) -> Iterat
 
     def scores(alpha: Array) -> Array:
         used = np.flatnonzero(alpha)
-        return kernel.sums(X, X[used], (alpha * y)[used, None])[:, 0]
+        return kernel.expansion(X[used], (alpha * y)[used, None])(X)[:, 0]
 
     alpha = balanced(guess.alpha, y, C)
     F, priority = y - scores(alpha), np.where(alpha != guess.alpha, 0.0, guess.distance)
