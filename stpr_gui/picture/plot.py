@@ -27,7 +27,9 @@ def numeric_axes(viewport: Viewport, labels: tuple[str, str], theme: Theme) -> t
 
 def class_legend(scene: Scene, theme: Theme, tinted: bool) -> Legend:
     """The classes that have data, if there are several."""
-    present = sorted({*np.unique(scene.points.labels).tolist(), *(gaussian.label for gaussian in scene.gaussians)})
+    present = sorted(
+        {*np.flatnonzero(np.bincount(scene.points.labels)).tolist(), *(gaussian.label for gaussian in scene.gaussians)}
+    )
     if len(present) < 2 or scene.shows_table:
         return {}
     return {

@@ -120,7 +120,7 @@ class Window(QMainWindow):
     def back_out(self) -> None:
         """Escape puts away a message or the drawing cursor, or else ends the presentation."""
         if self.banner.isVisible():
-            self.banner.hide()
+            self.banner.put_away()
         elif not sum(canvas.put_cursor_away() for canvas in self.plots.canvases) and self.session.presenting:
             self.presentation.end()
         self.plots.canvases[0].setFocus()
@@ -149,17 +149,14 @@ class Window(QMainWindow):
         return window
 
     def offer_recovery(self) -> None:
-        def restore() -> None:
-            for i, path in enumerate(orphans):
+        def answer(restore: bool) -> None:
+            for i, path in enumerate(orphans if restore else ()):
                 (self.open_window() if i else self).documents.restore(path)
             self.recovery.release_orphans()
 
         if orphans := self.recovery.claim_orphans():
             whose = "its unsaved work" if len(orphans) == 1 else f"the unsaved work of {len(orphans)} windows"
-            self.banner.tell(
-                f"STPR did not close properly last time, but {whose} was kept.", offer=("Restore", restore)
-            )
-            self.banner.dismiss.clicked.connect(self.recovery.release_orphans, Qt.ConnectionType.SingleShotConnection)
+            self.banner.propose(f"STPR did not close properly last time, but {whose} was kept.", "Restore", answer)
             self.banner.offer.setFocus()
 
     def report(self, error: BaseException) -> None:

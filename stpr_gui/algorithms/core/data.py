@@ -39,7 +39,7 @@ class Gaussian:
             raise CannotFit("A Gaussian's mean and covariance must be finite.")
         spread = np.sqrt(np.where(variances > 0, variances, 1))
         correlation = covariance / np.outer(spread, spread)
-        if not np.allclose(correlation, correlation.T) or np.linalg.eigvalsh(correlation)[0] <= 1e-14:
+        if np.abs(correlation - correlation.T).max() > 1e-5 or np.linalg.eigvalsh(correlation)[0] <= 1e-14:
             raise CannotFit("A Gaussian's covariance matrix must be symmetric and positive definite.")
         object.__setattr__(self, "mean", mean)
         object.__setattr__(self, "covariance", covariance)
@@ -92,7 +92,8 @@ class Data:
         if labels.shape != (len(points),):
             raise CannotFit(f"y needs one label for each of the {len(points)} points; its shape is {labels.shape}.")
         if gaussians:
-            labels = np.array([*labels.tolist(), *(gaussian.label for gaussian in gaussians)])
+            own = np.array([gaussian.label for gaussian in gaussians])
+            labels = np.append(labels, own) if len(labels) else own
         if labels.dtype.kind == "f" and np.isnan(labels).any():
             raise CannotFit("Some labels are NaN; give every point a class.")
         try:
@@ -115,7 +116,7 @@ class Data:
         return np.where(self.y == 1, 1.0, -1.0)
 
     def points_of(self, k: int) -> Array:
-        return self.X[self.y == k]
+        return self.X.compress(self.y == k, axis=0)
 
     def name(self, k: int) -> str:
         return f"class {self.classes[k]}"

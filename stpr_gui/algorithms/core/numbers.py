@@ -50,7 +50,20 @@ def round_number(value: float) -> float:
     return float(f"{nearest}e{exponent}")
 
 
+def _scaled_exp(terms: Array) -> tuple[Array, Array]:
+    """exp(terms − largest), which cannot overflow; and the largest along the first axis."""
+    shifted = terms - (largest := terms.max(axis=0))
+    return np.exp(np.maximum(shifted, -200, out=shifted), out=shifted), largest
+
+
 def log_sum_exp(terms: Array) -> Array:
-    """log Σ exp over the first axis, without overflow."""
-    largest = terms.max(axis=0)
-    return largest + np.log(np.exp(np.maximum(terms - largest, -200)).sum(axis=0))
+    """log Σ exp over the first axis."""
+    powers, largest = _scaled_exp(terms)
+    return largest + np.log(powers.sum(axis=0))
+
+
+def softmax(terms: Array) -> tuple[Array, Array]:
+    """Each exp's share of the sum over the first axis, and `log_sum_exp`."""
+    powers, largest = _scaled_exp(terms)
+    powers /= (totals := powers.sum(axis=0))
+    return powers, largest + np.log(totals)

@@ -17,15 +17,14 @@ def squared_distances(columns: Array, centres: Array) -> Array:
 def nearest_centres(columns: Array, centres: Array) -> tuple[Array, float]:
     """Each point's nearest centre, and the sum of the squared distances to those."""
     distances = squared_distances(columns, centres)
-    least, nearest = distances.min(axis=0), np.zeros(columns.shape[1], dtype=int)
-    for k in reversed(range(len(centres))):  # several times as quick as argmin down the columns
-        np.putmask(nearest, distances[k] == least, k)
-    return nearest, float(least.sum())
+    least, countdown = distances.min(axis=0), np.arange(len(centres), 0, -1, dtype=np.int16)[:, None]
+    # The first that attains the least; many times as quick as argmin down the columns.
+    return len(centres) - ((distances == least) * countdown).max(axis=0), float(least.sum())
 
 
 def memberships(nearest: Array, count: int) -> Array:
     """Centres × points, with 1 at each point's centre."""
-    return (nearest == np.arange(count)[:, None]).astype(float)
+    return (nearest == np.arange(count, dtype=nearest.dtype)[:, None]).astype(float)
 
 
 def random_points(columns: Array, count: int, seed: int, spread_out: bool) -> Array:
@@ -47,11 +46,15 @@ def random_points(columns: Array, count: int, seed: int, spread_out: bool) -> Ar
     return columns.T[chosen]
 
 
-def centroids(columns: Array, nearest: Array, centres: Array) -> Array:
-    """The mean of each centre's points; a centre without any stays."""
-    sizes = np.bincount(nearest, minlength=len(centres))[:, None]
-    sums = np.column_stack([np.bincount(nearest, row, len(centres)) for row in columns])
-    return np.where(sizes > 0, sums / np.maximum(sizes, 1), centres)
+def centroids(columns: Array, nearest: Array, centres: Array) -> tuple[Array, float]:
+    """The mean of each centre's points, and how much less their squared distances from it add up to.
+
+    A centre without any points stays.
+    """
+    members = memberships(nearest, len(centres))
+    sizes = members.sum(axis=1, keepdims=True)
+    means = np.where(sizes > 0, members @ columns.T / np.maximum(sizes, 1), centres)
+    return means, float((sizes * np.square(means - centres)).sum())
 
 
 def stable_order(centres: Array, before: Array | None) -> Array:

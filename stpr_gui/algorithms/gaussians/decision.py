@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.data import Gaussian
 from ..core.functions import Function
-from ..core.numbers import Array, log_sum_exp
+from ..core.numbers import Array, log_sum_exp, softmax
 from .mixture import Mixture
 
 
@@ -74,7 +74,7 @@ class BayesDecision(Function):
         for mixture in self._mixtures:
             for weight, mean, covariance in zip(mixture.weights, mixture.means, mixture.covariances, strict=True):
                 log_joint = self._log_joint(mean + _standard_nodes() @ np.linalg.cholesky(covariance).T)
-                posteriors = np.exp(np.maximum(log_joint - log_sum_exp(log_joint), -200))
+                posteriors = softmax(log_joint)[0]
                 risks = self._costs.T @ posteriors
                 decisions = risks.argmin(axis=0)
                 right = np.take_along_axis(posteriors, np.minimum(decisions, classes - 1)[None], 0)[0]

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..core.data import CannotFit, Data, Gaussian, Scaling
 from ..core.learner import Step, in_lockstep, step_limit
-from ..core.numbers import Array, count, number
+from ..core.numbers import Array, count, number, softmax
 from ..core.parameters import Choice, Integer, Real
 from .centres import (
     StartedLearner,
@@ -41,18 +41,13 @@ class Estimate(NamedTuple):
 
 def e_step(columns: Array, mixture: Mixture) -> tuple[Array, float]:
     """γ as components × points, and ℓ."""
-    shares = mixture.log_joint(columns)
-    largest = shares.max(axis=0)
-    shares -= largest
-    np.exp(np.maximum(shares, -200, out=shares), out=shares)
-    totals = shares.sum(axis=0)
-    shares /= totals
-    return shares, float(largest.sum() + np.log(totals).sum())
+    shares, log_densities = softmax(mixture.log_joint(columns))
+    return shares, float(log_densities.sum())
 
 
 def m_step(columns: Array, shares: Array, form: str, scaling: Scaling) -> tuple[Mixture, Array]:
     sizes = shares.sum(axis=1)
-    means, covariances = weighted_moments(columns, shares / sizes[:, None])
+    means, covariances = weighted_moments(columns, shares * (1 / sizes[:, None]))
     covariances, collapsed = floored(
         constrained(covariances, form), units_for(form, scaling), VARIANCE_FLOOR, VARIANCE_FLOOR
     )
@@ -166,11 +161,11 @@ class EM(StartedLearner):
         )
         nearest = nearest_centres(columns, centres)[0]
         for _ in range(8 if self.start == "k-means" else 0):
-            centres = centroids(columns, nearest, centres)
+            centres = centroids(columns, nearest, centres)[0]
             if (nearest == (nearest := nearest_centres(columns, centres)[0])).all():
                 break
         order = stable_order(
-            centroids(columns, nearest, centres),
+            centroids(columns, nearest, centres)[0],
             None if before is None or before.shape != centres.shape else scaling(before),
         )
         shares = memberships(nearest, len(centres))[order]

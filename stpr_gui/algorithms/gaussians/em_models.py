@@ -8,7 +8,7 @@ import numpy as np
 from ..core.data import Data
 from ..core.marks import Label, Mark, Tint
 from ..core.model import Model
-from ..core.numbers import Array, log_sum_exp, number, percent, vector
+from ..core.numbers import Array, log_sum_exp, number, percent, softmax, vector
 from .bayes import BayesRule, class_priors
 from .mixture import Mixture
 
@@ -43,8 +43,7 @@ class MixtureModel(Model):
 
     def marks(self) -> Iterator[Mark]:
         if self.shared_by is not None:
-            terms = self.shared_by(self.X).T
-            yield Tint(np.exp(terms - log_sum_exp(terms)))
+            yield Tint(softmax(self.shared_by(self.X).T)[0])
         for k, weight in enumerate(self.mixture.weights):
             yield from self.mixture.ellipses(k, of_component=k)
             yield Label(self.mixture.means[k], f"{k + 1}: {100 * weight:.0f} %", of_component=k)

@@ -117,8 +117,8 @@ class KMeans(StartedLearner):
                 (inertia,),
                 "assign",
             )
-            path = (*path, centroids(columns, nearest, path[-1]))
-            inertia = float(np.square(columns - path[-1].T.take(nearest, axis=1)).sum())
+            means, gain = centroids(columns, nearest, path[-1])
+            path, inertia = (*path, means), inertia - gain if gain < (1 - 1e-12) * inertia else 0.0
             told = f"Update: each centre moves to the mean of its points; the sum of squares is {number(inertia, 5)}."
             yield Step(Clustering(data, path, path[-2], inertia), told, (inertia,), "update")
             before, (nearest, inertia) = nearest, nearest_centres(columns, path[-1])

@@ -39,14 +39,14 @@ class Mixture(Function):
     def _standard_form(self) -> tuple[Array, Array]:
         """Matrices W with ‖W(x − μ)‖² = half the squared Mahalanobis distance, and each log density's peak."""
         whitening = np.linalg.inv(np.linalg.cholesky(2 * self.covariances))
-        heights = (whitening.diagonal(0, 1, 2) * np.pi**-0.5, np.maximum(self.weights[:, None], 1e-300))
-        return whitening, np.log(np.concatenate(heights, axis=1)).sum(axis=1)
+        heights = np.log(whitening.diagonal(0, 1, 2) * np.pi**-0.5).sum(axis=1)
+        return whitening, heights + np.log(self.weights + 1e-300)
 
     def log_joint(self, columns: Array) -> Array:
         """The outputs as components × points, for points given as columns."""
         whitening, peaks = self._standard_form
         z = whitening @ (columns - self.means[:, :, None])
-        squares = np.square(z, out=z).sum(axis=1)
+        squares = np.einsum("kdn,kdn->kn", z, z)
         return np.subtract(peaks[:, None], squares, out=squares)
 
     def __call__(self, X: Array) -> Array:
@@ -97,7 +97,7 @@ def weighted_moments(columns: Array, shares: Array) -> tuple[Array, Array]:
     """A mean and a covariance for each row of `shares`, which sums to 1 over the points."""
     means = shares @ columns.T
     deviations = columns - means[:, :, None]
-    return means, (deviations * shares[:, None, :]) @ deviations.transpose(0, 2, 1)
+    return means, np.vecdot((deviations * shares[:, None])[:, :, None], deviations[:, None])
 
 
 def constrained(covariances: Array, form: str) -> Array:

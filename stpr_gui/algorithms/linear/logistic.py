@@ -15,7 +15,7 @@ import numpy as np
 from ..core.data import Data
 from ..core.learner import Step, step_limit
 from ..core.marks import Level, Mark, Role
-from ..core.numbers import Array, log_sum_exp, number
+from ..core.numbers import Array, number, softmax
 from ..core.parameters import Real
 from ..gaussians.bayes import posterior_reading
 from ..mappings.mappings import KernelPCAMapping, MappedData
@@ -77,8 +77,8 @@ class Logistic(LinearLearner):
 
         def assess(V: Array) -> tuple[float, Array]:
             scores = np.vstack([np.zeros((classes - free, A.shape[1])), V @ A])
-            log_P = scores - log_sum_exp(scores)
-            return float((penalty * V**2).sum() / 2 - np.vdot(targets, log_P)), np.exp(np.maximum(log_P[-free:], -200))
+            P, log_totals = softmax(scores)
+            return float((penalty * V**2).sum() / 2 + np.vdot(targets, log_totals - scores)), P[-free:]
 
         def step(V: Array, loss: float, told: str, before: Array | None) -> Step:
             w = V[:, :-1] / spread

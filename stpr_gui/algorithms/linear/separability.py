@@ -20,7 +20,7 @@ def shortest_solution(Z: Array) -> Array | None:
     from scipy.optimize import nnls
 
     target, size = np.append(np.zeros(Z.shape[1]), 1), np.abs(Z).max()
-    rows = np.arange(0, len(Z), len(Z) // 500 + 1)  # of many rows a few decide, so start with a sample
+    rows = np.arange(0, len(Z), len(Z) // 120 + 1)  # of many rows a few decide, so start with a sample
     while True:
         checkpoint()
         weights, _ = nnls(np.vstack([Z[rows].T, np.ones(len(rows))]), target, maxiter=100 * (len(rows) + Z.shape[1]))
@@ -30,7 +30,7 @@ def shortest_solution(Z: Array) -> Array | None:
             return None
         if not len(missed := np.flatnonzero(products < least)):
             return nearest / least
-        rows = np.append(rows, missed[np.argsort(products[missed])[:200]])
+        rows = np.append(rows, missed[np.argsort(products[missed])[: 40 + 4 * Z.shape[1]]])
 
 
 def _whitened(X: Array) -> Array:

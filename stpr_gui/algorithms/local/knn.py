@@ -5,6 +5,7 @@ scores are distances instead, which choose the same class and pass through zero 
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,13 +20,23 @@ from ..core.parameters import Integer
 from ..core.progress import chunks
 
 
+def _tree(X: Array) -> Any:
+    from scipy.spatial import cKDTree
+
+    return cKDTree(X, balanced_tree=False, compact_nodes=False)
+
+
 class Vote(Costly):
     def __init__(self, data: Data, k: int) -> None:
-        from scipy.spatial import cKDTree
-
         self.k, self.y, self.classes, self.points = k, data.y, len(data.classes), data.X
-        self.tree = cKDTree(data.X, balanced_tree=False)
-        self.class_trees = [cKDTree(data.points_of(c), balanced_tree=False) for c in range(self.classes)]
+
+    @cached_property
+    def tree(self) -> Any:
+        return _tree(self.points)
+
+    @cached_property
+    def class_trees(self) -> list[Any]:
+        return [_tree(self.points.compress(self.y == c, axis=0)) for c in range(self.classes)]
 
     def _reach(self, X: Array, c: int, rank: int) -> Array:
         """The distance to the `rank`-th nearest point of class `c`."""

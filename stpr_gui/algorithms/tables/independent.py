@@ -39,7 +39,7 @@ def em(q: Array, A: Array, B: Array, tolerance: float) -> Iterator[tuple[Array, 
         likelihood = np.log(P).reshape(len(P), -1) @ q.ravel()
         yield A, B, likelihood
         # Near the product of the margins the gain is tiny too, but that is a saddle and no maximum.
-        if (likelihood - before).max() < tolerance and likelihood.max() > on_plateau_below:
+        if max((likelihood - before).tolist()) < tolerance and likelihood.max() > on_plateau_below:
             return
         ratio, before = q / P, likelihood
         A, B = A * (ratio @ B.transpose(0, 2, 1)) + 1e-150, B * (A.transpose(0, 2, 1) @ ratio) + 1e-150
@@ -99,13 +99,13 @@ class IndependentEM(Learner):
     def run(self, data: Data) -> Iterator[Step]:
         grid = Grid.of_points(data.X, self.bins) if data.table is None else Grid.of_table(data.table)
         A, B = self._starts(grid.table)
-        q, total = grid.table.counts / grid.table.counts.sum(), grid.table.counts.sum()
+        q, total = grid.table.counts / grid.table.counts.sum(), float(grid.table.counts.sum())
         ends = None
         if self.restarts > 1:
             for last in islice(em(q, A, B, max(self.tolerance, 1e-6)), self.patience):  # noqa: B007
                 checkpoint("trying several starts")
-            ends = last[2]
-            best = int((ends > ends.max() - 5e-5).argmax())  # of equally good runs, always the first
+            ends = total * last[2]
+            best = int((ends > ends.max() - 5e-5 * total).argmax())  # of equally good runs, always the first
             A, B, last_A = A[best : best + 1], B[best : best + 1], last[0][best]
             # Number the states by the rows that they favour, so that they keep their colours from fit to fit.
             order = np.argsort(np.arange(len(q)) @ last_A / last_A.sum(axis=0))
@@ -117,9 +117,9 @@ class IndependentEM(Learner):
                 grid,
                 rows[0],
                 columns[0],
-                total * likelihood[0],
+                total * likelihood.item(),
                 ceiling,
-                None if ends is None else total * ends,
+                ends,
             )
             told = (
                 "Each cell's count is shared among the states, which are then re-estimated" if t else "A random start"

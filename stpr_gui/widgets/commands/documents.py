@@ -34,7 +34,7 @@ class Documents(Commands):
             in_background(self.window, "Keeping a copy of your work…", partial(set_aside, old))
             self.banner.tell("Undo brings your unsaved work back. It is also under File ▸ Open recent.")
         else:
-            self.banner.hide()
+            self.banner.withdraw()
         self.session.history.end_gesture()
         self.session.edit_document(
             name, lambda _: replace(document, origin=Origin(path, () if unsaved else document.scenes))

@@ -76,7 +76,7 @@ class Lab(Commands):
         in_use = any(learner_edits.needs(entry.learner, path.name) for entry in self.session.scene.shown)
         first_success = not isinstance(self.loaded.get(path.name), type) and not in_use
         self.loaded[path.name] = result
-        self.banner.hide()
+        self.banner.withdraw()
         self._bring_up_to_date()
         if isinstance(result, str) and not in_use:
             self.banner.tell(result, alarming=True, lasting=True)

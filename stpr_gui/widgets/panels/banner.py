@@ -15,45 +15,55 @@ class Banner(Area):
         self.text.setAccessibleName("Message")
         self.setLayout(layout := row(self.text, self.offer, self.dismiss, spacing=8, margins=(12, 8, 8, 8)))
         layout.setStretch(0, 1)
-        self._accept: Callable[[], None] | None = None
+        self._proposal: tuple[str, str, Callable[[bool], None]] | None = None
         self._timer = QTimer(self, singleShot=True, interval=6000)
-        self._timer.timeout.connect(self.hide)
-        self.dismiss.clicked.connect(self.hide)
-        self.offer.clicked.connect(self._take_offer)
+        self._timer.timeout.connect(self.put_away)
+        self.dismiss.clicked.connect(lambda: self.put_away())
+        self.offer.clicked.connect(lambda: self.put_away(accepted=True))
         self._over = over
         over.installEventFilter(self)
         self.hide()
 
-    def tell(
-        self,
-        sentence: str,
-        alarming: bool = False,
-        lasting: bool = False,
-        offer: tuple[str, Callable[[], None]] | None = None,
-    ) -> None:
-        """Offers and `lasting` messages stay until they are dismissed or replaced."""
+    def tell(self, sentence: str, alarming: bool = False, lasting: bool = False) -> None:
+        """A `lasting` message stays until it is dismissed or replaced."""
         self.text.setText(sentence)
         restyle(self, "alarming", alarming)
-        title, self._accept = offer or ("", None)
-        self.offer.setText(title)
-        self.offer.setAccessibleName(title or "Accept")
-        self.offer.setVisible(offer is not None)
+        self.offer.hide()
         self._timer.stop()
-        if not (lasting or offer):
+        if not lasting:
             self._timer.start()
         self.show()
         self.raise_()
         self._place()
 
-    def _take_offer(self) -> None:
+    def propose(self, sentence: str, title: str, answer: Callable[[bool], None]) -> None:
+        """An offer stays until it is answered, and comes back after any message that covers it."""
+        self._proposal = sentence, title, answer
+        self.tell(sentence, lasting=True)
+        self.offer.setText(title)
+        self.offer.setAccessibleName(title)
+        self.offer.show()
+        self._place()
+
+    def withdraw(self) -> None:
+        """Takes away a message that no longer applies; never an offer."""
+        if self.offer.isHidden():
+            self.put_away()
+
+    def put_away(self, accepted: bool = False) -> None:
+        answered, proposal = not self.offer.isHidden(), self._proposal
         self.hide()
-        if self._accept:
-            self._accept()
+        if proposal and answered:
+            self._proposal = None
+            self.offer.hide()
+            proposal[2](accepted)
+        elif proposal:
+            self.propose(*proposal)
 
     def _place(self) -> None:
         wanted = (
             self.text.fontMetrics().horizontalAdvance(self.text.text())
-            + self.dismiss.sizeHint().width() * (2.2 if self._accept else 1)
+            + self.dismiss.sizeHint().width() * (1 if self.offer.isHidden() else 2.2)
             + 50
         )
         width = int(min(wanted, self._over.width() - 80))

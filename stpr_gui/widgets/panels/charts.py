@@ -1,6 +1,6 @@
 """The row of small charts that some models have."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from ...picture.sheet import chart_panels
@@ -16,6 +16,8 @@ class Charts(QWidget):
         self.views: list[PictureView] = []
         self.setLayout(layout := row(spacing=0, margins=(4, 0, 4, 2)))
         self._layout = layout
+        self._resized = QTimer(self, singleShot=True, interval=0)  # one refresh, however many views were resized
+        self._resized.timeout.connect(self.refresh)
         self.session.changed.connect(self._follow_scene)
         live.details_due.connect(self.refresh)
         self.hide()
@@ -33,7 +35,7 @@ class Charts(QWidget):
         panels = chart_panels(self.live.frame.outcome)
         while len(self.views) < len(panels):
             self.views.append(view := PictureView("Chart"))
-            view.resized.connect(self.refresh, Qt.ConnectionType.QueuedConnection)
+            view.resized.connect(self._resized.start)
             self._layout.addWidget(view)
         for i, view in enumerate(self.views):
             view.setVisible(i < len(panels))
