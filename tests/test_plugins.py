@@ -49,6 +49,19 @@ def test_a_kernel_gives_what_the_built_in_one_does():
     np.testing.assert_allclose(own.decision_function(RIPLEY[0]), built_in.decision_function(RIPLEY[0]), atol=1e-4)
 
 
+def test_a_kernel_derives_its_automatic_parameter_from_the_data():
+    load_plugin(
+        written(
+            "from stpr_gui.algorithms import Kernel, Real\n"
+            "class Shifted(Kernel):\n"
+            "    shift = Real('Shift', None, limits=(0, 1e9), auto=lambda kernel, data: len(data.X))\n"
+            "    def __call__(self, U, V):\n"
+            "        return U @ V.T + self.shift\n"
+        )
+    )
+    assert make_learner("svm", kernel="mine").fit(*RIPLEY).params["shift"] == 250
+
+
 def test_the_template_works_with_its_parameter_and_a_mapping(stpr):
     result = json.loads(
         stpr(

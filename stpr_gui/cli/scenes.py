@@ -61,6 +61,8 @@ def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]
     for_counts = options.learner in LEARNERS and LEARNERS[options.learner]().reads_table
     opened = open_named(name, _request_of(options), for_counts)
     document, notes = opened.document, [opened.note]
+    if opened.is_whole and not options.test and (options.columns or options.label or options.sheet):
+        notes.append("A scene has its points already, so --columns, --label and --sheet have no effect.")
     if options.slide is not None:
         if not 1 <= options.slide <= len(document.scenes):
             raise FileProblem(f"--slide must be from 1 to {len(document.scenes)} for {name}.")

@@ -57,6 +57,7 @@ class Tracer:
             axes.append(np.union1d(lines, extra[(extra > low) & (extra < high)]) if len(extra) else lines)
         self.xs, self.ys = axes
         self._values: dict[Function, Array] = {}
+        self._last: tuple[Array, Any] | None = None
         self._mesh = np.meshgrid(self.xs, self.ys)
 
     def values(self, function: Function) -> Array:
@@ -69,14 +70,12 @@ class Tracer:
         return self._values[function]
 
     def _generator(self, heights: Array) -> Any:
+        """The last one is kept, as a region, its boundary and the margins are all traced from the same heights."""
         checkpoint()
-        return contour_generator(
-            self._mesh[0],
-            self._mesh[1],
-            heights,
-            line_type=LineType.ChunkCombinedNan,
-            fill_type=FillType.ChunkCombinedOffset,
-        )
+        if self._last is None or not np.array_equal(self._last[0], heights):
+            kinds: dict[str, Any] = {"line_type": LineType.ChunkCombinedNan, "fill_type": FillType.ChunkCombinedOffset}
+            self._last = heights, contour_generator(self._mesh[0], self._mesh[1], heights, **kinds)
+        return self._last[1]
 
     def _traced(self, heights: Array, levels: tuple[float, ...]) -> Array:
         generator = self._generator(heights)

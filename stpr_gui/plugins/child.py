@@ -58,6 +58,9 @@ class Plugin:
         self._run = token, start + len(batch), run
         return batch
 
+    def resolved(self, settings: dict[str, Any], data: Data) -> dict[str, Any]:
+        return self.kind(**settings).resolved(data).settings()
+
     def kernel(
         self, settings: dict[str, Any], training: np.ndarray | None, method: str, arguments: tuple[Any, ...]
     ) -> Any:

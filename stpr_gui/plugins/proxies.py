@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from itertools import count
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -89,6 +89,11 @@ class RemoteKernel(Kernel):
     def _call(self, method: str, *arguments: Any) -> Array:
         training = None if self._training is None else np.array(self._training)
         return self.host.ask("kernel", self.settings(), training, method, arguments)
+
+    def resolved(self, data: Data) -> Self:
+        if None not in self.settings().values():
+            return self
+        return self.replace(**self.host.ask("resolved", self.settings(), replace(data, previous=None)))
 
     def __call__(self, U: Array, V: Array) -> Array:
         return self._call("__call__", U, V)

@@ -108,11 +108,13 @@ class Truth:
         if len(slots) < 2:
             return None
         priors = np.array([scene.costs.prior(k) for k in slots])
+        losses = np.array([[scene.costs.loss(true, decided) for decided in slots] for true in slots])
+        reject = scene.costs.reject
         rule = BayesDecision(
             [[gaussian for gaussian in scene.truth if gaussian.label == k] for k in slots],
             priors / priors.sum(),
-            np.array([[scene.costs.loss(true, decided) for decided in slots] for true in slots]),
-            scene.costs.reject,
+            losses,
+            None if reject is None or reject >= losses.max() else reject,  # else it could never pay
         )
         return cls(rule, slots, rule.performance())
 

@@ -49,7 +49,8 @@ class Request(NamedTuple):
 def _compute(evaluator: Evaluator, request: Request) -> Frame:
     try:
         outcome = evaluator(request.scene)
-        outcome.active.automatic  # noqa: B018  (worked out here, not on the window's thread)
+        if not request.hurried:
+            outcome.active.automatic  # noqa: B018  (worked out here, not on the window's thread)
         return request.frame_of(outcome)
     except CannotFit as refusal:  # a plug-in can fail as late as on the grid
         return request.failure(str(refusal))

@@ -139,3 +139,13 @@ def test_components_from_a_factor_equal_those_of_the_whole_matrix(n, kernel, sig
     expected = np.abs(peer.transform(k(new, X)))
     np.testing.assert_allclose(model.values["eigenvalues"], peer.eigenvalues_, rtol=1e-4)
     assert (np.abs(np.abs(model.transform(new)) - expected).max(axis=0) < 1e-3 * expected.max(axis=0)).all()
+
+
+def test_kernel_fisher_with_a_slowly_falling_spectrum_equals_the_whole_matrix_formula():
+    X, y = RIPLEY_TEST
+    fisher = make_learner("kernel-fisher", kernel="spline")
+    centring = np.eye(len(X)) - 1 / len(X)
+    K = centring @ fisher.kernel.fitted(X)(X, X) @ centring
+    difference = (y == 1) / np.sum(y == 1) - (y == 0) / np.sum(y == 0)
+    scores = K @ np.linalg.solve(K + fisher.ridge * np.trace(K) * np.eye(len(X)), difference)
+    np.testing.assert_allclose(fisher.fit(X, y).decision_function(X), 2 * scores / (scores @ difference), atol=1e-4)

@@ -1,4 +1,5 @@
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +10,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabe
 from stpr_gui.algorithms import BUILT_IN, SVM
 from stpr_gui.algorithms.core.progress import checkpoint
 from stpr_gui.files.opening import LESSONS
+from stpr_gui.scene.evaluation import Truth
+from stpr_gui.scene.scene import Costs
 from stpr_gui.scene.studies import Roc, Sweep
 from stpr_gui.widgets.dialogs.common import Dialog
 from stpr_gui.widgets.dialogs.tables import GridDialog
@@ -100,6 +103,16 @@ def test_priors_move_the_true_rule(user):
     user.drag((slider.width() - 1, 9), widget=slider)
     user.wait(lambda: "8.93" not in panel.figure.text())
     assert user.scene.costs.priors == pytest.approx((0.99, 0.01))
+
+
+def test_a_reject_cost_of_one_pays_when_errors_cost_more(user):
+    user.press("B")
+    fields = user.window.sidebar.truth.form.fields
+    for key, typed in ("reject", "1"), ("loss 0 1", "5"), ("loss 1 0", "5"):
+        fields[key].field.entered.emit(typed)
+    user.wait()
+    scaled = replace(user.scene, costs=Costs(reject=0.2))
+    assert user.window.live.frame.outcome.truth.performance.rejected == Truth.of(scaled).performance.rejected > 0.1
 
 
 def test_a_click_on_a_sweep_sets_the_value_and_the_roc_threshold_drags(user):

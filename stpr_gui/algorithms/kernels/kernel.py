@@ -30,6 +30,13 @@ class Kernel(Configurable):
         """k(x, x) for every row."""
         return np.concatenate([np.diag(self(X[i : i + 64], X[i : i + 64])) for i in range(0, len(X), 64)])
 
+    def sums(self, X: Array, centres: Array, weights: Array) -> Array:
+        """Σⱼ weights[j] k(x, centres[j]) for every row x, without holding the whole matrix."""
+        result = np.zeros((len(X), weights.shape[1]))
+        for rows in chunks(len(X) if len(centres) else 0, len(centres)):
+            result[rows] = self(X[rows], centres) @ weights
+        return result
+
     def expansion(self, centres: Array, weights: Array, b: Array | float = 0.0) -> Expansion:
         """A weighted sum of kernels, of the kind that is quickest to evaluate."""
         return Expansion(self, centres, weights, b)
@@ -62,10 +69,7 @@ class Expansion(Function):
         self.kernel, self.centres, self.weights, self.b = kernel, centres, weights, b + np.zeros(weights.shape[1])
 
     def __call__(self, X: Array) -> Array:
-        sums = np.zeros((len(X), len(self.b)))
-        for rows in chunks(len(X) if len(self.centres) else 0, len(self.centres)):
-            sums[rows] = self.kernel(X[rows], self.centres) @ self.weights
-        return sums + self.b
+        return self.kernel.sums(X, self.centres, self.weights) + self.b
 
     def terms(self) -> dict[str, Array]:
         return {"kernel_weights": self.weights.T, "b": self.b}

@@ -84,11 +84,15 @@ class EigenSpace(FeatureSpace):
     def leading(cls, kernel: Kernel, X: Array, count: int, negligible: float = 1e-13) -> EigenSpace:
         """The first `count`, if so many exist; from a low-rank factor of K where that is accurate.
 
-        An error of K below `negligible` times its size is accepted, however small the eigenvalues.
+        An error of K near `negligible` times its size is accepted, however small the eigenvalues.
         """
         scale, most = float(kernel.diagonal(X).max()), int(min(8 * len(X) ** 0.5, 3e7 / len(X), 800))
         attempts = (max(negligible, 1e-9), min(most, 200 + 5 * count)), (negligible, most)
-        for tolerance, rank in attempts if kernel.definite else ():
+        promising, acceptable = kernel.definite, 30 * negligible * scale
+        if promising and count > most and len(X) > 8 * most:  # a sample soon shows if the rank is too high
+            sample = X[:: len(X) // (4 * most)]
+            promising = pivoted_cholesky(kernel, sample, negligible * scale, most).error <= acceptable
+        for tolerance, rank in attempts if promising else ():
             G, pivots, error = pivoted_cholesky(kernel, X, tolerance * scale, rank)
             means = G.mean(axis=0)
             centred = G - means
@@ -96,7 +100,7 @@ class EigenSpace(FeatureSpace):
             kept = _significant(eigenvalues, len(X) * scale)[:count]
             # n × error bounds the eigenvalues' error, and overstates it about as many times as there are pivots.
             slack = 1e-2 if len(pivots) == rank and len(X) > 500 else 1e-6
-            if error <= negligible * scale or (len(kept) == count and error * len(X) < slack * eigenvalues[kept[-1]]):
+            if error <= acceptable or (len(kept) == count and error * len(X) < slack * eigenvalues[kept[-1]]):
                 axes = rotation[:, kept]
                 if len(X) > MOST_POINTS_FOR_A_FULL_MATRIX:
                     on_pivots = np.linalg.solve(G[pivots].T, axes)

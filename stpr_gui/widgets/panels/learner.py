@@ -31,7 +31,7 @@ class LearnerForm(Form):
         super().__init__(live, self._set, across)
         self.session, self.advanced = live.session, False
         self.session.changed.connect(self.refresh)
-        live.arrived.connect(self.refresh)
+        live.details_due.connect(self.refresh)
 
     def _set(self, key: str, value: Any) -> None:
         self.session.edit(f"Change {key}", _with_setting, key, value)

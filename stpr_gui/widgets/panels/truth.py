@@ -20,8 +20,8 @@ from .form import Form
 
 REJECT = Real(
     "Reject cost",
-    1.0,
-    "The cost of making no decision, where an error costs 1. From ½ up it never pays with two classes.",
+    math.inf,
+    "The cost of making no decision; inf forbids that. With two classes whose errors cost 1, it pays only below ½.",
     limits=(0, math.inf),
     slider=(0, 1),
 )
@@ -65,7 +65,7 @@ def with_cost(scene: Scene, key: str, typed: Any) -> Scene:
     assert value is not None
     costs, classes = scene.costs, range(len(scene.classes))
     if key == "reject":
-        return replace(scene, costs=replace(costs, reject=None if value in (1, math.inf) else min(value, 1e9)))
+        return replace(scene, costs=replace(costs, reject=None if value == math.inf else min(value, 1e9)))
     kind, (first, second) = key.split()[0], map(int, key.split()[1:])
     if kind == "prior":
         others = sum(costs.prior(k) for k in scene.known_classes if k != first)
