@@ -74,11 +74,8 @@ def _roc(roc: Roc, threshold: float, theme: Theme, width: float, height: float) 
     viewport, em = Viewport.of(View(-2, 102, -4, 104, equal=False), width, height), theme.text_size
     curve = 100 * np.column_stack([roc.false_positives, roc.true_positives])
     x, y = curve[roc.index_of(threshold)]
-    curve = (
-        simplified(curve[:: len(curve) // 2000 + 1], viewport)
-        if len(curve) < 4000
-        else np.vstack([curve[:: len(curve) // 500], curve[-1:]])
-    )
+    kept = np.linspace(0, len(curve) - 1, min(len(curve), 2000 if len(curve) < 4000 else 500)).astype(int)
+    curve = simplified(curve[kept], viewport)
     told = f"f > {number(threshold)}: {y:.1f} % true, {x:.1f} % false"
     primitives = (
         Fill(np.vstack([curve, [[100, 0], [0, 0]]]), mixed(theme.paper, theme.accent, 0.1)),

@@ -173,6 +173,16 @@ def test_a_restart_ends_where_a_fresh_fit_does(seed, edit):
     np.testing.assert_allclose(restarted.decision_function(X), fresh.decision_function(X), atol=1e-4)
 
 
+@given(seeds)
+def test_coinciding_points_have_the_same_support_vectors_from_any_start(seed):
+    X, y = clouds(seed, 200)
+    X, svm = np.round(2 * X) / 2, make_learner("svm", sigma=0.6, C=30)
+    moved = X + 0.5 * (np.arange(200) % 20 == seed % 20)[:, None]
+    restarted, fresh = svm.fit(X, y, previous=svm.fit(moved, y)), svm.fit(X, y)
+    np.testing.assert_allclose(restarted.solutions[0].alpha, fresh.solutions[0].alpha, atol=0.01)
+    assert certified_gap(fresh, svm.kernel, X, y, 30) < 1e-5
+
+
 @pytest.mark.parametrize("degree", [2, 3, 5])
 @pytest.mark.parametrize("size", [300, 5000])
 def test_a_polynomial_kernel_on_large_coordinates(degree, size):

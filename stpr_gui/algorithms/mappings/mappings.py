@@ -91,9 +91,8 @@ def _quadrature(gaussian: Gaussian, about: int) -> tuple[Array, Array]:
         raise CannotFit("Gaussians of more than 7 dimensions cannot be mapped; sample points from them.")
     nodes, weights = np.polynomial.hermite_e.hermegauss(max(3, min(round(about ** (1 / dimension)), 30)))
     grid = np.array(list(product(range(len(nodes)), repeat=dimension)))
-    return gaussian.mean + nodes[grid] @ np.linalg.cholesky(gaussian.covariance).T, (weights / weights.sum())[
-        grid
-    ].prod(axis=1)
+    points = gaussian.mean + nodes[grid] @ np.linalg.cholesky(gaussian.covariance).T
+    return points, (weights / weights.sum())[grid].prod(axis=1)
 
 
 def _carried(gaussian: Gaussian, space: FeatureSpace) -> Gaussian:

@@ -5,6 +5,7 @@ until the optimality conditions hold at every point for the true kernel.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -31,6 +32,17 @@ def _by_neighbourhood(X: Array) -> Array:
     return np.lexsort((X[:, -1] * (1 - 2 * (strips % 2)), strips))
 
 
+def _shared_among_twins(solution: Solution, X: Array, y: Array, tolerance: float) -> Solution:
+    """Copies of a point on the margin may split their α in any way. Equal shares make it the same from any start."""
+    near = np.flatnonzero(np.abs(solution.margins - 1) <= 2 * tolerance)
+    near = near[np.lexsort((y[near], *X[near].T))]
+    if not (is_twin := ~np.diff(X[near], axis=0).any(axis=1) & (np.diff(y[near]) == 0)).any():
+        return solution
+    groups, alpha = np.cumsum(np.append(0, ~is_twin)), solution.alpha.copy()
+    alpha[near] = (np.bincount(groups, alpha[near] / solution.C) / np.bincount(groups))[groups] * solution.C
+    return replace(solution, alpha=alpha)
+
+
 def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Guess) -> Iterator[Solution]:
     """Yield the solution after each working set; the last is optimal, unless rounding error prevents that."""
     diagonal = kernel.diagonal(X)
@@ -46,9 +58,11 @@ def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Guess) -> Iterat
     while setbacks < MOST_SETBACKS:
         lower, upper = bounds_on_b(alpha, F, y, C)
         tolerance = TOLERANCE + rounding_error(alpha, diagonal)
-        yield (solution := Solution.from_dual(alpha, F, y, C, converged=lower.max() - upper.min() <= tolerance))
+        solution = Solution.from_dual(alpha, F, y, C, converged=lower.max() - upper.min() <= tolerance)
         if solution.converged:
+            yield _shared_among_twins(solution, X, y, tolerance)
             return
+        yield solution
         best, setbacks = max(best, solution.dual_objective), setbacks + (solution.dual_objective <= best)
         # The block takes the worst violators, the free support vectors, and then the points nearest to a margin.
         free = np.flatnonzero(solution.free)
