@@ -35,10 +35,10 @@ def main() -> None:
         return
     with tempfile.TemporaryDirectory() as home:
         os.environ["STPR_HOME"] = home
-        from . import commands, fits, window
+        from . import commands, everything, fits, window
 
         (section,) = options.sections
-        next(getattr(module, section) for module in (window, fits, commands) if hasattr(module, section))(
+        next(getattr(module, section) for module in (window, fits, commands, everything) if hasattr(module, section))(
             options.sizes, options.seed
         )
 

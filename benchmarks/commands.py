@@ -44,7 +44,7 @@ print(sklearn.svm.SVC(C=10, gamma=2).fit(table, y).score(table, y))
 """
 
 
-def _command_ms(*arguments: object, budget: float = 2.5) -> float:
+def command_ms(*arguments: object, budget: float = 2.5) -> float:
     return median_ms(
         partial(subprocess.run, [sys.executable, *map(str, arguments)], capture_output=True, check=True), budget
     )
@@ -52,7 +52,7 @@ def _command_ms(*arguments: object, budget: float = 2.5) -> float:
 
 def start(sizes: list[int], seed: int) -> None:
     table("Start to the first picture (ms)", "STPR, with Ripley's boundary", "A bare pyqtgraph window", "Ratio")
-    ours, bare = (_command_ms("-c", program, budget=8) for program in (_FIRST_BOUNDARY, _BARE_WINDOW))
+    ours, bare = (command_ms("-c", program, budget=8) for program in (_FIRST_BOUNDARY, _BARE_WINDOW))
     line(ours, bare, ratio(ours, bare))
 
     table("Whole commands on a CSV file (ms)", "Command", *(f"{n:,}" for n in sizes))
@@ -60,15 +60,15 @@ def start(sizes: list[int], seed: int) -> None:
     for n, path in zip(sizes, paths, strict=True):
         scene = scene_for(SVM(), "ripley", n, seed)
         export_points(scene, scene.points, path)
-    line("a scikit-learn script, SVC", *(_command_ms("-c", _SCIKIT_LEARN, path) for path in paths))
+    line("a scikit-learn script, SVC", *(command_ms("-c", _SCIKIT_LEARN, path) for path in paths))
     for id in BUILT_IN:
         line(
             f"`stpr fit --learner {id}`",
-            *(_command_ms("-m", "stpr_gui", "fit", path, "--learner", id, budget=1) for path in paths),
+            *(command_ms("-m", "stpr_gui", "fit", path, "--learner", id, budget=1) for path in paths),
         )
     line(
         "`stpr plot -o f.pdf`",
-        *(_command_ms("-m", "stpr_gui", "plot", path, "-o", path.with_suffix(".pdf")) for path in paths),
+        *(command_ms("-m", "stpr_gui", "plot", path, "-o", path.with_suffix(".pdf")) for path in paths),
     )
 
 

@@ -9,11 +9,8 @@ from typing import Any
 import numpy as np
 
 from stpr_gui.algorithms import Gaussian, make_learner
-from stpr_gui.scene.evaluation import evaluate
-from stpr_gui.scene.reports import describe
-from tests.samples import variants as every_variant
 
-from .harness import SHAPES, line, median_ms, ratio, sample, scene_for, table
+from .harness import line, median_ms, ratio, sample, table
 
 KERNELS = {
     "linear": ({"kernel": "linear"}, {"kernel": "linear"}),
@@ -169,21 +166,3 @@ def peers(sizes: list[int], seed: int) -> None:
             rows.setdefault(name, []).extend([*times, ratio(times[1], times[0])])
     for name, cells in rows.items():
         line(name, *cells)
-
-
-def variants(sizes: list[int], seed: int) -> None:
-    table(
-        f"Every kernel, mapping and solver: fit and both errors, the slowest of {', '.join(SHAPES)} (ms)",
-        "Learner",
-        *(f"{n:,}" for n in sizes),
-    )
-    for learner in every_variant():
-        cells: list[object] = []
-        for n in sizes:
-            scenes, fits = [scene_for(learner, shape, n, seed) for shape in SHAPES], []
-            slowest = max(
-                median_ms(lambda scene=scene, fits=fits: fits.append(evaluate(scene).active.refusal), 0.15)
-                for scene in scenes
-            )
-            cells.append(f"refuses in {slowest:.0f}" if any(fits) else slowest)
-        line(describe(learner), *cells)
