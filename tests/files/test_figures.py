@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from stpr_gui.files.figures.export import export_figure, scene_sheet
+from stpr_gui.files.figures.lettering import text_width, wrapped
 from stpr_gui.files.figures.options import FigureOptions
 from stpr_gui.picture.themes import LIGHT
 from tests.samples import RIPLEY, scene_with
@@ -43,6 +44,19 @@ def test_pdf_is_small_vector_of_the_right_size_with_its_font():
     assert len(data) < 200_000 and b"/FontFile2" in data and b"/Subtype /Image" not in data
     assert re.search(rb"/MediaBox \[ 0 0 360 288 \]", data)
     assert exported("a.eps", scene_with("ripley")).read_bytes().startswith(b"%!PS-Adobe-3.0 EPSF")
+
+
+@pytest.mark.parametrize("name", ["a.pdf", "a.eps"])
+def test_a_letter_that_the_font_lacks_comes_from_another(name):
+    data = exported(name, scene_with("ripley"), FigureOptions(title="\N{MATHEMATICAL ITALIC SMALL X}")).read_bytes()
+    assert b"STIXGeneral" in data and b"LastResort" not in data and re.search(rb"/Type3|/FontType 3 ", data)
+
+
+@pytest.mark.parametrize("text", ["plain words " * 20 + "end", "一句话" * 40, "see " + "long" * 40 + " here"])
+def test_wrapped_text_is_whole_and_within_its_width(text):
+    lines = wrapped(text, 14, 200)
+    assert "".join(lines).replace(" ", "") == text.replace(" ", "")
+    assert all(text_width(line, 14) <= 200 for line in lines) and len(lines) < 1.5 * text_width(text, 14) / 200 + 1
 
 
 def test_png_has_the_same_proportions_at_any_size():

@@ -5,39 +5,19 @@ from functools import cache
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.textpath import text_to_path
 
 from ...algorithms.core.numbers import Array
 from ...picture.primitives import Colour, Fill, Markers, Picture, Primitive, Stroke
 from ...picture.shapes import SHAPES
 from ...picture.themes import Theme, faded, mixed
-from .options import FONT
+from .lettering import text_width, wrapped
 
 POINTS_PER_PIXEL = 0.75
 
 Paint = Callable[[Colour | None], Colour | str]
-
-
-@cache
-def text_width(text: str, size: float) -> float:
-    return text_to_path.get_text_width_height_descent(text, FontProperties(family=[FONT], size=size), ismath=False)[0]
-
-
-def wrapped(text: str, size: float, width: float) -> list[str]:
-    lines = []
-    for paragraph in text.split("\n") if text else ():
-        line = ""
-        for word in paragraph.split(" "):
-            if line and text_width(f"{line} {word}", size) > width:
-                lines.append(line)
-                line = ""
-            line = f"{line} {word}".strip()
-        lines.append(line)
-    return lines
 
 
 def _rings(outline: Array) -> Path:

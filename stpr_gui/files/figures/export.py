@@ -19,7 +19,7 @@ from ...picture.sheet import Sheet, sheet_of
 from ...scene.evaluation import Evaluator, evaluate
 from ...scene.scene import Document, Scene
 from ..disk import FileProblem, replacing
-from .options import FONT, MOST_PIXELS, PIXELS_PER_INCH, FigureOptions
+from .options import MOST_PIXELS, PIXELS_PER_INCH, FigureOptions
 
 if TYPE_CHECKING:
     from .page import Layout
@@ -29,11 +29,8 @@ MOST_FRAMES = 60
 GIF_WIDTH = 800
 
 _STYLE = {
-    "font.family": FONT,
     "text.parse_math": False,  # users' text stays text
-    "pdf.fonttype": 42,
-    # matplotlib takes 2 s to measure the whole font for this. Type 3 is quick, but publishers often refuse it.
-    "ps.fonttype": 42,
+    "text.hinting": "none",  # or text would be wider in pixels than it was measured
     "svg.fonttype": "none",
     "svg.hashsalt": "stpr",
 }
@@ -47,7 +44,9 @@ def _matplotlib() -> Iterator[None]:
     logging.getLogger("matplotlib").setLevel(logging.ERROR)
     from matplotlib import style
 
-    with _ONE_AT_A_TIME, style.context(["default", _STYLE]), warnings.catch_warnings():
+    from .lettering import FONTS
+
+    with _ONE_AT_A_TIME, style.context(["default", _STYLE, {"font.family": FONTS}]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
         yield
 
@@ -90,6 +89,8 @@ def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None
 
 
 def _save(layout: Layout, sheet: Sheet, file: BinaryIO, format: str, dpi: float) -> None:
+    from .lettering import embedding_fonts_of
+
     figure = layout.figure(sheet, opaque=format == "eps")
     if format == "png":
         pixels = np.round(figure.get_size_inches() * dpi)
@@ -99,7 +100,8 @@ def _save(layout: Layout, sheet: Sheet, file: BinaryIO, format: str, dpi: float)
             )
         figure.set_size_inches(*(pixels + 1e-3) / dpi)  # matplotlib rounds down
     extras = {"pil_kwargs": {"compress_level": 3}} if format == "png" else {"metadata": _UNDATED.get(format)}
-    figure.savefig(file, format=format, dpi=dpi, **extras)
+    with embedding_fonts_of([figure]):
+        figure.savefig(file, format=format, dpi=dpi, **extras)
 
 
 def png_of(sheet: Sheet, options: FigureOptions, width: int | None = None) -> bytes:
@@ -138,13 +140,21 @@ def export_figure(sheets: Sequence[Sheet], options: FigureOptions, path: Path, s
         if format == "gif":
             _write_gif(pages(), options, file)
         elif format == "pdf":
-            from matplotlib.backends.backend_pdf import PdfPages
-
-            with PdfPages(file, metadata=_UNDATED["pdf"]) as pdf:
-                for layout, sheet in pages():
-                    pdf.savefig(layout.figure(sheet))
+            _write_pdf(pages(), file)
         else:
             _save(*next(pages()), file, format, options.resolution)
+
+
+def _write_pdf(pages: Iterator[tuple[Layout, Sheet]], file: BinaryIO) -> None:
+    from matplotlib.backends.backend_pdf import PdfPages
+
+    from .lettering import embedding_fonts_of
+
+    figures = [layout.figure(sheet) for layout, sheet in pages]
+    with embedding_fonts_of(figures), PdfPages(file, metadata=_UNDATED["pdf"]) as pdf:
+        for number, figure in enumerate(figures, 1):
+            checkpoint(f"page {number} of {len(figures)}")
+            pdf.savefig(figure)
 
 
 def _write_gif(pages: Iterator[tuple[Layout, Sheet]], options: FigureOptions, file: BinaryIO) -> None:

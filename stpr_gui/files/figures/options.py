@@ -9,7 +9,6 @@ from ...picture.themes import THEMES, Theme
 from ...scene.scene import LAYERS, Scene
 from ..disk import FileProblem
 
-FONT = "DejaVu Sans"
 #: Themes give sizes in pixels of this size.
 PIXELS_PER_INCH = 96
 PER_INCH = {"cm": 2.54, "mm": 25.4, "in": 1.0}

@@ -13,7 +13,8 @@ from ...picture.primitives import Axis, Legend, Picture
 from ...picture.sheet import Sheet, columns_for
 from ...picture.themes import Theme
 from ..disk import FileProblem
-from .artists import POINTS_PER_PIXEL, draw_picture, draw_primitives, text_width, wrapped
+from .artists import POINTS_PER_PIXEL, draw_picture, draw_primitives
+from .lettering import text_width, wrapped
 from .options import PIXELS_PER_INCH, FigureOptions
 
 CHART_TEXT = 0.82
