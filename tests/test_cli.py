@@ -37,6 +37,14 @@ def test_every_learner_reports_in_strict_json_and_in_words(stpr, id):
     assert result["status"] in stpr("fit", "moons", "--set", "data.size=40", "--learner", id)[1]
 
 
+def test_standardising_moves_test_points_and_leaves_a_scale_free_rule_as_it_was(stpr):
+    plain, scaled = (
+        json.loads(stpr("fit", "ripley", "--learner", "gaussian", "--json", *more)[1])
+        for more in ([], ["--standardise"])
+    )
+    assert plain["test_error"] == scaled["test_error"] and plain["values"] != scaled["values"]
+
+
 def test_list(stpr):
     listing = json.loads(stpr("list", "--json")[1])
     assert [entry["id"] for entry in listing["learners"]] == list(BUILT_IN) and len(listing["lessons"]) == 10

@@ -34,6 +34,7 @@ def _add_scene_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--columns", metavar="A,B", default="", help="the two axes, by name or number; or pca; or counts")
     add("--label", metavar="C", default="", help="the column of classes; or none")
+    add("--standardise", "--standardize", action="store_true", help="give each axis mean 0 and deviation 1")
     add("--sheet", metavar="NAME", default="", help="a workbook's sheet")
     add(
         "--plugin",
@@ -69,6 +70,7 @@ def _add_figure_options(parser: argparse.ArgumentParser, required: bool) -> None
     add("--legend", action=argparse.BooleanOptionalAction)
     add("--transparent", action="store_true", default=None)
     add("--curve", action="store_true", default=None, help="the run's curve beneath the plot")
+    add("--results", action="store_true", default=None, help="each learner's settings and errors beneath the plot")
     add("--show", metavar="LAYERS", default="", help="such as test,truth")
     add("--hide", metavar="LAYERS", default="", help="such as regions,errors")
     add("--steps", action="store_true", help="a PDF page for each step of the run")

@@ -125,7 +125,7 @@ def window(options: Namespace) -> int:
     try:
         opened = opened_with(options.data, options, plugins)
     except Ambiguous as question:
-        if options.test:
+        if options.test or options.standardise:
             raise
         opened, undecided = empty_with(options, plugins), question.tables
     if reason := obstacle():
@@ -140,7 +140,7 @@ def window(options: Namespace) -> int:
             window.lab.watch(path, kind)
         if undecided:
             window.documents.choose_columns(undecided)
-        elif opened.note:
-            window.banner.tell(opened.note, lasting=True)
+        else:
+            window.documents.remark_on(opened)
 
     run(lambda: Window(opened.document, opened.path), afterwards)

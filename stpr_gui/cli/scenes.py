@@ -13,6 +13,7 @@ from ..files.opening import Opened, open_named, open_test_points
 from ..files.reading.choice import Request
 from ..scene import edits, learner_edits, slides
 from ..scene.scene import Document, Scene
+from ..scene.standardising import standardised
 from .printing import note
 
 
@@ -40,6 +41,8 @@ def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurabl
         if scene.generator is None:
             raise BadSetting(f"data.{next(iter(of_data))} applies only to a generated data set, such as moons.")
         scene = edits.fit_view(edits.regenerate(scene, scene.generator.replace(**of_data)))
+    if options.standardise:
+        scene = standardised(scene)
     if adopt and not options.learner:
         scene = reduce(learner_edits.adopt, plugins, scene)
     same = options.learner is None or type(scene.learner) is LEARNERS.get(options.learner)

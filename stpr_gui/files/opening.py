@@ -47,10 +47,11 @@ class Opened:
     is_whole: bool = False  #: a scene or lesson, with its own learners; else just data
     path: Path | None = None  #: where Save writes
     note: str = ""
+    is_imported: bool = False  #: from the user's own table
 
     @classmethod
     def of(cls, imported: Imported) -> Self:
-        return cls(Document((imported.scene,)), note=imported.note)
+        return cls(Document((imported.scene,)), note=imported.note, is_imported=True)
 
 
 def read_contents(path: Path) -> Contents:

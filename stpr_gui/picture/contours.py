@@ -34,7 +34,7 @@ class Tracer:
     def __init__(
         self,
         viewport: Viewport,
-        cell: float,
+        cell: float | Array,
         data: Array,
         functions: Iterable[Function] = (),
         through: Array | None = None,
@@ -45,7 +45,7 @@ class Tracer:
         for axis, (low, high, pixels) in enumerate(
             ((view.left, view.right, viewport.width), (view.bottom, view.top, viewport.height))
         ):
-            lines = _grid_lines(low, high, int(pixels / cell) + 8, data[:, axis])
+            lines = _grid_lines(low, high, int(pixels / np.broadcast_to(cell, 2)[axis]) + 8, data[:, axis])
             jumps = np.array([jump for function in functions for jump in function.jumps(axis)])
             extra = np.concatenate(
                 [

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from .polylines import rectangles
-from .primitives import Fill, Legend, Markers, Primitive, Stroke, Text
+from .primitives import Emblem, Fill, Legend, Markers, Primitive, Stroke, Text
 from .themes import Theme
 
 #: The width of a text of the given size.
@@ -34,7 +34,8 @@ def lay_out_legend(
                 symbol = replace(sample.symbol, size=min(max(sample.symbol.size, 0.45 * size), 1.05 * size))
                 primitives.append(Markers(np.array([[x + sample_width / 2, y]]), symbol))
             elif isinstance(sample, Stroke):
-                primitives.append(replace(sample, line=np.array([[x, y], [x + sample_width, y]])))
+                line = sample.line if isinstance(sample, Emblem) else np.array([[0, 0], [1, 0]])
+                primitives.append(replace(sample, line=line * [sample_width, size] + [x, y]))
             else:
                 edges = np.linspace(x, x + sample_width, len(sample.colours) + 1)
                 for left, colour in zip(edges, sample.colours, strict=False):

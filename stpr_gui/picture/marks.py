@@ -12,11 +12,16 @@ from ..scene.scene import Points
 from . import polylines
 from .contours import Tracer
 from .points import CROWD, blends, markers, training_markers
-from .primitives import Colour, Fill, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
+from .primitives import Colour, Emblem, Fill, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
 from .themes import Theme, faded, mixed
 
 RELIEF_BANDS = 5
 MOST_SEGMENTS = 400
+_ROUND = np.linspace(0, 2 * np.pi, 33)
+_EMBLEMS: dict[type, Array] = {
+    m.Ellipse: np.column_stack([0.55 + 0.42 * np.cos(_ROUND), 0.42 * np.sin(_ROUND)]),
+    m.Arrow: np.array([[0, 0], [1, 0], [0.75, 0.25], [1, 0], [0.75, -0.25]]),
+}
 
 
 def layer_of(mark: m.Mark) -> str:
@@ -83,6 +88,9 @@ class MarkPainter:
             return Markers(nowhere, self.theme.class_symbol(0, self.theme.text_size, self.theme.muted))
         if isinstance(mark, m.Cells) and mark.shares is not None:
             return Swatch(tuple(self.theme.component_colour(k) for k in range(len(mark.shares))))
+        if (emblem := _EMBLEMS.get(type(mark))) is not None:
+            colour, width, dashes = self.theme.line(mark.role, None)
+            return Emblem(emblem, colour, 0.7 * width, dashes)
         return Markers(nowhere, self.symbol(mark)) if isinstance(mark, m.Rings | m.Dots) else self.stroke(mark, nowhere)
 
     @singledispatchmethod
@@ -135,7 +143,21 @@ class MarkPainter:
     def _(self, mark: m.Label) -> Iterator[Primitive]:
         theme = self.theme
         colour = mixed(self.colour(mark) or theme.ink, theme.ink, 0.3)
-        yield Text(mark.at, mark.text, colour, 1.05 * theme.text_size, faded(theme.paper, 0.94), 19 * theme.scale)
+        label = Text(mark.at, mark.text, colour, 1.05 * theme.text_size, faded(theme.paper, 0.8), 19 * theme.scale)
+        yield label if mark.covariance is None else self._at_the_rim(label, mark.covariance)
+
+    def _at_the_rim(self, label: Text, covariance: Array) -> Text:
+        """Over or under the 2σ ellipse, where that is in view; best on the side away from the plot's middle."""
+        viewport, room = self.viewport, np.array([0.35 * len(label.text), 0.6]) * label.size
+        reach = 2 * covariance[1] / np.sqrt(covariance[1, 1])
+        is_a_dot = reach[1] * abs(viewport.scale[1]) < label.size
+        outwards = 1 if is_a_dot or label.at[1] >= viewport.view.centre[1] else -1
+        for side in outwards, -outwards:
+            rim = label.at + side * reach
+            place = viewport.to_pixels(rim) - [0, side * label.size]
+            if (place > room).all() and (place < [viewport.width, viewport.height] - room).all():
+                return replace(label, at=rim, lift=side * label.size)
+        return label
 
     @paint.register
     def _(self, mark: m.Scatter) -> Iterator[Primitive]:

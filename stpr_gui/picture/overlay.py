@@ -8,7 +8,6 @@ from ..algorithms.core import marks as m
 from ..algorithms.core.functions import Function
 from ..algorithms.core.numbers import Array
 from ..scene.evaluation import Fit, Outcome, Truth
-from ..scene.reports import describe
 from ..scene.scene import Scene
 from ..scene.view import View
 from .contours import Tracer
@@ -17,6 +16,7 @@ from .points import markers
 from .polylines import joined, looks_angular, rectangles, simplified
 from .primitives import Fill, Legend, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
 from .themes import LINE_STYLES, Theme, faded
+from .words import name_in_plot, notice_of, plot_title
 
 #: The grid's spacing in pixels. Lines are interpolated within it; it is halved where they would look angular.
 CELL = 5.0
@@ -74,7 +74,7 @@ def _stacked(primitives: list[Primitive], viewport: Viewport) -> list[Primitive]
     """Pale rings lowest, since in EPS they are opaque; and labels on top, each stepping aside for those before."""
     labels: list[Text] = []
     for text in (primitive for primitive in primitives if isinstance(primitive, Text)):
-        for lift in text.lift, -text.lift, 2 * text.lift, -2 * text.lift:
+        for lift in (text.lift * factor for factor in (1, 1.7, 2.4, 3.1, -1, -2.4)):
             offsets = [(other.at - text.at) * viewport.scale + [0, lift - other.lift] for other in labels]
             if all(abs(x) > 0.62 * text.size * len(text.text) or abs(y) > 1.25 * text.size for x, y in offsets):
                 break
@@ -96,7 +96,7 @@ class _Composer:
 
     def compose(self, members: list[int], hurried: bool) -> Overlay:
         scene, fits, overlay = self.scene, self.outcome.fits, self.overlay
-        leader = scene.active if scene.active in members else members[0]
+        leader = scene.leader_of(members)
         if (model := fits[leader].model) and model.is_classifier:
             if not hurried:
                 self._refine(fits[leader], model.function)
@@ -112,17 +112,20 @@ class _Composer:
         if leader == scene.active and scene.study and scene.study.kind == "roc" and scene.study.threshold:
             self._threshold(fits[leader], scene.study.threshold)
         self._errors(fits[leader])
-        self._words(members, leader)
+        overlay.title = plot_title(scene, members)
+        overlay.notice, overlay.alarming = notice_of(self.outcome, members, named=len(members) > 1)
         overlay.over = _stacked(overlay.over, self.viewport)
         return overlay
 
     def _refine(self, fit: Fit, function: Function) -> None:
         """Trace again, more finely, if the boundary looks angular or leaves a point in the wrong region."""
-        xy, cell = self.scene.points.xy, self.cell
+        xy, cell = self.scene.points.xy, np.full(2, self.cell)
         if function.jumps(0) or function.jumps(1):  # it is exact already
             return
         if looks_angular(self._boundary(function), self.viewport):
-            cell /= 2
+            # Where axes differ in scale, a method that measures distance draws thin stripes across the longer one.
+            stretch = np.abs(self.viewport.scale).max() / np.abs(self.viewport.scale)
+            cell /= 2 * np.clip(stretch / 3, 1, 3)
             self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions), {}
         if fit.train.predicted is not None and len(xy) <= MOST_POINTS_CHECKED:
             strays = self.tracer.strays(function, xy, np.searchsorted(fit.slots, fit.train.predicted))
@@ -150,18 +153,8 @@ class _Composer:
             if fit.model and fit.model.is_classifier and self.scene.shows("boundary"):
                 style = boundary_style(self.scene, i, self.theme)
                 strokes.append(replace(style, line=self._line(fit.model.function)))
-                self.overlay.legend[self._name(i) if len(members) > 1 else "boundary"] = style
+                self.overlay.legend[name_in_plot(self.scene, i) if len(members) > 1 else "boundary"] = style
         return strokes
-
-    def _name(self, i: int) -> str:
-        """Short where that is enough to tell the learners in one plot apart."""
-        learners = [self.scene.shown[j].learner for panel in self.scene.panels if i in panel for j in panel]
-        learner = self.scene.shown[i].learner
-        return (
-            describe(learner)
-            if sum(other.id == learner.id for other in learners) > 1
-            else learner.short_title or learner.title
-        )
 
     def _marks(self, fit: Fit, everything: bool) -> None:
         """Of the learners that share a plot, one shows all its marks and the others only their ellipses."""
@@ -212,16 +205,3 @@ class _Composer:
                 cross = Symbol("cross", size * 1.15 * theme.marker_size(len(points)), theme.ink)
                 self.overlay.over.insert(0, markers(points.xy[score.wrong], cross, self.viewport))
                 self.overlay.legend.setdefault("misclassified", Markers(np.empty((0, 2)), cross))
-
-    def _words(self, members: list[int], leader: int) -> None:
-        fits, overlay = self.outcome.fits, self.overlay
-        if len(self.scene.panels) > 1:
-            overlay.title = "  ·  ".join(describe(fits[i].learner, numbers=len(members) == 1) for i in members)
-        notices: dict[str, str] = {}
-        for i in members:
-            if fits[i].message and (i == leader or fits[i].in_trouble or fits[i].refusal):
-                notices.setdefault(fits[i].message, f"{self._name(i)}: " * (len(members) > 1))
-        overlay.notice = "\n".join(name + message for message, name in notices.items())
-        overlay.alarming = any(fits[i].in_trouble for i in members)
-        if self.outcome.verdict and leader == self.scene.active:
-            overlay.notice, overlay.alarming = self.outcome.verdict[0], not self.outcome.verdict[1]

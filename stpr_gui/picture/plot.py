@@ -18,10 +18,12 @@ _NOWHERE = np.empty((0, 2))
 
 def numeric_axes(viewport: Viewport, labels: tuple[str, str], theme: Theme) -> tuple[Axis, Axis]:
     """With equal scales, both axes have the same tick spacing."""
-    view, spacing = viewport.view, min(6.5 * theme.text_size, viewport.height / 3)
+    view, em = viewport.view, theme.text_size
+    spacing = min(6.5 * em, viewport.height / 3, max(viewport.width / 3, 3.5 * em))
+    rise = spacing if view.equal else min(spacing, max(viewport.height / 5, 2 * em))
     return (
         numeric_axis(labels[0], view.left, view.right, viewport.width / spacing),
-        numeric_axis(labels[1], view.bottom, view.top, viewport.height / spacing),
+        numeric_axis(labels[1], view.bottom, view.top, viewport.height / rise),
     )
 
 
@@ -94,9 +96,9 @@ def _counts(scene: Scene, viewport: Viewport, theme: Theme) -> list[Text]:
 
 
 def full_plot(outcome: Outcome, panel: int, theme: Theme, width: float, height: float) -> Picture:
-    """For a figure: traced more finely than for the screen, and with the classes in its legend."""
+    """For a figure: traced more finely than for the screen, with the classes in its legend, and no notice over it."""
     scene = outcome.scene
     viewport = viewport_of(scene, width, height)
     overlay = overlay_of(outcome, panel, viewport, theme, cell=2.5)
     picture = plot(scene, overlay, viewport, theme)
-    return replace(picture, legend=class_legend(scene, theme, overlay.shares is not None) | picture.legend)
+    return replace(picture, legend=class_legend(scene, theme, overlay.shares is not None) | picture.legend, notice="")

@@ -62,6 +62,11 @@ class Swatch:
     colours: tuple[Colour, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class Emblem(Stroke):
+    """A legend's sample that is no plain line. Its `line` lies in a box from 0 to 1 across, and ±0.5 up."""
+
+
 Primitive = Fill | Stroke | Markers | Text
 Legend = dict[str, Stroke | Markers | Swatch]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..scene.evaluation import Outcome
+from ..scene.reports import result_in_words
 from ..scene.scene import Scene
 from ..scene.studies import examine
 from .charts import chart_picture, chart_width, run_curve
@@ -13,6 +14,7 @@ from .plot import full_plot
 from .primitives import Picture
 from .studies import study_picture
 from .themes import Theme
+from .words import notice_of
 
 #: Draws a picture in a theme, for a plot of the given width and height.
 Panel = Callable[[Theme, float, float], Picture]
@@ -26,13 +28,20 @@ class Sheet:
     title: str = ""
     caption: str = ""
     tall_charts: bool = False  #: a study is among them, and its legend joins the plots'
+    notes: tuple[str, ...] = ()  #: on the fits; on paper they could not be panned out of the data's way
+
+    @property
+    def footer(self) -> str:
+        return "\n".join(filter(None, [self.caption, *self.notes]))
 
 
-def columns_for(plots: int, width: float, height: float, aspect: float) -> int:
-    """The number of columns in which so many plots come out largest."""
-    return max(
-        range(1, plots + 1), key=lambda columns: min(width / columns, height / math.ceil(plots / columns) / aspect)
-    )
+def columns_for(plots: int, width: float, height: float, aspect: float, margins: tuple[float, float]) -> int:
+    """The number of columns in which so many plots come out largest. Each loses `margins` across and up to its axes."""
+
+    def size_in(columns: int) -> float:
+        return min(width / columns - margins[0], (height / math.ceil(plots / columns) - margins[1]) / aspect)
+
+    return max(range(1, plots + 1), key=size_in)
 
 
 def plot_aspect(scene: Scene) -> float:
@@ -46,7 +55,9 @@ def chart_panels(outcome: Outcome) -> list[tuple[Panel, float]]:
     return [(partial(chart_picture, chart, fit, scene.points), chart_width(chart)) for chart in charts]
 
 
-def sheet_of(outcome: Outcome, with_curve: bool = False, title: str = "", caption: str = "") -> Sheet:
+def sheet_of(
+    outcome: Outcome, with_curve: bool = False, with_results: bool = False, title: str = "", caption: str = ""
+) -> Sheet:
     scene, fit = outcome.scene, outcome.active
     charts = chart_panels(outcome)
     if with_curve and fit.run and fit.learner.curves:
@@ -54,4 +65,6 @@ def sheet_of(outcome: Outcome, with_curve: bool = False, title: str = "", captio
     if scene.study and scene.shows("charts"):
         charts.append((partial(study_picture, examine(outcome), outcome), 2.0))
     plots: list[Panel] = [partial(full_plot, outcome, panel) for panel in range(len(scene.panels))]
-    return Sheet(plots, plot_aspect(scene), tuple(charts), title, caption, scene.study is not None)
+    notes = [result_in_words(fit) for fit in outcome.fits if with_results]
+    notes += [notice_of(outcome, members, named=len(scene.shown) > 1)[0] for members in scene.panels]
+    return Sheet(plots, plot_aspect(scene), tuple(charts), title, caption, scene.study is not None, tuple(notes))

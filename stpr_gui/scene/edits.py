@@ -32,7 +32,8 @@ def with_points(scene: Scene, points: Points) -> Scene:
 
 
 def add_points(scene: Scene, xy: Array, label: int) -> Scene:
-    return with_points(with_class(scene, label), scene.points + Points(xy, np.full(len(xy), label)))
+    scene = replace(with_class(scene, label), hidden=scene.hidden - {"points"})
+    return with_points(scene, scene.points + Points(xy, np.full(len(xy), label)))
 
 
 def place_points(scene: Scene, which: Array, xy: Array) -> Scene:
@@ -112,7 +113,8 @@ def place_gaussian(scene: Scene, index: int, gaussian: Gaussian) -> Scene:
     if index >= MOST_GAUSSIANS:
         raise CannotEdit(f"A scene holds at most {MOST_GAUSSIANS} Gaussians.")
     gaussians = (*scene.gaussians[:index], gaussian, *scene.gaussians[index + 1 :])
-    return replace(with_class(scene, gaussian.label), gaussians=gaussians, hidden=scene.hidden - {"gaussians"})
+    hidden = scene.hidden - {"gaussians"} if index == len(scene.gaussians) else scene.hidden
+    return replace(with_class(scene, gaussian.label), gaussians=gaussians, hidden=hidden)
 
 
 def erase_gaussian(scene: Scene, index: int) -> Scene:

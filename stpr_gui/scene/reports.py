@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from ..algorithms import Learner
-from ..algorithms.core.numbers import number
+from ..algorithms.core.numbers import number, percent
 from ..algorithms.core.parameters import Number, Options
-from .evaluation import Outcome
+from .evaluation import Fit, Outcome
+
+_KEEPS_ITS_CAPITAL = re.compile(r"[A-Z]{2}|\w+'s |Fourier")
 
 
 def plain(value: Any) -> Any:
@@ -49,7 +51,25 @@ def describe(learner: Learner, numbers: bool = True) -> str:
     for parameter, value in learner.parameters():
         if isinstance(parameter, Options) and (value != parameter.default or parameter.key == "kernel"):
             name = re.split(r" \(|[,:]", parameter.titles[value])[0]
-            words.append(name if name.isupper() else name[0].lower() + name[1:])
+            words.append(name if _KEEPS_ITS_CAPITAL.match(name) else name[0].lower() + name[1:])
         elif numbers and isinstance(parameter, Number) and value != parameter.default:
             words.append(f"{parameter.symbol} = {number(value)}")
     return ", ".join(words)
+
+
+def result_in_words(fit: Fit) -> str:
+    """Such as “SVM, RBF, σ = 0.5, C = 10: training error 12.4 %.”, with automatic values resolved."""
+    if not fit.model:
+        return ""
+    words = [describe(fit.learner, numbers=False)]
+    for parameter, value in fit.learner.parameters():
+        used = fit.model.params.get(parameter.key)
+        if isinstance(parameter, Number) and (value != parameter.default or (used and not parameter.advanced)):
+            words.append(f"{parameter.symbol} = {number(value if used is None else used)}")
+    errors = [
+        f"{part} error {percent(score.error)}"
+        for part, score in (("training", fit.train), ("test", fit.test))
+        if score.error is not None
+    ]
+    figures = ", ".join(errors) or "".join(f"{name} {figure}" for name, figure in fit.facts[:1])
+    return ": ".join(filter(None, [", ".join(words), figures])) + "."

@@ -132,6 +132,10 @@ class Scene:
         numbers = sorted({entry.panel for entry in self.shown})
         return [[i for i, entry in enumerate(self.shown) if entry.panel == number] for number in numbers]
 
+    def leader_of(self, panel: list[int]) -> int:
+        """The learner whose regions and marks a plot shows."""
+        return self.active if self.active in panel else panel[0]
+
     @property
     def reference(self) -> int | None:
         return next((i for i, entry in enumerate(self.shown) if entry.is_reference and i != self.active), None)

@@ -8,8 +8,8 @@ from ..scene import slides
 from .live import Live
 
 SPEEDS = (1, 2, 5, 20, 60, 600, 6000)  #: steps per second
-#: In a lesson, the clicker takes this many single steps and then strides, so that no slide needs many clicks.
-SINGLE_CLICKS = 8
+#: Where the clicker stops in a lesson: at single steps, and then in strides, so that no slide needs many clicks.
+STOPS = (*range(8), *(8 * 2**k for k in range(30)))
 
 
 class Playback(QObject):
@@ -99,8 +99,6 @@ class Playback(QObject):
         elif step is None or not 0 <= self.index + by <= self.last:
             self.turn_slide(by)
         elif by > 0:
-            self.session.look(step=min(step + 1 if step < SINGLE_CLICKS else round(1.4 * step), self.last))
+            self.session.look(step=min(self.last, *(stop for stop in STOPS if stop > step)))
         else:
-            self.session.look(
-                step=self.index - 1 if self.index <= SINGLE_CLICKS else max(round(self.index / 1.4), SINGLE_CLICKS)
-            )
+            self.session.look(step=max(stop for stop in STOPS if stop < self.index))

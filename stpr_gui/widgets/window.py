@@ -48,7 +48,7 @@ class Window(QMainWindow):
         apply_theme(session.theme, self)
         self.live = Live(session)
         self.playback, self.plots, self.stage = Playback(self.live), Plots(self.live), Stage()
-        self.banner = Banner(self.stage)
+        self.banner = Banner(self.stage, self.plots)
         self.documents, self.exports = Documents(self, self.live, self.banner), Exports(self, self.live, self.banner)
         self.editing, self.lab = Editing(self, self.live, self.banner), Lab(self, self.live, self.banner)
         self.menus = Menus(self, commands(self))

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
 from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
 
 from stpr_gui.files import disk
 from stpr_gui.files.disk import FileProblem
@@ -20,7 +21,8 @@ from stpr_gui.files.reading.names import clean_name
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.scene.datasets import DATA
 from stpr_gui.scene.scene import Document, Points, Scene
-from tests.samples import ROOT, scene_with, seeds, workbook
+from stpr_gui.scene.standardising import standardised
+from tests.samples import ROOT, clouds, scene_with, seeds, workbook
 
 XY = [[0.5, 1.25], [-1.5, 2.0], [3.25, -0.75], [1200.5, 4.5]]
 
@@ -370,3 +372,17 @@ def test_the_margins_of_a_table_are_not_counts():
     result = opened(",a,b,Total\nx,1,2,3\ny,4,5,9\nTotal,5,7,12\n", columns="counts")
     assert result.document.scene.table.counts.tolist() == [[1, 2], [4, 5]]
     assert "column Total" in result.note and "line 4" in result.note
+
+
+@given(seeds, st.integers(-20, 20), st.sampled_from([0, -3, 1e6]))
+@settings(max_examples=15)
+def test_standardised_axes_state_their_formula_and_apply_it_to_later_test_points(seed, power, shift):
+    X, y = clouds(seed, 30)
+    scene = scene_with(((X + shift) * [10.0**power, 1], y))
+    export_points(scene := replace(scene, axes=("a (mm)", "b − c")), scene.points, Path("raw.csv"))
+    save_document(Document((standardised(scene),)), Path("s.stpr"))
+    scene = open_file(Path("s.stpr")).document.scene
+    np.testing.assert_allclose(scene.points.xy, StandardScaler().fit_transform(X), atol=0.02)
+    export_points(scene, scene.points, Path("standardised.csv"))
+    for name in "raw.csv", "standardised.csv":
+        np.testing.assert_allclose(open_test_points(scene, name).scene.test.xy, scene.points.xy)

@@ -6,16 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.path import Path
 
+from stpr_gui.algorithms import make_learner
 from stpr_gui.picture.axes import numeric_axis
 from stpr_gui.picture.overlay import overlay_of, viewport_of
-from stpr_gui.picture.plot import full_plot
+from stpr_gui.picture.plot import numeric_axes
 from stpr_gui.picture.points import visible
 from stpr_gui.picture.polylines import ellipse
-from stpr_gui.picture.primitives import Fill, Markers, Stroke, Viewport
+from stpr_gui.picture.primitives import Fill, Markers, Stroke, Text, Viewport
 from stpr_gui.picture.sheet import sheet_of
 from stpr_gui.picture.themes import LIGHT
 from stpr_gui.scene.evaluation import evaluate
-from stpr_gui.scene.learner_edits import with_learner
+from stpr_gui.scene.learner_edits import pin, with_learner
 from stpr_gui.scene.view import View
 from tests.samples import RIPLEY, clouds, scene_with, short_name, variants
 
@@ -109,9 +110,39 @@ def test_misclassified_points_are_crossed_and_counted():
     ]  # 13.6 % of 250
 
 
-def test_a_run_that_stops_at_its_limit_says_so_on_the_plot():
-    picture = full_plot(evaluate(scene_with("ripley", solver="smo", max_steps=9)), 0, LIGHT, 600, 400)
-    assert picture.alarming and "Not converged" in picture.notice
+def test_a_run_that_stops_at_its_limit_says_so_on_the_screen_and_beneath_a_figure():
+    scene = scene_with("ripley", solver="smo", max_steps=9)
+    overlay, sheet = screen_overlay(scene)[1], sheet_of(evaluate(scene))
+    assert overlay.alarming and "Not converged" in overlay.notice
+    assert sheet.footer == overlay.notice and not sheet.plots[0](LIGHT, 600, 400).notice
+
+
+def test_a_figure_can_state_settings_and_errors():
+    scene = pin(scene_with("ripley", kernel="linear", C=100), make_learner("anderson", solver="schlesinger"))
+    first, second = sheet_of(evaluate(scene), with_results=True).footer.splitlines()[:2]
+    assert first == "SVM, linear, C = 100: training error 13.6 %, test error 10.3 %."
+    assert second.startswith("Anderson, Schlesinger's algorithm")
+
+
+def test_components_are_labelled_outside_their_ellipses():
+    scene = scene_with(clouds(0, 200, distance=8), "em", components=2)
+    model, overlay = screen_overlay(replace(scene, view=scene.view.zoomed(0.8, scene.view.centre)))
+    labels = [primitive for primitive in overlay.over if isinstance(primitive, Text)]
+    for label, mean, covariance in zip(labels, model.values["means"], model.values["covariances"], strict=True):
+        offset = overlay.viewport.to_data(overlay.viewport.to_pixels(label.at) - [0, label.lift]) - mean
+        assert 2 < (offset @ np.linalg.solve(covariance, offset)) ** 0.5 < 3
+
+
+def test_thin_stripes_from_axes_of_unlike_scale_are_drawn():
+    X, y = clouds(1, 120, distance=1)
+    model, overlay = screen_overlay(scene_with((X * [1, 300], y), "knn", k=5))
+    xy = places(overlay.viewport, 4000)
+    assert np.mean(painted_classes(overlay, xy) != model.winners(xy)) < 0.025
+
+
+def test_a_short_axis_of_its_own_scale_has_several_ticks():
+    viewport = Viewport.of(View(30, 55, 2250, 6450, equal=False), 16 * LIGHT.text_size, 11 * LIGHT.text_size)
+    assert [text for _, text in numeric_axes(viewport, ("", ""), LIGHT)[1].ticks] == ["3000", "4000", "5000", "6000"]
 
 
 @pytest.mark.parametrize("learner", variants(), ids=short_name)

@@ -95,6 +95,15 @@ def test_comparing(user):
     assert "Fisher & " in Path("table.tex").read_text()
 
 
+def test_a_notice_leaves_a_small_plot_in_sight(user):
+    user.press("C", "C", "V")
+    user.choose_learner("perceptron")
+    user.wait()
+    canvas = user.window.plots.canvases[2]
+    assert canvas.notice.text().startswith("No solution") and canvas.notice.height() < canvas.plot_size[1] / 4
+    assert "not linearly separable" in user.window.plots.status.text()
+
+
 def test_priors_move_the_true_rule(user):
     user.press("B")
     panel = user.window.sidebar.truth
@@ -160,6 +169,17 @@ def test_a_lesson_can_be_given_with_a_clicker(user, id):
     assert len(seen) == slides and user.wait().index == user.window.playback.last
     user.press("Esc")
     assert user.window.sidebar.isVisible() and not user.window.isWindowModified()
+
+
+def test_the_clicker_goes_back_by_the_steps_that_it_came(user):
+    def steps_by(key, clicks):
+        return [user.press(key) or user.wait().index for _ in range(clicks)]
+
+    user.menu("lesson-em-mixtures")
+    user.press("N", "N")
+    last = user.wait().run.last_index
+    forward = steps_by("PgDown", 13)
+    assert forward == [*range(1, 9), 16, 32, 64, 128, last] and steps_by("PgUp", 12) == forward[-2::-1]
 
 
 def test_building_a_lesson(user):

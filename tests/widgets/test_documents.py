@@ -15,7 +15,7 @@ from stpr_gui.widgets import storage
 from stpr_gui.widgets.dialogs.columns import ColumnDialog
 from stpr_gui.widgets.dialogs.export import ExportDialog
 from stpr_gui.widgets.window import Window
-from tests.samples import ROOT, workbook
+from tests.samples import ROOT, clouds, workbook
 
 
 def test_saving_reopening_and_being_asked(user):
@@ -63,6 +63,56 @@ def test_choosing_columns_in_the_preview(user):
     user.will_answer(ColumnDialog, answer)
     user.press("Ctrl+O")
     assert user.scene.axes == ("Sepal.Length", "Petal.Width") and len(user.wait().model.classes) == 3
+
+
+def test_the_preview_numbers_rows_as_the_file_does(user):
+    def answer(dialog):
+        assert [dialog.cells.verticalHeaderItem(i).text() for i in range(3)] == ["4", "5", "7"]
+
+    Path("a.csv").write_text("A title\n\na,b,c\n1.5,2.5,3.5\n2.5,1.5,0.5\n\n0.5,3.5,1.5\n")
+    user.will_name_file("a.csv")
+    user.will_answer(ColumnDialog, answer)
+    user.press("Ctrl+O")
+
+
+def test_unlike_units_are_pointed_out_and_can_be_standardised(user):
+    X, y = clouds(0, 80, distance=0)
+    rows = [f"{u + 8 * k},{4000 + 500 * v},{'ab'[k]}" for (u, v), k in zip(X, y, strict=True)]
+    user.window.documents.paste(text="\n".join(["bill,mass,class", *rows]))
+    assert "“mass”" in user.banner and "Standardise" in user.banner and user.wait().train.error > 0.2
+    user.menu("standardise")
+    assert user.wait().train.error == 0 and user.scene.axes[1].startswith("(mass − ")
+    user.press("Ctrl+Z")
+    assert user.scene.axes == ("bill", "mass")
+
+
+def test_a_message_covers_no_control(user):
+    user.press("C", "Ctrl+C")
+    banner, plots = user.window.banner, user.window.plots
+    assert user.wait() and banner.isVisible() and plots.geometry().contains(banner.geometry())
+
+
+def test_typed_texts_last_from_export_to_export_but_not_to_other_data(user):
+    def export(typing=""):
+        def answer(dialog):
+            QTest.keyClicks(dialog.fields["Title"], typing)
+            dialog.ok.click()
+
+        user.will_answer(ExportDialog, answer)
+        user.menu("export")
+        return Path("figure.svg").read_text(encoding="utf-8")
+
+    user.will_name_file("figure.svg")
+    first = export("My title")
+    assert ">My title<" in first and export() == first
+    user.menu("data-moons")
+    assert "My title" not in export()
+
+
+def test_plots_side_by_side_are_exported_close_around_their_points(user):
+    user.press("C", "C", "V")
+    user.wait()
+    np.testing.assert_allclose(user.window.exports._scene_on_screen().view.size, user.scene.view.size, rtol=0.1)
 
 
 def test_pasting_and_dropping(user):

@@ -134,6 +134,21 @@ def test_gaussians_are_placed_shaped_and_undone(user):
     assert [g.covariance[0, 1] for g in user.scene.gaussians] == [0]
 
 
+def test_the_gaussian_tool_moves_a_lessons_hidden_start(user):
+    user.menu("lesson-em-mixtures")
+    user.press("G")
+    user.wait()
+    user.drag((2.7, 82), (2.0, 60))
+    np.testing.assert_allclose(user.wait().model.values["means"], [[2, 60], [4.5, 66]], rtol=0.01)
+    assert not user.scene.shows("gaussians")
+
+
+def test_a_point_is_never_added_unseen(user):
+    user.menu("layer-points")
+    user.click((-1, 0.9))
+    assert user.scene.shows("points")
+
+
 def test_drawing_by_keyboard(user):
     user.press("Ctrl+N", "Left", "Return", "2", *["Right"] * 6, "Return")
     assert list(user.scene.points.labels) == [0, 1] and user.wait().train.error == 0

@@ -81,6 +81,7 @@ class RandomUser:
             "paper",
             "clear",
             "merge-test",
+            "standardise",
             "next-plot",
             "equal",
             "remove-slide",

@@ -94,8 +94,11 @@ class Dots(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Label(Mark):
+    """With a `covariance`, it stands just outside the 2σ ellipse around `at`, clear of the points within."""
+
     at: Array
     text: str
+    covariance: Array | None = None
 
 
 @dataclass(frozen=True, eq=False)

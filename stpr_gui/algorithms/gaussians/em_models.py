@@ -44,9 +44,10 @@ class MixtureModel(Model):
     def marks(self) -> Iterator[Mark]:
         if self.shared_by is not None:
             yield Tint(softmax(self.shared_by(self.X).T)[0])
-        for k, weight in enumerate(self.mixture.weights):
-            yield from self.mixture.ellipses(k, of_component=k)
-            yield Label(self.mixture.means[k], f"{k + 1}: {100 * weight:.0f} %", of_component=k)
+        mixture = self.mixture
+        for k, weight in enumerate(mixture.weights):
+            yield from mixture.ellipses(k, of_component=k)
+            yield Label(mixture.means[k], f"{k + 1}: {100 * weight:.0f} %", mixture.covariances[k], of_component=k)
 
     def reading(self, point: Array) -> str:
         terms = self.mixture(point[None])[0]
@@ -70,5 +71,5 @@ class MixtureClassifier(BayesRule):
     def marks(self) -> Iterator[Mark]:
         yield from super().marks()
         for k, mixture in enumerate(self.mixtures):
-            for mean, weight in zip(mixture.means, mixture.weights / mixture.weights.sum(), strict=True):
-                yield Label(mean, f"{100 * weight:.0f} %", of_class=k)
+            for j, weight in enumerate(mixture.weights / mixture.weights.sum()):
+                yield Label(mixture.means[j], f"{100 * weight:.0f} %", mixture.covariances[j], of_class=k)

@@ -90,11 +90,18 @@ def draw_primitives(
 
 def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> None:
     viewport, size = picture.viewport, theme.text_size * POINTS_PER_PIXEL
+
+    def fitted(text: str, room: float) -> float:
+        """The size at which the text has room, within reason."""
+        return size * float(np.clip(room / max(text_width(text, theme.text_size), 1), 0.6, 1))
+
     draw_primitives(axes, picture.primitives, viewport.to_pixels, theme, opaque)
     for dimension, (own, axis) in enumerate(((picture.x, axes.xaxis), (picture.y, axes.yaxis))):
         positions = [(value - viewport.origin[dimension]) * viewport.scale[dimension] for value, _ in own.ticks]
         axis.set_ticks(positions, [text for _, text in own.ticks])
-        axis.set_label_text(own.label, color=theme.ink, size=size)
+        axis.set_label_text(
+            own.label, color=theme.ink, size=fitted(own.label, (viewport.width, viewport.height)[dimension])
+        )
         axis.labelpad = 0.3 * size
     axes.set(xlim=(0, viewport.width), ylim=(viewport.height, 0))
     rule = 0.6 * theme.scale
@@ -102,8 +109,7 @@ def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> No
     for spine in axes.spines.values():
         spine.set(color=theme.muted, linewidth=rule, zorder=10_000)
     if picture.title:
-        fit = min(1.0, viewport.width / text_width(picture.title, theme.text_size))
-        axes.set_title(picture.title, color=theme.ink, size=max(fit, 0.6) * size, pad=0.45 * size, y=1)
+        axes.set_title(picture.title, color=theme.ink, size=fitted(picture.title, viewport.width), pad=0.45 * size, y=1)
     if picture.notice:
         colour = theme.alarm if picture.alarming else theme.muted
         box = {

@@ -60,7 +60,7 @@ def format_of(path: Path) -> str:
 def scene_sheet(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> Sheet:
     outcome = (evaluator or evaluate)(options.applied_to(scene))
     title = scene.title * bool(scene.caption) if options.title is None else options.title
-    return sheet_of(outcome, options.curve, title, scene.caption * (options.title is None))
+    return sheet_of(outcome, options.curve, options.results, title, scene.caption * (options.title is None))
 
 
 def lesson_sheets(document: Document, options: FigureOptions) -> list[Sheet]:
@@ -82,9 +82,8 @@ def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None
     for step in np.unique(steps).tolist():
         outcome = evaluator(replace(scene, step=step))
         sentence = outcome.active.step.sentence if outcome.active.step else ""
-        sheets.append(
-            sheet_of(outcome, options.curve, options.title or "", f"Step {step:,} of {fit.index:,}. {sentence}")
-        )
+        caption = f"Step {step:,} of {fit.index:,}. {sentence}"
+        sheets.append(sheet_of(outcome, options.curve, options.results, options.title or "", caption))
     return sheets
 
 
@@ -127,7 +126,7 @@ def export_figure(sheets: Sequence[Sheet], options: FigureOptions, path: Path, s
         if format == "gif":
             options = replace(options, transparent=False)
         shared = (
-            Layout([*sheets[:3], max(sheets, key=lambda sheet: len(sheet.caption)), sheets[-1]], options)
+            Layout([*sheets[:3], max(sheets, key=lambda sheet: len(sheet.footer)), sheets[-1]], options)
             if steady
             else None
         )

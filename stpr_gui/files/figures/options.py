@@ -30,6 +30,7 @@ class FigureOptions:
     y_label: str | None = None
     legend: bool = True
     curve: bool = False  #: the run's curve, beneath the plot
+    results: bool = False  #: each learner's settings and errors, in words
     transparent: bool = False
     hidden: frozenset[str] | None = None  #: None keeps the scene's layers
 

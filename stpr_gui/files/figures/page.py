@@ -58,14 +58,16 @@ class Layout:
         self.chart_height = (
             (13 if any(each.tall_charts for each in sheets) else 10.5) * em * any(each.charts for each in sheets)
         )
-        self.caption_height = 1.45 * em * max(len(wrapped(each.caption, em, self.inner)) for each in sheets)
+        self.caption_height = 1.45 * em * max(len(wrapped(each.footer, em, self.inner)) for each in sheets)
         around = self.plots_top + self.chart_height + self.caption_height + self.edge
         if options.height is None:
             plot_height = ((self.inner - left) / self.columns - right) * sheet.aspect + above + below
             self.height = around + math.ceil(len(sheet.plots) / self.columns) * plot_height
         else:
             self.height = options.height / options.units_per_inch * PIXELS_PER_INCH
-            self.columns = columns_for(len(sheet.plots), self.inner, self.height - around, sheet.aspect)
+            self.columns = columns_for(
+                len(sheet.plots), self.inner - left, self.height - around, sheet.aspect, (right, above + below)
+            )
         self.caption_top = self.height - self.edge - self.caption_height
         self.cell = (
             (self.inner - left) / self.columns,
@@ -122,7 +124,7 @@ class Layout:
         for i, line in enumerate(self.title_lines(sheet)):
             y = self.edge + (1.75 * i + 1.2) * em
             page.text(self.width / 2, y, line, size=1.25 * points, ha="center", color=theme.ink)
-        for i, line in enumerate(wrapped(sheet.caption, em, self.inner)):
+        for i, line in enumerate(wrapped(sheet.footer, em, self.inner)):
             page.text(self.edge, self.caption_top + (1.45 * i + 1.15) * em, line, size=points, color=theme.ink)
 
     def _axes(self, figure: Figure, x: float, y: float, width: float, height: float) -> Axes:

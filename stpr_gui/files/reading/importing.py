@@ -14,6 +14,7 @@ from ...algorithms.core.numbers import Array, count
 from ...scene.datasets import scene_of, table_scene
 from ...scene.projection import PRINCIPAL_AXES, Projection
 from ...scene.scene import MOST_CLASSES, MOST_POINTS, Points, Scene
+from ...scene.standardising import scaled, stated_by
 from ..disk import FileProblem
 from .choice import COUNTS, PRINCIPAL, Ambiguous, Request, choose, choose_with, columns_named, listed, measurements
 from .names import name_in
@@ -140,6 +141,10 @@ def with_test_points(scene: Scene, table: Table, request: Request, by_name: bool
 
     Without `by_name`, the request was made for this very table, and its two columns hold whatever their names.
     """
+    if (stated := stated_by(scene.axes)) and not columns_named(table, scene.axes):
+        raw = with_test_points(replace(scene, axes=stated[0]), table, request, by_name)
+        scene = replace(raw.scene, axes=scene.axes, test=scaled(raw.scene.test, stated[1]))
+        return replace(raw, scene=scene).noting("The test points were standardised like the training points.")
     axes, label, projection = _test_columns(scene, table, request, by_name)
     rows = _usable_rows(table, axes, label)
     trained = {scene.classes[k] for k in [*np.unique(scene.points.labels), *(g.label for g in scene.gaussians)]}

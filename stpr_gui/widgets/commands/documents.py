@@ -18,6 +18,7 @@ from ...files.scene_writer import save_document
 from ...scene import edits, slides
 from ...scene.comparison import paper_scene
 from ...scene.scene import Document, Origin, Scene, Shown
+from ...scene.standardising import dominant_axis
 from ...scene.unsaved import has_unsaved_work
 from ..dialogs.columns import ColumnDialog
 from ..dialogs.common import in_background
@@ -50,8 +51,16 @@ class Documents(Commands):
         else:  # a demonstration's layers and pins end with it
             setting = Scene(shown=(Shown(document.scene.learner),)) if document.is_demonstration else document.scene
             self.replace_with("Load data", Document((edits.with_data_of(setting, loaded),)), unsaved=unsaved)
-        if opened.note:
-            self.banner.tell(opened.note, lasting=not self.session.scene.shows_table)
+        self.remark_on(opened)
+
+    def remark_on(self, opened: Opened) -> None:
+        axis = dominant_axis(self.session.scene) if opened.is_imported else ""
+        advice = (
+            axis
+            and f"“{axis}” spans far more than the other axis, so it decides every distance. Try Data ▸ Standardise."
+        )
+        if sentences := f"{opened.note} {advice}".strip():
+            self.banner.tell(sentences, lasting=not self.session.scene.shows_table)
 
     @command
     def paper_experiment(self) -> None:

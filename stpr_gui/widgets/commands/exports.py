@@ -29,14 +29,17 @@ from .base import Commands, command
 class Exports(Commands):
     options = FigureOptions()  #: the last that were used
     kind = "pdf"
+    _subject: object = None  #: what those options' texts and layers were meant for
 
     def _scene_on_screen(self) -> Scene:
+        """With its plot's view. Plots side by side are tall and narrow, so theirs is trimmed to the points."""
         scene = self.session.scene
-        return (
-            scene
-            if scene.shows_table or not self.live.size
-            else replace(scene, view=viewport_of(scene, *self.live.size).view)
-        )
+        if scene.shows_table or not self.live.size:
+            return scene
+        view = viewport_of(scene, *self.live.size).view
+        if len(scene.panels) > 1:
+            view = scene.view.taking_in((scene.points + scene.test).xy, within=view)
+        return replace(scene, view=view)
 
     def _outcome(self) -> Outcome:
         return in_background(self.window, "Fitting…", partial(self.live.evaluator.fork(), self.session.scene))
@@ -45,7 +48,14 @@ class Exports(Commands):
         in_background(self.window, f"Writing {path.name}…", partial(export, path))
         self.banner.tell(f"Exported {path.name}.")
 
-    def _ask(self, dialog: ExportDialog) -> tuple[str, FigureOptions, Path]:
+    def _ask(
+        self, scene: Scene, sheet: Callable[[FigureOptions], Sheet], kinds: dict[str, str], layers: list[str]
+    ) -> tuple[str, FigureOptions, Path]:
+        document = self.session.document
+        if (subject := (document.origin, document.current, scene.axes, scene.hidden, layers)) != self._subject:
+            self._subject = subject
+            self.options = replace(self.options, title=None, x_label=None, y_label=None, hidden=None)
+        dialog = ExportDialog(self.window, scene, sheet, kinds, self.options, layers)
         choose(dialog.kind, self.kind)
         if not dialog.ask():
             raise Cancelled
@@ -66,7 +76,7 @@ class Exports(Commands):
             FORMAT_TITLES | (RUN_TITLES if scene.learner.curves else {}) | (LESSON_TITLES if document.is_lesson else {})
         )
         sheet = partial(scene_sheet, scene, evaluator=evaluator.fork())
-        kind, options, path = self._ask(ExportDialog(self.window, scene, sheet, kinds, self.options, list(LAYERS)))
+        kind, options, path = self._ask(scene, sheet, kinds, list(LAYERS))
 
         def sheets() -> list[Sheet]:
             if kind in RUN_TITLES:
@@ -84,7 +94,7 @@ class Exports(Commands):
         def sheet(options: FigureOptions) -> Sheet:
             return Sheet([partial(study_picture, finding, outcome)], 0.62, title=options.title or "")
 
-        _, options, path = self._ask(ExportDialog(self.window, outcome.scene, sheet, FORMAT_TITLES, self.options, []))
+        _, options, path = self._ask(outcome.scene, sheet, FORMAT_TITLES, [])
         self._write(path, partial(export_figure, [sheet(options)], options))
 
     @command

@@ -15,6 +15,7 @@ from ...picture.themes import THEMES
 from ...scene import edits, learner_edits, slides
 from ...scene.datasets import DATASETS
 from ...scene.scene import LAYERS, MOST_CLASSES, MOST_LEARNERS
+from ...scene.standardising import standardised
 from ..dialogs.tables import edit_counts
 from ..panels.classes import CLASS_KEYS
 from ..plot.tools import TOOLS
@@ -150,6 +151,13 @@ def _data(w: Window) -> Iterator[Command]:
         "Make the test points training points",
         partial(s.edit, "Merge", edits.train_on_test_points),
         enabled=lambda: len(s.scene.test),
+    )
+    yield Command(
+        "standardise",
+        menu,
+        "Standardise",
+        partial(s.edit, "Standardise", standardised),
+        enabled=lambda: len(s.scene.points) and not s.scene.shows_table,
     )
     yield Command("edit-table", f"-{menu}", "Edit table of counts…", partial(edit_counts, s, w))
     yield Command(

@@ -74,6 +74,7 @@ class ColumnDialog(Dialog):
         self.cells.setColumnCount(len(shown))
         self.cells.setRowCount(min(len(table.lines), PREVIEW_ROWS))
         self.cells.setHorizontalHeaderLabels([table.title(j) for j in range(len(shown))])
+        self.cells.setVerticalHeaderLabels([str(line) for line in table.lines[:PREVIEW_ROWS]])
         for j, own in enumerate(shown):
             for i, text in enumerate(
                 own.cells[:PREVIEW_ROWS] if own.cells else (f"{value:g}" for value in own.numbers[:PREVIEW_ROWS])

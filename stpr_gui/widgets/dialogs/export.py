@@ -32,6 +32,12 @@ LESSON_TITLES = {"lesson.pdf": "The lesson, a PDF page per slide"}
 #: The fields that are typed in, each with the option that it sets.
 NUMBERS = {"Width": "width", "Height": "height", "Resolution (dpi)": "dpi", "Text size": "text_scale"}
 TEXTS = {"Title": "title", "Horizontal axis": "x_label", "Vertical axis": "y_label"}
+SWITCHES = {
+    "legend": "Legend",
+    "transparent": "Transparent",
+    "curve": "The run's curve",
+    "results": "Settings and errors",
+}
 
 
 class ExportDialog(Dialog):
@@ -54,16 +60,18 @@ class ExportDialog(Dialog):
         self.theme = combo("Colours", {key: theme.name for key, theme in THEMES.items()})
         #: What the texts say until they are edited.
         self.own_texts = dict(zip(TEXTS, (scene.title if scene.caption else "", *scene.axes), strict=True))
-        self.fields = {name: named(QLineEdit(self.own_texts.get(name, "")), name) for name in NUMBERS | TEXTS}
+        self.fields = {name: named(QLineEdit(), name) for name in NUMBERS | TEXTS}
+        for name, key in TEXTS.items():
+            self.fields[name].setText(self.own_texts[name] if (typed := getattr(last, key)) is None else typed)
         self.fields["Height"].setPlaceholderText("auto")
-        self.switches = {
-            key: QCheckBox(title)
-            for key, title in {"legend": "Legend", "transparent": "Transparent", "curve": "The run's curve"}.items()
-        }
+        self.switches = {key: QCheckBox(title) for key, title in SWITCHES.items()}
+        for key, switch in self.switches.items():
+            switch.setChecked(getattr(last, key))
+        self.switches["results"].setEnabled(bool(layers))
         self.switches["curve"].setEnabled(bool(scene.learner.curves and layers))
         self.layers = {key: QCheckBox(LAYERS[key]) for key in layers}
         for key, box in self.layers.items():
-            box.setChecked(scene.shows(key))
+            box.setChecked(last.applied_to(scene).shows(key))
         self.preview = named(QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._lay_out()
@@ -100,8 +108,6 @@ class ExportDialog(Dialog):
             self.fields[name].setText("" if value is None else f"{value:.5g}")
         choose(self.unit, options.unit)
         choose(self.theme, options.theme)
-        for key, switch in self.switches.items():
-            switch.setChecked(getattr(options, key))
         self._read()
 
     def _convert(self) -> None:

@@ -9,8 +9,9 @@ from ..style import Area, button, label, restyle, row
 
 
 class Banner(Area):
-    def __init__(self, over: QWidget) -> None:
-        super().__init__("banner", over)
+    def __init__(self, parent: QWidget, over: QWidget) -> None:
+        """It lies at the foot of `over`, a child of `parent`."""
+        super().__init__("banner", parent)
         self.text, self.offer, self.dismiss = label(wrap=True), button(""), button("Dismiss")
         self.text.setAccessibleName("Message")
         self.setLayout(layout := row(self.text, self.offer, self.dismiss, spacing=8, margins=(12, 8, 8, 8)))
@@ -66,15 +67,16 @@ class Banner(Area):
             + self.dismiss.sizeHint().width() * (1 if self.offer.isHidden() else 2.2)
             + 50
         )
-        width = int(min(wanted, self._over.width() - 80))
+        width = int(min(wanted, self._over.width() - 40))
         height = max(
             self.heightForWidth(width),
             self.minimumSizeHint().height() if width == int(wanted) else 0,
             self.dismiss.sizeHint().height() + 16,
         )
-        self.setGeometry((self._over.width() - width) // 2, self._over.height() - height - 70, width, height)
+        area = self._over.geometry()
+        self.setGeometry(area.center().x() - width // 2, max(area.bottom() - height - 2, 0), width, height)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize and self.isVisible():
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move) and self.isVisible():
             self._place()
         return False

@@ -7,8 +7,8 @@ import numpy as np
 
 from ...algorithms import Gaussian
 from ...algorithms.core.numbers import Array
-from ...picture.points import markers
-from ...picture.primitives import Markers, Symbol, Viewport
+from ...picture.points import drawn_gaussian, markers
+from ...picture.primitives import Primitive, Symbol, Viewport
 from ...scene import edits
 from ..session import Session
 
@@ -49,7 +49,8 @@ class Grip:
 
 
 def _gaussians(session: Session) -> tuple[Gaussian, ...]:
-    return session.scene.gaussians if session.scene.shows("gaussians") else ()
+    """Those that can be gripped. Their own tool brings hidden ones out, for as long as it is in hand."""
+    return session.scene.gaussians if session.scene.shows("gaussians") or session.tool == "gaussian" else ()
 
 
 def grip_at(session: Session, pixels: Array, viewport: Viewport, centres_only: bool = False) -> Grip | None:
@@ -73,8 +74,10 @@ def new_gaussian(session: Session, mean: Array, viewport: Viewport) -> Grip | No
     return Grip(index, gaussian, np.zeros(2), size) if len(session.scene.gaussians) > index else None
 
 
-def handle_markers(session: Session, viewport: Viewport) -> Iterator[Markers]:
+def handle_markers(session: Session, viewport: Viewport) -> Iterator[Primitive]:
     theme = session.theme
     for gaussian in _gaussians(session):
+        if not session.scene.shows("gaussians"):
+            yield from drawn_gaussian(gaussian, viewport, theme)
         symbol = Symbol("square", 8 * theme.scale, theme.paper, theme.class_colour(gaussian.label), 1.6 * theme.scale)
         yield markers(gaussian.mean + _arms(gaussian, viewport)[1:] / viewport.scale, symbol, viewport)

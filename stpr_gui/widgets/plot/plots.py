@@ -16,6 +16,7 @@ from ...picture.plot import class_legend, plot
 from ...picture.primitives import Legend, Viewport
 from ...picture.sheet import columns_for, plot_aspect
 from ...scene.evaluation import Fit
+from ...scene.scene import Scene
 from ..live import Live
 from ..style import column, discard, label, row
 from ..worker import Job, Worker
@@ -29,6 +30,11 @@ def _look_at(fit: Fit, point: Array) -> tuple[Fit, str, list[Any]]:
         return (fit, fit.model.reading(point), list(fit.model.marks_at(point))) if fit.model else (fit, "", [])
     except CannotFit:
         return fit, "", []
+
+
+def _names_axes(scene: Scene) -> bool:
+    """Side by side, x₁ and x₂ are not worth their room."""
+    return len(scene.panels) == 1 or scene.shows_table or scene.axes != Scene.axes
 
 
 class Plots(QWidget):
@@ -68,7 +74,9 @@ class Plots(QWidget):
     def _arrange(self) -> None:
         scene, theme = self.session.scene, self.session.theme
         count = len(scene.panels)
-        columns = columns_for(count, self.width(), self.height() - 100, 1.15 * plot_aspect(scene))
+        em, names = theme.text_size, 1.5 * _names_axes(scene)
+        margins = (4.6 + names) * em, (3.4 + names) * em
+        columns = columns_for(count, self.width(), self.height() - 4 * em, plot_aspect(scene), margins)
         if (count, columns) != (len(self.canvases), self._columns):
             while len(self.canvases) > count:
                 discard(self.canvases.pop())
@@ -82,9 +90,7 @@ class Plots(QWidget):
                 canvas.decorate()
             self._columns = columns
         for canvas in self.canvases:
-            canvas.configure(
-                theme, labels=count == 1 or scene.shows_table, title=count > 1, ticks=4.2 if scene.shows_table else 3.3
-            )
+            canvas.configure(theme, _names_axes(scene), title=count > 1, ticks=4.2 if scene.shows_table else 3.3)
 
     def resizeEvent(self, event: Any) -> None:
         self._arrange()
@@ -114,7 +120,7 @@ class Plots(QWidget):
             viewport = canvas.current_viewport
             overlay = self._overlay(panel, viewport)
             picture = plot(scene, overlay, viewport, theme)
-            if len(self.canvases) > 1 and not scene.shows_table:
+            if not _names_axes(scene):
                 picture = replace(picture, x=replace(picture.x, label=""), y=replace(picture.y, label=""))
             canvas.draw(picture)
             # The class bar is the legend of the classes, except where colour means something else.
@@ -131,11 +137,10 @@ class Plots(QWidget):
             return
         self._ticker.stop()
         hint = "Change the counts with Data ▸ Edit table." if scene.shows_table else TOOLS[self.session.tool].hint
-        presenting = self.session.presenting
+        own = (canvas for canvas, members in zip(self.canvases, scene.panels, strict=False) if scene.active in members)
+        text = next((canvas.unsaid for canvas in own), "") or hint * (not self.session.presenting)
         self.status.setText(
-            ""
-            if presenting
-            else self.status.fontMetrics().elidedText(hint, Qt.TextElideMode.ElideRight, self.status.width())
+            self.status.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.status.width())
         )
 
     def _point_at(self, panel: int, pixels: Array | None) -> None:
@@ -154,8 +159,7 @@ class Plots(QWidget):
             self._show_reading(None, None)
             return
         scene = frame.outcome.scene
-        members = scene.panels[self._pointed[0]]
-        fit = frame.outcome.fits[scene.active if scene.active in members else members[0]]
+        fit = frame.outcome.fits[scene.leader_of(scene.panels[self._pointed[0]])]
         self.reader.submit(
             Job(
                 partial(_look_at, fit, self.canvases[self._pointed[0]].current_viewport.to_data(self._pointed[1])),

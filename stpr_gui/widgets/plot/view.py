@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from ...algorithms.core.numbers import Array
@@ -73,6 +73,7 @@ class PictureView(pg.GraphicsView):
         self.notice.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.notice.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.notice.hide()
+        self.unsaid = ""  #: the whole notice, if there was room only for its start
         self.theme = LIGHT
         self._margins = 0.0, 0.0, 0.0, 0.0
         self._shown_axes: list[Any] = [None, None]
@@ -132,20 +133,25 @@ class PictureView(pg.GraphicsView):
         self.item.update()
         if picture is None:
             return
-        view = picture.viewport.view
-        for i, state in enumerate(((picture.x, view.left, view.right), (picture.y, view.bottom, view.top))):
+        view, (width, height) = picture.viewport.view, self.plot_size
+        for i, state in enumerate(
+            ((picture.x, view.left, view.right, width), (picture.y, view.bottom, view.top, height))
+        ):
             if state != self._shown_axes[i]:
                 self._show_axis(i, *state)
                 self._shown_axes[i] = state
         self._show_words(picture)
 
-    def _show_axis(self, i: int, axis: Axis, low: float, high: float) -> None:
+    def _show_axis(self, i: int, axis: Axis, low: float, high: float, length: float) -> None:
         item, before = self.axes[i], self._shown_axes[i]
         item.setRange(0, 1)
         item.setTicks([[((value - low) / (high - low), text) for value, text in axis.ticks]])
-        if before is None or before[0].label != axis.label:
-            style = {"color": qcolour(self.theme.ink).name(), "font-size": f"{round(self.theme.text_size)}px"}
-            item.setLabel(html.escape(axis.label) or None, **style)
+        if before is None or (before[0].label, before[3]) != (axis.label, length):
+            em = self.theme.text_size
+            text = QFontMetricsF(font(em)).elidedText(axis.label, Qt.TextElideMode.ElideMiddle, length + em)
+            item.setLabel(
+                html.escape(text) or None, color=qcolour(self.theme.ink).name(), **{"font-size": f"{round(em)}px"}
+            )
             item.resizeEvent()
 
     def _show_words(self, picture: Picture) -> None:
@@ -158,11 +164,17 @@ class PictureView(pg.GraphicsView):
             max(min(area.center().x() - width / 2, self.width() - width - 2), 0), area.top() - 1.45 * size
         )
         self.notice.setVisible(bool(picture.notice))
+        self.unsaid = ""
         if picture.notice:
             self.notice.setText(picture.notice)
             restyle(self.notice, "alarming", picture.alarming)
             longest = max(self.notice.fontMetrics().horizontalAdvance(line) for line in picture.notice.split("\n"))
             width = int(min(longest + 3 * em, area.width() - em))
+            if picture.title and self.notice.heightForWidth(width) > area.height() / 4:  # one of several, and small
+                self.unsaid = picture.notice.replace("\n", " ")
+                self.notice.setText(
+                    self.notice.fontMetrics().elidedText(self.unsaid, Qt.TextElideMode.ElideRight, int(width - 3 * em))
+                )
             height = self.notice.heightForWidth(width)
             top = area.bottom() - 0.6 * em - height if picture.notice_below else area.top() + 0.6 * em
             self.notice.setGeometry(int(area.center().x() - width / 2), int(top), width, height)
