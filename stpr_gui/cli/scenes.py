@@ -25,7 +25,7 @@ def expanded(names: Sequence[str]) -> list[str]:
 
 
 def _request_of(options: Namespace) -> Request:
-    return Request(options.columns, options.label, options.sheet)
+    return Request(options.columns, options.label, options.sheet, options.standardise)
 
 
 def settings_of(options: Namespace) -> dict[str, str]:
@@ -41,7 +41,7 @@ def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurabl
         if scene.generator is None:
             raise BadSetting(f"data.{next(iter(of_data))} applies only to a generated data set, such as moons.")
         scene = edits.fit_view(edits.regenerate(scene, scene.generator.replace(**of_data)))
-    if options.standardise:
+    if options.standardise and not scene.projection:  # principal components are of standardised columns already
         scene = standardised(scene)
     if adopt and not options.learner:
         scene = reduce(learner_edits.adopt, plugins, scene)

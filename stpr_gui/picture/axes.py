@@ -22,6 +22,8 @@ def numeric_axis(label: str, low: float, high: float, room_for: float, whole: bo
         multiple, exponent = 1, 0
     unit = 10.0**exponent
     counts = [k * multiple for k in range(math.ceil(low / unit / multiple), math.floor(high / unit / multiple) + 1)]
+    if len(counts) < 2 and room_for < 6:  # a single tick gives no scale
+        return numeric_axis(label, low, high, 1.3 * max(room_for, 2), whole)
 
     offset, power = 0, 0
     if max(map(abs, counts), default=0) >= 10 ** (LONGEST_LABEL - 2):

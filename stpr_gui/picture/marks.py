@@ -75,6 +75,8 @@ class MarkPainter:
 
     def relief_colours(self) -> tuple[Colour, ...]:
         theme = self.theme
+        if theme.is_grey:  # with no hues to tell the signs apart, one ramp runs through both
+            return tuple(mixed(theme.paper, theme.ink, depth) for depth in np.linspace(0, 0.2, 2 * RELIEF_BANDS))
         low, high = theme.component_colour(0), theme.component_colour(1)
         depths = 3.4 * theme.wash * (np.arange(RELIEF_BANDS) + 0.3) / RELIEF_BANDS
         return (*(mixed(theme.paper, low, d) for d in depths[::-1]), *(mixed(theme.paper, high, d) for d in depths))

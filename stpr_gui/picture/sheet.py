@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from ..scene.evaluation import Outcome
-from ..scene.reports import result_in_words
+from ..scene.reports import result_in_words, truth_in_words
 from ..scene.scene import Scene
 from ..scene.studies import examine
 from .charts import chart_picture, chart_width, run_curve
@@ -66,5 +66,7 @@ def sheet_of(
         charts.append((partial(study_picture, examine(outcome), outcome), 2.0))
     plots: list[Panel] = [partial(full_plot, outcome, panel) for panel in range(len(scene.panels))]
     notes = [result_in_words(fit) for fit in outcome.fits if with_results]
+    if with_results and outcome.truth:
+        notes.append(f"The true rule: {truth_in_words(outcome.truth)}.")
     notes += [notice_of(outcome, members, named=len(scene.shown) > 1)[0] for members in scene.panels]
     return Sheet(plots, plot_aspect(scene), tuple(charts), title, caption, scene.study is not None, tuple(notes))

@@ -177,14 +177,12 @@ def _heat_map(sweep: Sweep, places: list[float], measure: str, theme: Theme, wid
     primitives = _shaded(
         np.where(np.isfinite(losses), (1 - ranks) ** 2, 0), np.where(np.isfinite(losses), texts, "–"), viewport, theme
     )
-    if np.isfinite(places).all():
-        x, y = places
-        primitives.append(
-            Stroke(rectangles(*np.array([x - 0.5, x + 0.5, y - 0.5, y + 0.5])), theme.alarm, 2.2 * theme.scale)
-        )
+    if np.isfinite(places).all():  # a box around the present values' cell, or the cells that they lie between
+        edges = [edge for place in places for edge in (np.floor(place - 0.499), np.ceil(place + 0.499))]
+        primitives.append(Stroke(rectangles(*np.array(edges)), theme.alarm, 2.2 * theme.scale))
     axes = (
         _value_axis(p.label, values, room)
         for p, values, room in zip(sweep.parameters, sweep.values, (width / (3.3 * em), height / em), strict=True)
     )
-    title = f"{MEASURES[measure].capitalize()} {'error (%)' if sweep.is_error else '−log p(x)'}; darker is better"
+    title = f"{MEASURES[measure].capitalize()} {'error (%)' if sweep.is_error else '−log p(x)'}, shaded where low"
     return Picture(viewport, tuple(primitives), next(axes), next(axes), {}, title)

@@ -62,6 +62,10 @@ class Theme:
     def hairline(self) -> Colour:
         return mixed(self.paper, self.muted, 0.4)
 
+    @property
+    def is_grey(self) -> bool:
+        return len(set(self.accent[:3])) == 1
+
     def class_colour(self, label: int) -> Colour:
         return self.palette[label]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..algorithms.core.data import Scaling
 from ..algorithms.core.numbers import Array
 
 PRINCIPAL_AXES = "principal component 1", "principal component 2"
@@ -20,10 +21,11 @@ class Projection:
     axes: Array
 
     @classmethod
-    def of(cls, X: Array, names: tuple[str, ...]) -> Projection:
-        mean = X.mean(axis=0)
-        axes = np.linalg.eigh((X - mean).T @ (X - mean))[1][:, :-3:-1]
-        return cls(names, mean, axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]))
+    def of(cls, X: Array, names: tuple[str, ...], standardised: bool) -> Projection:
+        mean, spread = X.mean(axis=0), Scaling.of(X).spread if standardised else np.ones(X.shape[1])
+        centred = (X - mean) / spread
+        axes = np.linalg.eigh(centred.T @ centred)[1][:, :-3:-1]
+        return cls(names, mean, axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]]) / spread[:, None])
 
     def __call__(self, X: Array) -> Array:
         return (X - self.mean) @ self.axes

@@ -9,7 +9,7 @@ import numpy as np
 from ..algorithms import Learner
 from ..algorithms.core.numbers import number, percent
 from ..algorithms.core.parameters import Number, Options
-from .evaluation import Fit, Outcome
+from .evaluation import Fit, Outcome, Truth
 
 _KEEPS_ITS_CAPITAL = re.compile(r"[A-Z]{2}|\w+'s |Fourier")
 
@@ -66,6 +66,8 @@ def result_in_words(fit: Fit) -> str:
         used = fit.model.params.get(parameter.key)
         if isinstance(parameter, Number) and (value != parameter.default or (used and not parameter.advanced)):
             words.append(f"{parameter.symbol} = {number(value if used is None else used)}")
+    if fit.model.status == "running":
+        words.append(f"at step {fit.index:,}")
     errors = [
         f"{part} error {percent(score.error)}"
         for part, score in (("training", fit.train), ("test", fit.test))
@@ -73,3 +75,9 @@ def result_in_words(fit: Fit) -> str:
     ]
     figures = ", ".join(errors) or "".join(f"{name} {figure}" for name, figure in fit.facts[:1])
     return ": ".join(filter(None, [", ".join(words), figures])) + "."
+
+
+def truth_in_words(truth: Truth) -> str:
+    error, rejected, risk = truth.performance
+    words = f"Bayes error {100 * error:.2f} %" + f", {100 * rejected:.1f} % rejected" * (rejected > 0)
+    return words + f", risk {number(risk)}" * (abs(risk - error) > 1e-9)

@@ -23,7 +23,8 @@ _FORMULA = re.compile(rf"\((.+) ([−+]) ({_NUMBER})\) / (?!0$)({_NUMBER})")
 def _formula(name: str, centre: float, spread: float) -> str:
     """Rounded to three digits of the spread."""
     digits = 2 - math.floor(math.log10(spread))
-    return f"({name} {'−+'[centre < 0]} {abs(round(centre, digits)):.15g}) / {round(spread, digits):.15g}"
+    centre, spread = round(centre, digits), round(spread, digits)
+    return f"({name} {'−+'[centre < 0]} {abs(centre):.15g}) / {spread:.15g}"
 
 
 def stated_by(axes: tuple[str, str]) -> tuple[tuple[str, str], Scaling] | None:

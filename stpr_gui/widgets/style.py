@@ -111,7 +111,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 def unbroken(text: str) -> str:
     """So that no line ends inside “12 %” or “C = 1”."""
-    return text.replace(" %", "\u00a0%").replace(" = ", "\u00a0=\u00a0")
+    return re.sub(" %| [=←+−] ", lambda match: match[0].replace(" ", "\u00a0"), text)
 
 
 def literal(text: str) -> str:

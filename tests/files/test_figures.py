@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from stpr_gui.files.figures.export import export_figure, scene_sheet
+from stpr_gui.files.figures.export import export_figure, lesson_sheets, run_sheets, scene_sheet
 from stpr_gui.files.figures.lettering import text_width, wrapped
 from stpr_gui.files.figures.options import FigureOptions
-from stpr_gui.picture.themes import LIGHT
+from stpr_gui.files.opening import open_built_in
+from stpr_gui.picture.primitives import Stroke, Swatch
+from stpr_gui.picture.themes import GREYSCALE, LIGHT
 from tests.samples import RIPLEY, scene_with
 
 NAMES = "<b>a</b>", "$x_1$", "50% & _more_", "=1+1", "třída σ"
@@ -57,6 +59,29 @@ def test_wrapped_text_is_whole_and_within_its_width(text):
     lines = wrapped(text, 14, 200)
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert all(text_width(line, 14) <= 200 for line in lines) and len(lines) < 1.5 * text_width(text, 14) / 200 + 1
+
+
+def test_a_handout_shows_runs_ended_and_comparisons_with_their_errors():
+    first, *_, last = lesson_sheets(open_built_in("perceptron-to-svm").document, FigureOptions())
+    assert "end of the run" in first.footer and last.footer.count("training error 0.0 %") == 3
+    assert any(isinstance(p, Stroke) and len(p.line) for p in first.plots[0](LIGHT, 400, 300).primitives)
+
+
+def test_results_name_the_step_and_the_true_rule():
+    options, lesson = FigureOptions(results=True), open_built_in("bayes-decisions").document
+    assert "Bayes error 8.93 %" in scene_sheet(lesson.scenes[0], options).footer
+    assert "at step 2: training" in scene_sheet(replace(scene_with("separable", "perceptron"), step=2), options).footer
+
+
+def test_a_run_keeps_its_slides_title():
+    sheets = run_sheets(open_built_in("perceptron-to-svm").document.scene, FigureOptions())
+    assert {sheet.title for sheet in sheets} == {"The Perceptron"} and "Now all are right" in sheets[-1].caption
+
+
+def test_a_signed_relief_is_one_ramp_in_greyscale():
+    legend = scene_sheet(scene_with("circles", "kernel-pca"), FigureOptions()).plots[0](GREYSCALE, 400, 300).legend
+    (ramp,) = (sample.colours for sample in legend.values() if isinstance(sample, Swatch))
+    assert (np.diff(np.array(ramp)[:, 0]) < 0).all()
 
 
 def test_png_has_the_same_proportions_at_any_size():

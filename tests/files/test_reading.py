@@ -14,7 +14,7 @@ from sklearn.preprocessing import StandardScaler
 
 from stpr_gui.files import disk
 from stpr_gui.files.disk import FileProblem
-from stpr_gui.files.numbers import export_points
+from stpr_gui.files.numbers import export_points, table_as_csv
 from stpr_gui.files.opening import open_file, open_test_points
 from stpr_gui.files.reading.choice import Ambiguous, Request
 from stpr_gui.files.reading.names import clean_name
@@ -386,3 +386,17 @@ def test_standardised_axes_state_their_formula_and_apply_it_to_later_test_points
     export_points(scene, scene.points, Path("standardised.csv"))
     for name in "raw.csv", "standardised.csv":
         np.testing.assert_allclose(open_test_points(scene, name).scene.test.xy, scene.points.xy)
+    with pytest.raises(FileProblem, match="is standardised"):
+        open_test_points(open_file(Path("raw.csv")).document.scene, "standardised.csv")
+
+
+def test_principal_components_of_standardised_columns():
+    X = np.random.default_rng(0).normal(size=(40, 4)) @ np.triu(np.ones((4, 4))) * [1, 1, 1, 1000]
+    np.savetxt("wide.csv", X, delimiter=",")
+    scene = open_file(Path("wide.csv"), Request("pca", "none", standardised=True)).document.scene
+    np.testing.assert_allclose(abs(scene.points.xy), abs(PCA(2).fit_transform(StandardScaler().fit_transform(X))))
+    np.testing.assert_allclose(open_test_points(scene, "wide.csv").scene.test.xy, scene.points.xy)
+
+
+def test_a_long_sentence_in_a_table_gains_no_apostrophe():
+    assert table_as_csv([["word " * 40 + "end", "=1" * 60]]) == "word " * 40 + "end,'" + "=1" * 60 + "\n"

@@ -81,7 +81,7 @@ def test_unlike_units_are_pointed_out_and_can_be_standardised(user):
     user.window.documents.paste(text="\n".join(["bill,mass,class", *rows]))
     assert "“mass”" in user.banner and "Standardise" in user.banner and user.wait().train.error > 0.2
     user.menu("standardise")
-    assert user.wait().train.error == 0 and user.scene.axes[1].startswith("(mass − ")
+    assert user.wait().train.error == 0 and user.scene.axes[1].startswith("(mass − ") and not user.banner
     user.press("Ctrl+Z")
     assert user.scene.axes == ("bill", "mass")
 
@@ -107,6 +107,21 @@ def test_typed_texts_last_from_export_to_export_but_not_to_other_data(user):
     assert ">My title<" in first and export() == first
     user.menu("data-moons")
     assert "My title" not in export()
+
+
+def test_an_exported_evaluation_takes_typed_axis_names(user):
+    def answer(dialog):
+        assert dialog.fields["Horizontal axis"].text() == "predicted class"
+        QTest.keyClicks(dialog.fields["Horizontal axis"], " (SVM)")
+        dialog.ok.click()
+
+    user.press("Ctrl+T")
+    study = user.window.stage.study
+    user.wait(lambda: study.finding is not None and study.worker.latest is None)
+    user.will_name_file("study.svg")
+    user.will_answer(ExportDialog, answer)
+    user.window.export_study()
+    assert ">predicted class (SVM)<" in Path("study.svg").read_text(encoding="utf-8")
 
 
 def test_plots_side_by_side_are_exported_close_around_their_points(user):

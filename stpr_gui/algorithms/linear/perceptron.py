@@ -46,4 +46,5 @@ class Perceptron(LinearLearner):
             before, v = v, v + Z[row]
             products, point = Z @ v, system.points[row]
             rule = LinearRule(data, v.reshape(system.shape), [point], before)
-            yield Step(rule, f"Point {point + 1} {update}", (system.misclassified(products),))
+            wrong = system.misclassified(products)
+            yield Step(rule, f"Point {point + 1} {update}{'' if wrong else ' Now all are right.'}", (wrong,))

@@ -80,8 +80,9 @@ class KernelPerceptron(Learner):
         while margins[i := int((margins <= 0).argmax())] <= 0:
             counts = counts | {i: counts.get(i, 0) + 1}
             margins += gain(i)
-            told = f"Point {i + 1} is misclassified: its α becomes {counts[i]}."
-            yield Step(Mistakes(data, kernel, counts, [i]), told, (int(np.count_nonzero(margins <= 0)),))
+            wrong = int(np.count_nonzero(margins <= 0))
+            told = f"Point {i + 1} is misclassified: its α becomes {counts[i]}.{'' if wrong else ' Now all are right.'}"
+            yield Step(Mistakes(data, kernel, counts, [i]), told, (wrong,))
 
 
 def _classes_coincide(data: Data) -> bool:

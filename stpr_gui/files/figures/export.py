@@ -57,14 +57,31 @@ def format_of(path: Path) -> str:
     return format
 
 
+def _title(scene: Scene, options: FigureOptions) -> str:
+    return scene.title * bool(scene.caption) if options.title is None else options.title
+
+
 def scene_sheet(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> Sheet:
     outcome = (evaluator or evaluate)(options.applied_to(scene))
-    title = scene.title * bool(scene.caption) if options.title is None else options.title
-    return sheet_of(outcome, options.curve, options.results, title, scene.caption * (options.title is None))
+    caption = scene.caption * (options.title is None)
+    return sheet_of(outcome, options.curve, options.results, _title(scene, options), caption)
 
 
 def lesson_sheets(document: Document, options: FigureOptions) -> list[Sheet]:
-    return [replace(scene_sheet(scene, options), title=scene.title, caption=scene.caption) for scene in document.scenes]
+    """Paper has no clicker and no table: a run that waits at its start is shown ended, and comparisons get figures."""
+    sheets = []
+    for scene in document.scenes:
+        own = replace(options, results=options.results or len(scene.shown) > 1)
+        sheet = scene_sheet(replace(scene, step=scene.step or None), own)
+        moment = (
+            ""
+            if scene.step is None
+            else f"Shown at step {scene.step:,}."
+            if scene.step
+            else "Shown at the end of the run."
+        )
+        sheets.append(replace(sheet, title=scene.title, caption=scene.caption, notes=(moment, *sheet.notes)))
+    return sheets
 
 
 def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> list[Sheet]:
@@ -83,7 +100,7 @@ def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None
         outcome = evaluator(replace(scene, step=step))
         sentence = outcome.active.step.sentence if outcome.active.step else ""
         caption = f"Step {step:,} of {fit.index:,}. {sentence}"
-        sheets.append(sheet_of(outcome, options.curve, options.results, options.title or "", caption))
+        sheets.append(sheet_of(outcome, options.curve, options.results, _title(scene, options), caption))
     return sheets
 
 

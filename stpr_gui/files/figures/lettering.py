@@ -39,7 +39,7 @@ def wrapped(text: str, size: float, width: float) -> list[str]:
     lines = []
     for paragraph in text.split("\n") if text else ():
         line = ""
-        for word in re.findall(r" ?[^ ]+", paragraph):
+        for word in re.findall(r" ?[^ ]+(?: %[^ ]*| = [^ ]+)*", paragraph):  # “12 %” and “C = 1” hold together
             for piece in word if text_width(word, size) > width else [word]:
                 if line and text_width(line + piece, size) > width:
                     lines.append(line)

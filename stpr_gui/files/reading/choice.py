@@ -28,6 +28,7 @@ class Request:
     columns: str = ""  #: "A,B", or PRINCIPAL, or COUNTS
     label: str = ""  #: a column, or NO_LABEL
     sheet: str = ""
+    standardised: bool = False  #: whether principal components are those of the standardised columns
 
 
 def find_column(table: Table, wanted: str) -> int:

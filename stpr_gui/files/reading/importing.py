@@ -78,7 +78,7 @@ def import_points(table: Table, request: Request) -> Imported:
     axes, label = choose(table, request)
     rows, names = _usable_rows(table, axes, label), tuple(table.columns[i].name for i in axes)
     if request.columns == PRINCIPAL:
-        projection = Projection.of(rows.X, names)
+        projection = Projection.of(rows.X, names, request.standardised)
         scene = scene_of(Points(projection(rows.X), rows.labels), title, rows.classes, PRINCIPAL_AXES)
         return Imported(replace(scene, projection=projection)).noting(*rows.notes)
     across, up = (name or default for name, default in zip(names, Scene.axes, strict=True))
@@ -144,8 +144,11 @@ def with_test_points(scene: Scene, table: Table, request: Request, by_name: bool
     if (stated := stated_by(scene.axes)) and not columns_named(table, scene.axes):
         raw = with_test_points(replace(scene, axes=stated[0]), table, request, by_name)
         scene = replace(raw.scene, axes=scene.axes, test=scaled(raw.scene.test, stated[1]))
-        return replace(raw, scene=scene).noting("The test points were standardised like the training points.")
+        return replace(raw, scene=scene).noting("Each point was standardised like the training points.")
     axes, label, projection = _test_columns(scene, table, request, by_name)
+    names = tuple(table.columns[i].name for i in axes)
+    if names != scene.axes and stated_by((names[0], names[1])):
+        raise FileProblem(f"{table.name} is standardised, but not as the training points are; use its original values.")
     rows = _usable_rows(table, axes, label)
     trained = {scene.classes[k] for k in [*np.unique(scene.points.labels), *(g.label for g in scene.gaussians)]}
     if label is None and len(trained) > 1:
@@ -164,6 +167,6 @@ def with_test_points(scene: Scene, table: Table, request: Request, by_name: bool
     test = Points(projection(rows.X) if projection else rows.X, labels)
     return Imported(replace(scene, classes=classes, test=test)).noting(
         *rows.notes,
-        _other_names(tuple(table.columns[i].name for i in axes), projection.names if projection else scene.axes),
+        _other_names(names, projection.names if projection else scene.axes),
         unseen and f"No training point is of class {unseen}, so those test points count as errors.",
     )

@@ -57,6 +57,6 @@ def as_cell(name: str, is_header: bool = False) -> str:
     """`name` written so that it is read back as that text, and never run by a spreadsheet as a formula."""
     harmless = name[:1] not in "=+-@#'" or re.fullmatch(r"-\d+", name)
     hides_header = is_header and (is_number(name) or name.startswith(("%", "//")))  # as data, or as a comment
-    if harmless and label_in(name) == name and not hides_header:
+    if harmless and label_in(name) == name[:LONGEST_NAME].rstrip() and not hides_header:
         return name
     return f"'{name}'" if name.endswith("'") and not name.startswith("'") else f"'{name}"

@@ -54,7 +54,7 @@ class Documents(Commands):
         self.remark_on(opened)
 
     def remark_on(self, opened: Opened) -> None:
-        axis = dominant_axis(self.session.scene) if opened.is_imported else ""
+        axis = dominant_axis(self.session.scene) if opened.is_imported and not self.session.scene.projection else ""
         advice = (
             axis
             and f"“{axis}” spans far more than the other axis, so it decides every distance. Try Data ▸ Standardise."

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...scene import edits, slides
 from ...scene.scene import Study
+from ...scene.standardising import standardised
 from ..dialogs.texts import ask_names, ask_number
 from .base import Commands
 
@@ -27,6 +28,10 @@ class Editing(Commands):
     def hold_out(self) -> None:
         if share := ask_number(self.window, "Hold out test points", "Per cent of each class", 30, 1, 90):
             self.session.edit("Hold out", edits.hold_out, share / 100)
+
+    def standardise(self) -> None:
+        self.banner.withdraw()  # it may be advising just this
+        self.session.edit("Standardise", standardised)
 
     def caption(self) -> None:
         scene = self.session.scene

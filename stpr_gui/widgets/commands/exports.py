@@ -14,8 +14,10 @@ from ...files.figures.export import export_figure, lesson_sheets, png_of, run_sh
 from ...files.figures.options import FigureOptions
 from ...files.script import python_script
 from ...picture.overlay import viewport_of
+from ...picture.primitives import Picture
 from ...picture.sheet import Sheet
 from ...picture.studies import study_picture
+from ...picture.themes import Theme
 from ...scene.comparison import comparison
 from ...scene.evaluation import Outcome
 from ...scene.scene import LAYERS, Scene
@@ -91,10 +93,17 @@ class Exports(Commands):
         if finding is None or isinstance(finding, str):
             raise FileProblem(finding or "The evaluation has not finished yet.")
 
-        def sheet(options: FigureOptions) -> Sheet:
-            return Sheet([partial(study_picture, finding, outcome)], 0.62, title=options.title or "")
+        def picture(options: FigureOptions, theme: Theme, width: float, height: float) -> Picture:
+            own = study_picture(finding, outcome, theme, width, height)
+            x, y = options.axes_for((own.x.label, own.y.label))
+            return replace(own, x=replace(own.x, label=x), y=replace(own.y, label=y))
 
-        _, options, path = self._ask(outcome.scene, sheet, FORMAT_TITLES, [])
+        def sheet(options: FigureOptions) -> Sheet:
+            return Sheet([partial(picture, options)], 0.62, title=options.title or "")
+
+        draft = picture(FigureOptions(), self.session.theme, 400, 300)
+        scene = replace(outcome.scene, caption="", axes=(draft.x.label, draft.y.label))
+        _, options, path = self._ask(scene, sheet, FORMAT_TITLES, [])
         self._write(path, partial(export_figure, [sheet(options)], options))
 
     @command

@@ -15,7 +15,6 @@ from ...picture.themes import THEMES
 from ...scene import edits, learner_edits, slides
 from ...scene.datasets import DATASETS
 from ...scene.scene import LAYERS, MOST_CLASSES, MOST_LEARNERS
-from ...scene.standardising import standardised
 from ..dialogs.tables import edit_counts
 from ..panels.classes import CLASS_KEYS
 from ..plot.tools import TOOLS
@@ -156,7 +155,7 @@ def _data(w: Window) -> Iterator[Command]:
         "standardise",
         menu,
         "Standardise",
-        partial(s.edit, "Standardise", standardised),
+        w.editing.standardise,
         enabled=lambda: len(s.scene.points) and not s.scene.shows_table,
     )
     yield Command("edit-table", f"-{menu}", "Edit table of counts…", partial(edit_counts, s, w))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QAbstractItemView, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
 
 from ...files.disk import FileProblem
 from ...files.reading.choice import (
@@ -40,6 +40,8 @@ class ColumnDialog(Dialog):
         self.mode = combo(
             "Read as", {"": "Two columns", PRINCIPAL: "First two principal components", COUNTS: "A table of counts"}
         )
+        self.standardised = QCheckBox("Standardise the columns first")
+        self.standardised.clicked.connect(self._preview)
         self.across, self.up, self.label = combo("Horizontal axis"), combo("Vertical axis"), combo("Class")
         self.cells, self.view, self.legend, self.note = (
             QTableWidget(),
@@ -54,6 +56,7 @@ class ColumnDialog(Dialog):
         for box in self.sheet, self.mode, self.across, self.up, self.label:
             self.form.addRow(box.accessibleName(), box)
             box.activated.connect(self._show_sheet if box is self.sheet else self._preview)
+        self.form.insertRow(2, "", self.standardised)
         self.form.setRowVisible(self.sheet, len(tables) > 1)
         self.view.configure(theme)
         self.view.resized.connect(self._draw)
@@ -102,11 +105,11 @@ class ColumnDialog(Dialog):
         mode = self.mode.currentData()
         for box in self.across, self.up, self.label:
             self.form.setRowVisible(box, not mode or (box is self.label and mode == PRINCIPAL))
+        self.form.setRowVisible(self.standardised, mode == PRINCIPAL)
+        columns = mode or f"{self.across.currentData()},{self.up.currentData()}"
         try:
-            self.imported = self.attempt(
-                self.table,
-                Request(mode or f"{self.across.currentData()},{self.up.currentData()}", self.label.currentData()),
-            )
+            request = Request(columns, self.label.currentData(), standardised=self.standardised.isChecked())
+            self.imported = self.attempt(self.table, request)
             self.problem.setText("")
         except FileProblem as problem:
             self.imported = None

@@ -6,12 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy
 
+from ...scene.reports import truth_in_words
 from ..live import Live
 from ..style import Area, button, column, label, row
 from .classes import ClassBar
 from .learner import LearnerForm, LearnerPicker
 from .results import headline
-from .truth import CostForm, truth_in_words
+from .truth import CostForm
 
 
 class PresenterBar(Area):

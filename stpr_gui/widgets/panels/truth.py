@@ -9,9 +9,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from ...algorithms import Real
-from ...algorithms.core.numbers import number
 from ...algorithms.core.parameters import Parameter
-from ...scene.evaluation import Truth
+from ...scene.reports import truth_in_words
 from ...scene.scene import Scene
 from ..dialogs.tables import edit_losses
 from ..live import Live
@@ -73,12 +72,6 @@ def with_cost(scene: Scene, key: str, typed: Any) -> Scene:
         return replace(scene, costs=replace(costs, priors=priors))
     losses = tuple(tuple(value if (a, b) == (first, second) else costs.loss(a, b) for b in classes) for a in classes)
     return replace(scene, costs=replace(costs, losses=losses))
-
-
-def truth_in_words(truth: Truth) -> str:
-    error, rejected, risk = truth.performance
-    words = f"Bayes error {100 * error:.2f} %" + f", {100 * rejected:.1f} % rejected" * (rejected > 0)
-    return words + f", risk {number(risk)}" * (abs(risk - error) > 1e-9)
 
 
 class CostForm(Form):

@@ -147,8 +147,8 @@ class PictureView(pg.GraphicsView):
         item.setRange(0, 1)
         item.setTicks([[((value - low) / (high - low), text) for value, text in axis.ticks]])
         if before is None or (before[0].label, before[3]) != (axis.label, length):
-            em = self.theme.text_size
-            text = QFontMetricsF(font(em)).elidedText(axis.label, Qt.TextElideMode.ElideMiddle, length + em)
+            em, room = self.theme.text_size, length + 2 * self._margins[1 + i]  # it is centred on the plot
+            text = QFontMetricsF(font(em)).elidedText(axis.label, Qt.TextElideMode.ElideMiddle, room)
             item.setLabel(
                 html.escape(text) or None, color=qcolour(self.theme.ink).name(), **{"font-size": f"{round(em)}px"}
             )
