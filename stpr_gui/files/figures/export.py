@@ -73,14 +73,10 @@ def lesson_sheets(document: Document, options: FigureOptions) -> list[Sheet]:
     for scene in document.scenes:
         own = replace(options, results=options.results or len(scene.shown) > 1)
         sheet = scene_sheet(replace(scene, step=scene.step or None), own)
-        moment = (
-            ""
-            if scene.step is None
-            else f"Shown at step {scene.step:,}."
-            if scene.step
-            else "Shown at the end of the run."
-        )
-        sheets.append(replace(sheet, title=scene.title, caption=scene.caption, notes=(moment, *sheet.notes)))
+        if scene.step is not None:
+            moment = f"Shown at step {scene.step:,}." if scene.step else "Shown at the end of the run."
+            sheet = replace(sheet, notes=(moment, *sheet.notes))
+        sheets.append(replace(sheet, title=scene.title, caption=scene.caption))
     return sheets
 
 

@@ -22,7 +22,7 @@ FONTS = [name for name in _WISHED if name in get_font_names()]
 
 
 def embedding_fonts_of(figures: Iterable[Figure]) -> AbstractContextManager[None]:
-    """Publishers ask for Type 42, though EPS takes 2 s over it. Only Type 3 can hold every lent font."""
+    """Publishers ask for Type 42, though EPS is slow with it. Only Type 3 can hold every lent font."""
     letters = {letter for figure in figures for text in figure.findobj(Text) for letter in text.get_text()}
     own = get_font(findfont(FONTS[0]))
     kind = 42 if all(own.get_char_index(ord(letter)) for letter in letters - {"\n"}) else 3
