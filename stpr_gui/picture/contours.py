@@ -142,7 +142,7 @@ class Tracer:
     def strays(self, function: Function, xy: Array, winners: Array) -> Array:
         """Which of the points in view the grid would put in another region than their `winners`."""
         shown = chosen_class(self._interpolated(self.values(function), xy))
-        return (shown != winners) & (np.abs(xy - self.viewport.view.centre) < self.viewport.view.size / 2).all(axis=1)
+        return (shown != winners) & self.viewport.view.contains(xy)
 
     def _interpolated(self, scores: Array, line: Array) -> Array:
         x = np.interp(line[:, 0], self.xs, np.arange(len(self.xs)))

@@ -14,7 +14,7 @@ from ..algorithms import Gaussian
 from ..algorithms.core.data import Scaling
 from .edits import fit_view
 from .scene import CannotEdit, Points, Scene
-from .view import UNLIKE_RANGES, View
+from .view import View
 
 _NUMBER = r"\d+(?:\.\d+)?(?:e[+-]\d+)?"
 _FORMULA = re.compile(rf"\((.+) ([−+]) ({_NUMBER})\) / (?!0$)({_NUMBER})")
@@ -73,6 +73,5 @@ def standardised(scene: Scene) -> Scene:
 
 
 def dominant_axis(scene: Scene) -> str:
-    """The name of an axis whose range dwarfs the other's, and which would so decide every distance."""
-    ranges = [np.ptp(column) for column in scene.points.xy.T if len(column)]
-    return scene.axes[int(np.argmax(ranges))] if ranges and max(ranges) > UNLIKE_RANGES * min(ranges) > 0 else ""
+    """Of freshly loaded data: the axis whose range dwarfs the other's, and which would so decide every distance."""
+    return "" if scene.view.equal else scene.axes[int(scene.view.size.argmax())]

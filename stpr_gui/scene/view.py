@@ -60,9 +60,12 @@ class View:
         shape = np.array([width, height])
         return self._centred(self.centre, shape * (self.size / shape).max()) if self.equal else self
 
+    def contains(self, xy: Array) -> Array:
+        return (np.abs(xy - self.centre) < self.size / 2).all(axis=1)
+
     def taking_in(self, xy: Array, within: View) -> View:
         """Grown to show, with a margin, those of the points that a larger view shows."""
-        seen, margin = xy[(np.abs(xy - within.centre) < within.size / 2).all(axis=1)], 0.04 * self.size
+        seen, margin = xy[within.contains(xy)], 0.04 * self.size
         corners = np.vstack([seen - margin, seen + margin, self.centre - self.size / 2, self.centre + self.size / 2])
         low, high = corners.min(axis=0), corners.max(axis=0)
         return self._centred((low + high) / 2, high - low)

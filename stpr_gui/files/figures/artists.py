@@ -110,24 +110,13 @@ def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> No
         spine.set(color=theme.muted, linewidth=rule, zorder=10_000)
     if picture.title:
         axes.set_title(picture.title, color=theme.ink, size=fitted(picture.title, viewport.width), pad=0.45 * size, y=1)
-    if picture.notice:
-        colour = theme.alarm if picture.alarming else theme.muted
+    if picture.notice:  # why a study has nothing to show; a fit's notice stands beneath the plot
         box = {
             "boxstyle": "round,pad=0.45",
             "facecolor": faded(theme.paper, 1 if opaque else 0.93),
-            "edgecolor": colour,
+            "edgecolor": theme.muted,
             "linewidth": rule,
         }
         text = "\n".join(wrapped(picture.notice, theme.text_size, viewport.width - 3 * theme.text_size))
-        y, side = (viewport.height - theme.text_size, "bottom") if picture.notice_below else (theme.text_size, "top")
-        axes.text(
-            viewport.width / 2,
-            y,
-            text,
-            color=theme.ink,
-            size=size,
-            ha="center",
-            va=side,
-            bbox=box,
-            zorder=10_001,
-        )
+        place = viewport.width / 2, theme.text_size
+        axes.text(*place, text, color=theme.ink, size=size, ha="center", va="top", bbox=box, zorder=10_001)

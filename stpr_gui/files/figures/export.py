@@ -7,7 +7,7 @@ import logging
 import threading
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -112,7 +112,7 @@ def _save(layout: Layout, sheet: Sheet, file: BinaryIO, format: str, dpi: float)
             )
         figure.set_size_inches(*(pixels + 1e-3) / dpi)  # matplotlib rounds down
     extras = {"pil_kwargs": {"compress_level": 3}} if format == "png" else {"metadata": _UNDATED.get(format)}
-    with embedding_fonts_of([figure]):
+    with embedding_fonts_of([figure]) if format == "eps" else nullcontext():
         figure.savefig(file, format=format, dpi=dpi, **extras)
 
 

@@ -22,7 +22,7 @@ from ..style import column, discard, label, row
 from ..worker import Job, Worker
 from .canvas import Canvas
 from .tools import TOOLS
-from .view import LegendStrip
+from .view import LegendStrip, axis_margins
 
 
 def _look_at(fit: Fit, point: Array) -> tuple[Fit, str, list[Any]]:
@@ -74,9 +74,10 @@ class Plots(QWidget):
     def _arrange(self) -> None:
         scene, theme = self.session.scene, self.session.theme
         count = len(scene.panels)
-        em, names = theme.text_size, 1.5 * _names_axes(scene)
-        margins = (4.6 + names) * em, (3.4 + names) * em
-        columns = columns_for(count, self.width(), self.height() - 4 * em, plot_aspect(scene), margins)
+        frame = _names_axes(scene), count > 1, 4.2 if scene.shows_table else 3.3
+        left, right, above, below = axis_margins(theme, *frame)
+        height = self.height() - 4 * theme.text_size  # less the legend and the status line
+        columns = columns_for(count, self.width(), height, plot_aspect(scene), (left + right, above + below))
         if (count, columns) != (len(self.canvases), self._columns):
             while len(self.canvases) > count:
                 discard(self.canvases.pop())
@@ -90,7 +91,7 @@ class Plots(QWidget):
                 canvas.decorate()
             self._columns = columns
         for canvas in self.canvases:
-            canvas.configure(theme, _names_axes(scene), title=count > 1, ticks=4.2 if scene.shows_table else 3.3)
+            canvas.configure(theme, *frame)
 
     def resizeEvent(self, event: Any) -> None:
         self._arrange()

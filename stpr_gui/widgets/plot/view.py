@@ -48,6 +48,14 @@ class _AxisItem(pg.AxisItem):
             self.label.moveBy(*((5, 0) if self.orientation == "left" else (0, -5)))
 
 
+def axis_margins(theme: Theme, labels: bool, title: bool, ticks: float) -> tuple[float, float, float, float]:
+    """The room around a plot: on the left, on the right, above and below."""
+    em = theme.text_size
+    if not ticks:
+        return 0, 0, 0, 0
+    return (ticks + 0.4 + 1.5 * labels) * em, 0.9 * em, (1.7 if title else 0.6) * em, (1.7 + 1.4 * labels) * em
+
+
 class PictureView(pg.GraphicsView):
     resized = Signal()
 
@@ -84,9 +92,7 @@ class PictureView(pg.GraphicsView):
 
     def configure(self, theme: Theme, labels: bool = True, title: bool = False, ticks: float = 3.4) -> None:
         """Reserve room for axis labels, a title, and tick labels `ticks` ems wide; with none, there are no axes."""
-        em = theme.text_size
-        margins = ((ticks + 0.4 + 1.5 * labels) * em, 0.9 * em, (1.7 if title else 0.6) * em, (1.7 + 1.4 * labels) * em)
-        margins = margins if ticks else (0, 0, 0, 0)
+        em, margins = theme.text_size, axis_margins(theme, labels, title, ticks)
         if (theme, margins) == (self.theme, self._margins) and self._shown_axes[0]:
             return
         self.theme = self.item.theme = theme
