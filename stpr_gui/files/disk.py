@@ -1,14 +1,22 @@
 """Reading within limits, and writing without ever leaving half a file."""
 
+import io
 import os
 import shutil
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from ..algorithms.core.progress import checkpoint
+
 MOST_BYTES = 150_000_000
+#: A draft lives only while its bytes go to the disk. One that has lain still for so long is abandoned.
+DRAFT_SECONDS = 60
+
+Stamp = tuple[int, int, int]
 
 
 class FileProblem(ValueError):
@@ -33,28 +41,53 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
+def stamp_of(path: Path) -> Stamp | None:
+    """Changes whenever the file does. None if there is no such file."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_mtime_ns, status.st_size, status.st_ino
+    return None
+
+
+def remove_abandoned_drafts(folder: Path) -> None:
+    """Those of a process that was killed while it wrote."""
+    with suppress(OSError):
+        for draft in folder.glob(".stpr-*.part"):
+            if time.time() - draft.stat().st_mtime > DRAFT_SECONDS:
+                draft.unlink()
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Write a file beside `path`, and put it in its place only once it is whole and on the disk."""
+    """A file in memory, which takes the place of `path` only once it is whole and on the disk."""
     target = Path(os.path.realpath(path))
-    draft = target.with_name(f".stpr-{uuid.uuid4().hex[:12]}.part")
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise FileProblem(f"Cannot write {path}: it is {'read-only' if target.is_file() else 'not a file'}.")
-        file = draft.open("xb")
-        try:
-            with file:
-                yield file
-                file.flush()
-                os.fsync(file.fileno())
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        target.parent.stat()  # before any long work
+        contents = io.BytesIO()
+        yield contents
+        remove_abandoned_drafts(target.parent)
+        _replace(target, contents.getvalue())
     except OSError as error:
         cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror or str(error)
         raise FileProblem(f"Cannot write {path}: {cause.lower()}.") from None
+
+
+def _replace(target: Path, contents: bytes) -> None:
+    draft = target.with_name(f".stpr-{uuid.uuid4().hex[:12]}.part")
+    file = draft.open("xb")
+    try:
+        with file:
+            file.write(contents)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        checkpoint()  # the last moment to cancel
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_text(path: Path, text: str, encoding: str = "utf-8") -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..algorithms import Gaussian
+from ..algorithms.core.progress import checkpoint
 from ..scene.reports import plain
 from ..scene.scene import Document, Points, Scene, Shown
 from ..scene.unavailable import saved_form
@@ -57,6 +58,7 @@ def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
 def _point_lines(points: Points, indent: str) -> Iterator[str]:
     yield "["
     for start in range(0, len(points), 2000):
+        checkpoint()
         part = points[start : start + 2000]
         rows = zip(part.xy.tolist(), part.labels.tolist(), strict=True)
         yield "," * bool(start) + ",".join(f"\n{indent}  [{x!r}, {y!r}, {k}]" for (x, y), k in rows)

@@ -1,6 +1,5 @@
 """A student's own learner: loading its file, and following that file as it is saved."""
 
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...algorithms import CannotFit
 from ...algorithms.core.parameters import Configurable
-from ...files.disk import write_text
+from ...files.disk import Stamp, stamp_of, write_text
 from ...plugins import load_plugin, template
 from ...scene import learner_edits
 from ...scene.scene import Scene
@@ -20,17 +19,10 @@ from ..worker import Job, Worker
 from .base import Commands, command
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_mtime_ns, status.st_size
-    return None
-
-
 class Lab(Commands):
     def __init__(self, window: QWidget, live: Live, banner: Banner) -> None:
         super().__init__(window, live, banner)
-        self.stamps: dict[Path, tuple[int, int] | None] = {}
+        self.stamps: dict[Path, Stamp | None] = {}
         self.loaded: dict[str, type[Configurable] | str] = {}  #: by file name: its code, or its mistake
         # Editors save in many ways that file-system notifications miss, so the files are polled.
         self.worker, self._poll = Worker(window), QTimer(window, interval=300)
@@ -43,7 +35,7 @@ class Lab(Commands):
         if kind:
             self.loaded[path.name] = kind
         self.stamps = {other: stamp for other, stamp in self.stamps.items() if other.name != path.name}
-        self.stamps[path.absolute()] = _stamp(path)
+        self.stamps[path.absolute()] = stamp_of(path)
         self._poll.start()
 
     @command
@@ -68,7 +60,7 @@ class Lab(Commands):
 
     def _look_for_changes(self) -> None:
         for path, known in self.stamps.items():
-            if self.worker.latest is None and (stamp := _stamp(path)) not in (known, None):
+            if self.worker.latest is None and (stamp := stamp_of(path)) not in (known, None):
                 self.stamps[path] = stamp
                 self.worker.submit(Job(partial(self._attempt, path)))
 

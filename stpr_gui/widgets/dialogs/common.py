@@ -52,6 +52,7 @@ def in_background(parent: QWidget, title: str, work: Callable[[], T]) -> T:
 
     worker.finished.connect(lambda job, result: end(result, None))
     worker.failed.connect(lambda job, error: end(None, error))
+    dialog.rejected.connect(worker.cancel)
     ticker.timeout.connect(lambda: activity.setText(f"{title} {worker.activity}"))
     ticker.timeout.connect(loop.quit)
     ticker.start()
