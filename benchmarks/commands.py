@@ -13,8 +13,9 @@ from stpr_gui.files.figures.options import FigureOptions
 from stpr_gui.files.numbers import export_points
 from stpr_gui.files.opening import open_file
 from stpr_gui.files.scene_writer import save_document
+from stpr_gui.scene.document import Document
 from stpr_gui.scene.evaluation import evaluate
-from stpr_gui.scene.scene import Document, Study
+from stpr_gui.scene.scene import Study
 from stpr_gui.scene.studies import examine
 
 from .harness import line, median_ms, ratio, scene_for, table

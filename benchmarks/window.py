@@ -12,7 +12,8 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
 from stpr_gui.algorithms import BUILT_IN, SVM
-from stpr_gui.scene.scene import Document, Scene
+from stpr_gui.scene.document import Document
+from stpr_gui.scene.scene import Scene
 from stpr_gui.widgets.application import prepare
 from stpr_gui.widgets.panels.form import NumberField
 from stpr_gui.widgets.window import Window
@@ -39,8 +40,7 @@ class Driver:
             self.application.processEvents()
 
     def load(self, scene: Scene) -> None:
-        self.window.session.look_at(Document((scene,)))
-        self.window.session.document.origin.scenes = (scene,)
+        self.window.session.look_at(Document((scene,)).coming_from("data"))
         self.settle()
 
     def mouse(self, widget: QWidget, kind: QEvent.Type, at: QPointF) -> None:

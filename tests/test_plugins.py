@@ -10,7 +10,7 @@ from sklearn.tree import DecisionTreeClassifier
 from stpr_gui.algorithms import LEARNERS, make_learner
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.plugins import host, load_plugin, template
-from stpr_gui.scene.scene import Document
+from stpr_gui.scene.document import Document
 from tests.samples import RIPLEY, RIPLEY_TEST, ROOT, clouds, scene_with
 
 PERCEPTRON = re.search(r"# my_perceptron.py\n(.*?)```", (ROOT / "docs/lab.md").read_text(encoding="utf-8"), re.DOTALL)[

@@ -14,6 +14,7 @@ from ..files.numbers import export_table, table_as_csv
 from ..files.opening import LESSONS
 from ..files.reading.choice import Ambiguous
 from ..plugins import load_plugin
+from ..scene import slides
 from ..scene.comparison import comparison, paper_scene
 from ..scene.datasets import DATASETS
 from ..scene.evaluation import Evaluator, Outcome, evaluate
@@ -21,7 +22,7 @@ from ..scene.reports import report
 from ..scene.scene import CannotEdit, Scene
 from . import printing
 from .printing import note, one_line
-from .scenes import empty_with, expanded, opened_with, settings_of
+from .scenes import empty_with, expanded, is_handout, opened_with, settings_of
 
 BAD_INPUT = FileProblem, CannotFit, BadSetting, CannotEdit
 
@@ -79,8 +80,8 @@ def plot(options: Namespace) -> None:
     note(opened.note)
     document, evaluator = opened.document, Evaluator()
     figure, as_run = _figure_options(options, document.scene), format == "gif" or options.steps
-    if len(document.scenes) > 1 and options.slide is None and format == "pdf" and not as_run:
-        sheets = export.lesson_sheets(document, figure)
+    if is_handout(document, options):
+        sheets = export.lesson_sheets(slides.update_slide(document), figure)
     else:
         if len(document.scenes) > 1 and options.slide is None:
             note(
@@ -143,4 +144,4 @@ def window(options: Namespace) -> int:
         else:
             window.documents.remark_on(opened)
 
-    run(lambda: Window(opened.document, opened.path), afterwards)
+    run(lambda: Window(opened.document), afterwards)

@@ -12,7 +12,8 @@ from ..files.disk import FileProblem
 from ..files.opening import Opened, open_named, open_test_points
 from ..files.reading.choice import Request
 from ..scene import edits, learner_edits, slides
-from ..scene.scene import Document, Scene
+from ..scene.document import Document
+from ..scene.scene import Scene
 from ..scene.standardising import standardised
 from .printing import note
 
@@ -59,6 +60,24 @@ def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurabl
     return scene if options.step is None else replace(scene, step=options.step)
 
 
+def is_handout(document: Document, options: Namespace) -> bool:
+    """Whether the command is about all of a lesson's slides."""
+    if options.command != "plot" or options.slide is not None or options.steps:
+        return False
+    return len(document.slides) > 1 and options.output.suffix.lower() == ".pdf"
+
+
+def _for_a_batch(document: Document, options: Namespace) -> tuple[Document, str]:
+    """Slides that are asked for come as their author left them. Else it is what was on show, as in a hand-in."""
+    if options.slide is not None or is_handout(document, options):
+        return slides.reset_slides(document), ""
+    if document.current not in slides.played(document):
+        return document, ""
+    number = document.current + 1
+    remark = f"This is slide {number} as it was played with; --slide {number} gives the slide itself."
+    return document.with_scene(slides.on_show(document)), remark
+
+
 def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]) -> Opened:
     """The options apply to the current scene of a lesson: its first, or that of --slide."""
     for_counts = options.learner in LEARNERS and LEARNERS[options.learner]().reads_table
@@ -70,6 +89,9 @@ def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]
         if not 1 <= options.slide <= len(document.scenes):
             raise FileProblem(f"--slide must be from 1 to {len(document.scenes)} for {name}.")
         document = slides.go_to(document, options.slide - 1)
+    if options.command != "window":
+        document, remark = _for_a_batch(document, options)
+        notes.append(remark)
     scene = _configured(document.scene, options, plugins, adopt=not opened.is_whole)
     if options.test:
         tested = open_test_points(scene, options.test, replace(_request_of(options), sheet=""))

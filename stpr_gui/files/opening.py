@@ -10,8 +10,9 @@ from ..algorithms import Anderson, GaussianClassifier
 from ..locations import RESOURCES
 from ..scene import edits
 from ..scene.datasets import DATASETS
-from ..scene.scene import Document, Scene, Shown
-from .disk import FileProblem, read_bytes
+from ..scene.document import Document
+from ..scene.scene import Scene, Shown
+from .disk import FileProblem, read_bytes, stamp_of
 from .reading.choice import COUNTS, Ambiguous, Request, looks_like_counts
 from .reading.importing import Imported, import_points, with_test_points
 from .reading.matlab import GaussianSet, read_matlab
@@ -45,7 +46,6 @@ _SCENE_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{.{0,100}"format"', re.DOTALL)
 class Opened:
     document: Document
     is_whole: bool = False  #: a scene or lesson, with its own learners; else just data
-    path: Path | None = None  #: where Save writes
     note: str = ""
     is_imported: bool = False  #: from the user's own table
 
@@ -100,9 +100,10 @@ def open_tables(tables: list[Table], request: Request, for_counts: bool = False)
 
 
 def open_file(path: Path, request: Request = Request(), for_counts: bool = False) -> Opened:
+    stamp = stamp_of(path)  # first, so that a change during the reading counts as a later one
     contents = read_contents(path)
     if isinstance(contents, Document):
-        return Opened(contents, is_whole=True, path=path)
+        return Opened(contents.coming_from("file", path, stamp), is_whole=True)
     if isinstance(contents, GaussianSet):
         learner = Anderson() if len(contents.classes) == 2 else GaussianClassifier()
         scene = Scene(path.stem, classes=contents.classes, gaussians=contents.gaussians, shown=(Shown(learner),))
@@ -113,7 +114,7 @@ def open_file(path: Path, request: Request = Request(), for_counts: bool = False
 def open_built_in(id: str) -> Opened:
     if id in LESSONS:
         lesson = open_file(RESOURCES / "lessons" / f"{id}.stpr").document
-        return Opened(replace(lesson, built_in=True), is_whole=True)
+        return Opened(lesson.coming_from("demonstration"), is_whole=True)
     return Opened(Document((DATASETS[id].load(),)))
 
 

@@ -1,6 +1,7 @@
 """Reads the .stpr format, and checks every value in it."""
 
 import json
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,11 +11,12 @@ from ..algorithms.core.data import LARGEST_COORDINATE
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Configurable
 from ..scene import scene as limits
+from ..scene.datasets import generated
+from ..scene.document import Document
 from ..scene.edits import fit_view
 from ..scene.generators import GENERATORS
 from ..scene.learner_edits import with_plugin
-from ..scene.scene import LAYERS, NO_POINTS, STUDIES, Costs, Document, Points, Scene, Shown, Study
-from ..scene.slides import go_to
+from ..scene.scene import LAYERS, NO_POINTS, STUDIES, Costs, Points, Scene, Shown, Study
 from ..scene.studies import MEASURES
 from ..scene.unavailable import Unavailable
 from ..scene.view import View
@@ -189,7 +191,26 @@ def _scene(entry: Any, sets: list[Points]) -> Scene:
         not scene.generator or scene.generator.class_count <= len(classes),
         "its generator has more classes than it names",
     )
+    if scene.generator and len(scene.test):
+        sample = generated(scene.generator).test
+        scene = replace(scene, test=sample) if np.array_equal(scene.test.xy, sample.xy) else scene
     return scene if view else fit_view(scene)
+
+
+def _document(contents: Any) -> Document:
+    """Version 1 differs only in having neither “lesson” nor “play”."""
+    sets = [_points(rows) for rows in _get(contents, "point_sets", list, [])]
+    entries = _get(contents, "scenes", list, [])
+    _require(0 < len(entries) <= limits.MOST_SCENES, f"it needs 1 to {limits.MOST_SCENES} scenes")
+    slides = tuple(_scene(entry, sets) for entry in entries)
+    plays = [_get(entry, "play", dict, {}) for entry in entries]
+    is_lesson = _get(contents, "lesson", bool, False) or len(slides) > 1 or slides[0].caption or any(plays)
+    return Document(
+        scenes=tuple(_scene(play, sets) if play else slide for play, slide in zip(plays, slides, strict=True)),
+        current=_index(contents, "current", len(slides)),
+        title=_text(_get(contents, "title", str, ""), "title"),
+        slides=slides if is_lesson else (),
+    )
 
 
 def parse_document(data: bytes, name: str) -> Document:
@@ -206,13 +227,7 @@ def parse_document(data: bytes, name: str) -> Document:
             raise FileProblem(
                 f"{name} has format version {version}, and this STPR reads up to version {VERSION}; update STPR."
             )
-        _require(version == VERSION, "it has no valid “version”")
-        sets = [_points(rows) for rows in _get(contents, "point_sets", list, [])]
-        scenes = _get(contents, "scenes", list, [])
-        _require(0 < len(scenes) <= limits.MOST_SCENES, f"it needs 1 to {limits.MOST_SCENES} scenes")
-        title = _text(_get(contents, "title", str, ""), "title")
-        return go_to(
-            Document(tuple(_scene(entry, sets) for entry in scenes), 0, title), _index(contents, "current", len(scenes))
-        )
+        _require(version >= 1, "it has no valid “version”")
+        return _document(contents)
     except (_Invalid, BadSetting, CannotFit) as problem:
         raise FileProblem(f"{name} is not a valid scene: {str(problem).rstrip('.')}.") from None

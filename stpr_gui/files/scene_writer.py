@@ -9,12 +9,14 @@ from typing import Any
 
 from ..algorithms import Gaussian
 from ..algorithms.core.progress import checkpoint
+from ..scene.document import Document
 from ..scene.reports import plain
-from ..scene.scene import Document, Points, Scene, Shown
+from ..scene.scene import Points, Scene, Shown
+from ..scene.slides import played
 from ..scene.unavailable import saved_form
 from .disk import replacing, require_size
 
-FORMAT, VERSION = "stpr", 1
+FORMAT, VERSION = "stpr", 2
 _WIDTH = 110
 
 
@@ -81,7 +83,8 @@ def _lines(value: Any, indent: str = "") -> Iterator[str]:
     yield f"\n{indent}{flat[-1]}"
 
 
-def save_document(document: Document, path: Path) -> None:
+def document_text(document: Document) -> Iterator[bytes]:
+    """The file's contents, piece by piece."""
     sets: dict[tuple[bytes, bytes], tuple[int, Points]] = {}
 
     def number(points: Points) -> int | None:
@@ -89,16 +92,23 @@ def save_document(document: Document, path: Path) -> None:
         key = points.xy.tobytes(), points.labels.tobytes()
         return sets.setdefault(key, (len(sets), points))[0] if len(points) else None
 
-    scenes = [_scene_entry(scene, number) for scene in document.scenes]
+    scenes = [_scene_entry(scene, number) for scene in document.slides or document.scenes]
+    for i in played(document):
+        scenes[i]["play"] = _scene_entry(document.scenes[i], number)
     contents = {
         "format": FORMAT,
         "version": VERSION,
         "title": document.title,
+        "lesson": document.is_lesson,
         "current": document.current,
         "scenes": scenes,
+        "point_sets": [points for _, points in sets.values()],
     }
+    yield from (text.encode("utf-8", "replace") for text in _lines(contents))
+    yield b"\n"
+
+
+def save_document(document: Document, path: Path) -> None:
     with replacing(path) as file:
-        for text in _lines(contents | {"point_sets": [points for _, points in sets.values()]}):
-            file.write(text.encode("utf-8", "replace"))
+        file.writelines(document_text(document))
         require_size(file.tell(), f"The scene, which was not saved as {path.name},")
-        file.write(b"\n")

@@ -33,8 +33,9 @@ def table_scene(table: CountTable, title: str, axes: tuple[str, str] = ("column"
 
 
 def generated(generator: Generator) -> Scene:
-    scene = scene_of(Points(*generator.sample()), generator.title, tuple(ascii_uppercase[: generator.class_count]))
-    return replace(scene, test=Points(*generator.sample(test=True)), generator=generator, source=generator.gaussians())
+    points, test = (Points(*generator.sample(test), is_sample=True) for test in (False, True))
+    scene = scene_of(points, generator.title, tuple(ascii_uppercase[: generator.class_count]))
+    return replace(scene, test=test, generator=generator, source=generator.gaussians())
 
 
 def ripley() -> Scene:

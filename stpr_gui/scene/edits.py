@@ -133,7 +133,7 @@ def resample(scene: Scene) -> Scene:
     earlier = (*scene.earlier, scene.points)[-MOST_EARLIER_SAMPLES:]
     if scene.generator and not scene.gaussians:
         generator = scene.generator.replace(seed=(scene.generator.seed + 1) % 2**32)
-        return replace(scene, points=Points(*generator.sample()), generator=generator, earlier=earlier)
+        return replace(scene, points=generated(generator).points, generator=generator, earlier=earlier)
     labels = scene.points.labels
     if not len(labels) and scene.gaussians:
         return sample_points(scene, 50)
@@ -142,7 +142,8 @@ def resample(scene: Scene) -> Scene:
             "Resampling needs a known distribution: draw a Gaussian for every class, or choose a generator."
         )
     scene, rng = _random(scene)
-    return replace(with_points(scene, Points(sample_gaussians(scene.truth, labels, rng), labels)), earlier=earlier)
+    sample = Points(sample_gaussians(scene.truth, labels, rng), labels, is_sample=True)
+    return replace(with_points(scene, sample), earlier=earlier)
 
 
 def with_table(scene: Scene, table: CountTable | None) -> Scene:
@@ -187,7 +188,7 @@ def regenerate(scene: Scene, generator: Generator) -> Scene:
         scene,
         classes=classes,
         points=new.points,
-        test=new.test,
+        test=new.test if scene.test.is_sample or not len(scene.test) else scene.test,
         generator=generator,
         source=new.source,
         earlier=(),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from .scene import Document
+from .document import Document
 
 MOST_ENTRIES = 1_000
 #: The oldest entries go once the history holds this many points in all.

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import numpy as np
 
@@ -19,6 +18,7 @@ MOST_GAUSSIANS = 60
 MOST_LEARNERS = 6
 MOST_EARLIER_SAMPLES = 20
 MOST_SCENES = 200
+LONGEST_CAPTION = 5_000
 
 LAYERS = {
     "regions": "Regions",
@@ -44,6 +44,7 @@ class CannotEdit(ValueError):
 class Points:
     xy: Array = field(default_factory=lambda: np.empty((0, 2)))
     labels: Array = field(default_factory=lambda: np.empty(0, dtype=int))  #: indices into the scene's classes
+    is_sample: bool = False  #: drawn at random, and untouched since
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -157,38 +158,6 @@ class Scene:
     def shows(self, layer: str) -> bool:
         return layer not in self.hidden
 
-
-@dataclass(eq=False)
-class Origin:
-    """Where a document came from, and what it held then. All its versions share one, which saving updates."""
-
-    path: Path | None = None
-    scenes: tuple[Scene, ...] = ()
-
-
-@dataclass(frozen=True)
-class Document:
-    """One scene, or the slides of a lesson."""
-
-    scenes: tuple[Scene, ...] = (Scene(),)
-    current: int = 0
-    title: str = ""
-    origin: Origin = field(default_factory=Origin)
-    settled: Scene | None = None  #: the current slide as it was when it was added, saved or turned to
-    built_in: bool = False  #: one of STPR's lessons or experiments, whose slides the user has not rewritten
-
-    @property
-    def scene(self) -> Scene:
-        return self.scenes[self.current]
-
-    @property
-    def is_lesson(self) -> bool:
-        return len(self.scenes) > 1 or self.settled is not None
-
-    @property
-    def is_demonstration(self) -> bool:
-        """Whether the user is only following it. Saving it or changing its slides makes it their own."""
-        return self.built_in and self.origin.path is None
-
-    def with_scene(self, scene: Scene) -> Document:
-        return replace(self, scenes=(*self.scenes[: self.current], scene, *self.scenes[self.current + 1 :]))
+    def contents(self) -> Scene:
+        """Without how it is being looked at: the view, the step, and which learner is active."""
+        return replace(self, view=View(), step=None, active=0)

@@ -1,39 +1,82 @@
-"""Changes to a lesson, as functions from Document to Document."""
+"""Changes to a lesson, as functions from Document to Document. Nothing else changes a slide."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from .scene import MOST_SCENES, CannotEdit, Document
+from .document import Document
+from .scene import MOST_SCENES, CannotEdit, Scene
+
+#: A slide, and the scene that playing has made of it.
+Pair = tuple[Scene, Scene]
+
+
+def _pairs(document: Document) -> list[Pair]:
+    return list(zip(document.slides or document.scenes, document.scenes, strict=True))
+
+
+def _lesson(document: Document, pairs: list[Pair], current: int) -> Document:
+    slides, scenes = zip(*pairs, strict=True)
+    return go_to(replace(document, slides=slides, scenes=scenes), current)
 
 
 def go_to(document: Document, index: int) -> Document:
-    index = min(max(index, 0), len(document.scenes) - 1)
-    is_lesson = document.is_lesson or document.scene.caption
-    return replace(document, current=index, settled=document.scenes[index] if is_lesson else None)
+    return replace(document, current=min(max(index, 0), len(document.scenes) - 1))
+
+
+def played(document: Document) -> list[int]:
+    """The slides that are on show with other contents than their own."""
+    return [i for i, (slide, scene) in enumerate(_pairs(document)) if slide.contents() != scene.contents()]
+
+
+def on_show(document: Document) -> Scene:
+    """The present scene. A caption speaks of its slide, and so is left off what playing has made of that."""
+    return replace(document.scene, caption="") if document.current in played(document) else document.scene
+
+
+def change_both(document: Document, change: Callable[[Scene], Scene]) -> Document:
+    """Change the present slide and what is on show alike."""
+    pairs = _pairs(document)
+    slide, scene = pairs[document.current]
+    pairs[document.current] = change(slide), change(scene)
+    return _lesson(document, pairs, document.current)
 
 
 def caption(document: Document, title: str, text: str) -> Document:
-    scene = replace(document.scene, title=title, caption=text)
-    return replace(document.with_scene(scene), settled=scene, built_in=False)
+    """A scene that gets a caption becomes a lesson of one slide."""
+    return change_both(document, lambda scene: replace(scene, title=title, caption=text))
+
+
+def update_slide(document: Document) -> Document:
+    return change_both(document, lambda _: document.scene)
+
+
+def reset_slide(document: Document) -> Document:
+    return document.with_scene(document.slides[document.current])
+
+
+def reset_slides(document: Document) -> Document:
+    return replace(document, scenes=document.slides or document.scenes)
 
 
 def add_slide(document: Document, title: str, text: str) -> Document:
-    """What is on show becomes a new slide. The slide that it was made from goes back to how it was."""
-    if len(document.scenes) >= MOST_SCENES:
+    """What is on show becomes a new slide, after the one that it was made from."""
+    if not document.is_lesson:
+        return caption(document, title, text)
+    if len(document.slides) >= MOST_SCENES:
         raise CannotEdit(f"A lesson holds at most {MOST_SCENES} slides.")
-    if document.settled is not None:
-        at, scenes = document.current, document.scenes
-        document = replace(document, scenes=(*scenes[:at], document.settled, *scenes[at:]), current=at + 1)
-    return caption(document, title, text)
+    new = replace(document.scene, title=title, caption=text)
+    pairs = _pairs(reset_slide(document))
+    pairs.insert(document.current + 1, (new, new))
+    return _lesson(document, pairs, document.current + 1)
 
 
 def remove_slide(document: Document) -> Document:
-    scenes = document.scenes[: document.current] + document.scenes[document.current + 1 :]
-    if not scenes:
-        return document
-    return go_to(replace(document, scenes=scenes, current=0, built_in=False), document.current)
+    pairs = _pairs(document)
+    del pairs[document.current]
+    return _lesson(document, pairs, document.current) if pairs else document
 
 
 def move_slide(document: Document, by: int) -> Document:
-    scenes, target = list(document.scenes), go_to(document, document.current + by).current
-    scenes.insert(target, scenes.pop(document.current))
-    return replace(document, scenes=tuple(scenes), current=target, built_in=False)
+    pairs, target = _pairs(document), go_to(document, document.current + by).current
+    pairs.insert(target, pairs.pop(document.current))
+    return _lesson(document, pairs, target)

@@ -11,8 +11,9 @@ from ..algorithms import BadSetting
 from ..algorithms.core.numbers import Array
 from ..picture.themes import LIGHT, Theme
 from ..scene import edits
+from ..scene.document import Document
 from ..scene.history import History
-from ..scene.scene import CannotEdit, Document, Scene
+from ..scene.scene import CannotEdit, Scene
 
 NOTHING = np.empty(0, dtype=int)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,9 +14,10 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QToolButton, QWidget
 
 from .. import __version__
+from ..algorithms.core.progress import Cancelled
 from ..picture.themes import THEMES
-from ..scene.scene import Document, Origin
-from ..scene.unsaved import has_unsaved_work
+from ..scene.document import Document
+from ..scene.work import needs_saving
 from . import storage
 from .bars import Rail, TopBar, icon_size
 from .commands.changing_menus import DisplayMenu, RecentMenu
@@ -25,6 +27,7 @@ from .commands.exports import Exports
 from .commands.lab import Lab
 from .commands.menus import Menus
 from .commands.table import commands
+from .dialogs.common import in_background
 from .dialogs.texts import show_about, show_shortcuts
 from .live import Live
 from .panels.banner import Banner
@@ -32,6 +35,7 @@ from .panels.sidebar import Sidebar
 from .playback import Playback
 from .plot.plots import Plots
 from .presentation import Presentation
+from .recovery import Recovery, keep_orphan
 from .session import Session
 from .stage import Stage
 from .style import apply_theme, column, icon, literal, row
@@ -41,11 +45,13 @@ from .worker import Worker
 class Window(QMainWindow):
     open_windows: ClassVar[list[Window]] = []
 
-    def __init__(self, document: Document, path: Path | None = None) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self.session = session = Session(replace(document, origin=Origin(path, document.scenes)), self)
+        origin = replace(document.origin, scenes=document.scenes)  # the command line's options are no work
+        self.session = session = Session(replace(document, origin=origin), self)
         session.theme = THEMES.get(str(storage.preferences().value("theme")), session.theme)
         apply_theme(session.theme, self)
+        session.theme_changed.connect(self._restyle)  # first, so that the other parts measure the new sizes
         self.live = Live(session)
         self.playback, self.plots, self.stage = Playback(self.live), Plots(self.live), Stage()
         self.banner = Banner(self.stage, self.plots)
@@ -53,7 +59,7 @@ class Window(QMainWindow):
         self.editing, self.lab = Editing(self, self.live, self.banner), Lab(self, self.live, self.banner)
         self.menus = Menus(self, commands(self))
         self.stage.furnish(self.plots, self.playback, self.menus.actions)
-        self.sidebar, self.recovery = Sidebar(self.live, self.menus.actions), storage.Recovery(session)
+        self.sidebar, self.recovery = Sidebar(self.live, self.menus.actions), Recovery(session)
         self.top_bar, self.rail = TopBar(session, self.menus.actions), Rail(self.menus.actions)
         controls = self.menuBar(), self.top_bar, self.sidebar
         self.presentation = Presentation(self, session, self.plots, controls, self.stage.presenter)
@@ -63,7 +69,6 @@ class Window(QMainWindow):
         session.told.connect(self.banner.tell)
         session.changed.connect(self._refresh)
         session.controls_changed.connect(self.menus.refresh)
-        session.theme_changed.connect(self._restyle)
         self.playback.changed.connect(self._show_play_state)
         self.live.crashed.connect(self.report)
         self._show_icons()
@@ -92,7 +97,7 @@ class Window(QMainWindow):
             document.origin.path.name if document.origin.path else document.title or document.scene.title or "Untitled"
         )
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – STPR")
-        self.setWindowModified(has_unsaved_work(document))
+        self.setWindowModified(needs_saving(document))
         for id, entries in ("undo", history.done), ("redo", history.undone):
             self.menus.actions[id].setText(
                 f"{id.capitalize()}: {literal(entries[-1].name)}" if entries else id.capitalize()
@@ -150,8 +155,10 @@ class Window(QMainWindow):
 
     def offer_recovery(self) -> None:
         def answer(restore: bool) -> None:
-            for i, path in enumerate(orphans if restore else ()):
-                (self.open_window() if i else self).documents.restore(path)
+            with suppress(Cancelled):
+                copies = in_background(self, "Keeping the work…", lambda: [keep_orphan(path) for path in orphans])
+                for i, copy in enumerate(dict.fromkeys(copies) if restore else ()):
+                    (self.open_window() if i else self).documents.restore(copy)
             self.recovery.release_orphans()
 
         if orphans := self.recovery.claim_orphans():

@@ -20,7 +20,8 @@ from stpr_gui.files.reading.choice import Ambiguous, Request
 from stpr_gui.files.reading.names import clean_name
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.scene.datasets import DATA
-from stpr_gui.scene.scene import Document, Points, Scene
+from stpr_gui.scene.document import Document
+from stpr_gui.scene.scene import Points, Scene
 from stpr_gui.scene.standardising import standardised
 from tests.samples import ROOT, clouds, scene_with, seeds, workbook
 

@@ -17,11 +17,12 @@ from stpr_gui.files.scene_writer import save_document
 from stpr_gui.files.script import python_script
 from stpr_gui.picture.sheet import sheet_of
 from stpr_gui.picture.themes import LIGHT
+from stpr_gui.scene.document import Document
 from stpr_gui.scene.edits import hold_out
 from stpr_gui.scene.evaluation import evaluate
 from stpr_gui.scene.learner_edits import with_learner
 from stpr_gui.scene.reports import plain, report
-from stpr_gui.scene.scene import MOST_POINTS, CannotEdit, Document, Points
+from stpr_gui.scene.scene import MOST_POINTS, CannotEdit, Points
 from tests.samples import ROOT, clouds, scene_with, short_name, variants
 
 VERSION_1 = ROOT / "tests/files/version-1.stpr"
@@ -54,7 +55,10 @@ def test_version_1_opens_whole():
     )
     assert all(fit.model for scene in document.scenes for fit in evaluate(scene).fits)
     save_document(document, Path("again.stpr"))
-    assert json.loads(Path("again.stpr").read_bytes()) == json.loads(VERSION_1.read_bytes())
+    assert json.loads(Path("again.stpr").read_bytes()) == json.loads(VERSION_1.read_bytes()) | {
+        "version": 2,
+        "lesson": True,
+    }
 
 
 @pytest.mark.parametrize("learner", variants(), ids=short_name)
@@ -69,8 +73,8 @@ def test_a_scene_reopens_to_the_same_numbers_and_so_does_its_script(learner):
 
 
 def test_a_newer_version_is_refused_by_name():
-    with pytest.raises(FileProblem, match=r"format version 2.*up to version 1"):
-        parse_document(b'{"format": "stpr", "version": 2}', "a.stpr")
+    with pytest.raises(FileProblem, match=r"format version 3.*up to version 2"):
+        parse_document(b'{"format": "stpr", "version": 3}', "a.stpr")
 
 
 def places(value, path=()):

@@ -13,10 +13,11 @@ from sklearn.svm import SVC
 from stpr_gui.algorithms import BUILT_IN, Data, Gaussian, Perceptron
 from stpr_gui.scene import edits, run
 from stpr_gui.scene.comparison import comparison, paper_scene
+from stpr_gui.scene.document import Document
 from stpr_gui.scene.evaluation import Evaluator, evaluate
 from stpr_gui.scene.generators import GENERATORS
 from stpr_gui.scene.history import History
-from stpr_gui.scene.scene import CannotEdit, Document, Scene, Study
+from stpr_gui.scene.scene import CannotEdit, Scene, Study
 from stpr_gui.scene.studies import examine, fold_numbers
 from tests.samples import RIPLEY, RIPLEY_TEST, clouds, scene_with
 

@@ -14,6 +14,7 @@ from stpr_gui.scene.datasets import DATA
 from stpr_gui.widgets import storage
 from stpr_gui.widgets.dialogs.columns import ColumnDialog
 from stpr_gui.widgets.dialogs.export import ExportDialog
+from stpr_gui.widgets.kept import kept_copies
 from stpr_gui.widgets.window import Window
 from tests.samples import ROOT, clouds, workbook
 
@@ -40,7 +41,7 @@ def test_saving_reopening_and_being_asked(user):
 def test_replaced_work_is_set_aside_and_can_be_undone(user):
     user.click((-1, 0.9))
     user.press("Ctrl+N")
-    assert len(open_file(storage.work_set_aside()[0]).document.scene.points) == 251
+    assert len(open_file(kept_copies()[0]).document.scene.points) == 251
     user.press("Ctrl+Z")
     assert len(user.scene.points) == 251 and user.window.isWindowModified()
 

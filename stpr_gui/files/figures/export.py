@@ -16,8 +16,9 @@ import numpy as np
 
 from ...algorithms.core.progress import checkpoint
 from ...picture.sheet import Sheet, sheet_of
+from ...scene.document import Document
 from ...scene.evaluation import Evaluator, evaluate
-from ...scene.scene import Document, Scene
+from ...scene.scene import Scene
 from ..disk import FileProblem, replacing
 from .options import MOST_PIXELS, PIXELS_PER_INCH, FigureOptions
 
@@ -70,7 +71,7 @@ def scene_sheet(scene: Scene, options: FigureOptions, evaluator: Evaluator | Non
 def lesson_sheets(document: Document, options: FigureOptions) -> list[Sheet]:
     """Paper has no clicker and no table: a run that waits at its start is shown ended, and comparisons get figures."""
     sheets = []
-    for scene in document.scenes:
+    for scene in document.slides:
         own = replace(options, results=options.results or len(scene.shown) > 1)
         sheet = scene_sheet(replace(scene, step=scene.step or None), own)
         if scene.step is not None:

@@ -5,13 +5,13 @@ from functools import wraps
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ...algorithms import CannotFit
 from ...algorithms.core.progress import Cancelled
 from ...files.disk import FileProblem
+from ...scene.scene import CannotEdit
+from ..dialogs.common import ask
 from ..live import Live
 from ..panels.banner import Banner
 from ..storage import preferences
@@ -48,23 +48,10 @@ class Commands:
         if path.suffix.lower() not in formats:
             path = path.with_name(path.name + filters.get(chosen, next(iter(formats))))
             # The file dialog asked about the name as it was typed, not about this one.
-            if path.exists() and self.ask(f"{path.name} exists. Replace it?", "Replace") is None:
+            if path.exists() and ask(self.window, f"{path.name} exists. Replace it?", "Replace") is None:
                 raise Cancelled
         preferences().setValue("folder", str(path.parent))
         return path
-
-    def ask(self, question: str, accept: str, other: str = "") -> bool | None:
-        """True for `accept`, False for `other`, and None if cancelled."""
-        box = QMessageBox(QMessageBox.Icon.NoIcon, "STPR", question, QMessageBox.StandardButton.Cancel, self.window)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        answers = {box.addButton(accept, QMessageBox.ButtonRole.AcceptRole): True}
-        box.setDefaultButton(next(iter(answers)))
-        if other:
-            answers[box.addButton(other, QMessageBox.ButtonRole.DestructiveRole)] = False
-        box.button(QMessageBox.StandardButton.Cancel).setIcon(QIcon())
-        box.exec()
-        box.deleteLater()
-        return answers.get(box.clickedButton())  # type: ignore[call-overload]
 
 
 def command(method: Callable[Concatenate[C, P], object]) -> Callable[Concatenate[C, P], bool]:
@@ -74,7 +61,7 @@ def command(method: Callable[Concatenate[C, P], object]) -> Callable[Concatenate
     def guarded(self: C, /, *arguments: P.args, **keywords: P.kwargs) -> bool:
         try:
             method(self, *arguments, **keywords)
-        except (FileProblem, CannotFit) as problem:
+        except (FileProblem, CannotFit, CannotEdit) as problem:
             self.banner.tell(str(problem), alarming=True, lasting=True)
         except Cancelled:
             pass

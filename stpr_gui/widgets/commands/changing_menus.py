@@ -7,8 +7,11 @@ from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QMenu, QWidget
 
 from .. import storage
+from ..kept import kept_copies, title_of
 from ..style import literal
 from .documents import Documents
+
+COPIES_LISTED = 15
 
 
 class RecentMenu(QMenu):
@@ -22,8 +25,11 @@ class RecentMenu(QMenu):
         for path in storage.recent_files():
             self.addAction(literal(f"{path.name}  ({path.parent.name})"), partial(self.documents.open, path))
         self.addSeparator()
-        for path in storage.work_set_aside():
-            self.addAction(f"Unsaved work of {storage.time_of(path)}", partial(self.documents.restore, path))
+        copies = kept_copies()
+        for path in copies[:COPIES_LISTED]:
+            self.addAction(literal(f"Kept: {title_of(path)}"), partial(self.documents.restore, path))
+        if copies:
+            self.addAction(f"All kept copies ({len(copies):,})…", self.documents.browse_copies)
         if self.isEmpty():
             self.addAction("Nothing yet").setEnabled(False)
 

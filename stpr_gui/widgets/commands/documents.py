@@ -1,6 +1,7 @@
-"""New, open, paste and save. Unsaved work that one of them replaces is set aside, so none has to ask."""
+"""New, open, paste and save. A copy is kept of the work that one of them replaces, so none has to ask."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from ...algorithms.core.progress import Cancelled
 from ...files import opening
+from ...files.disk import FileProblem, stamp_of
 from ...files.opening import Opened
 from ...files.reading.choice import Ambiguous, Request
 from ...files.reading.importing import Imported, with_test_points
@@ -17,40 +19,50 @@ from ...files.reading.text import read_text
 from ...files.scene_writer import save_document
 from ...scene import edits, slides
 from ...scene.comparison import paper_scene
-from ...scene.scene import Document, Origin, Scene, Shown
+from ...scene.document import Document, Origin
+from ...scene.scene import Scene, Shown
 from ...scene.standardising import dominant_axis
-from ...scene.unsaved import has_unsaved_work
+from ...scene.work import loses, needs_saving
 from ..dialogs.columns import ColumnDialog
-from ..dialogs.common import in_background
-from ..storage import remember_file, set_aside
+from ..dialogs.common import ask, in_background
+from ..dialogs.kept import KeptDialog
+from ..kept import keep
+from ..storage import remember_file
 from .base import Commands, command
 
 FILTERS = "Scenes and points (*.stpr *.csv *.tsv *.txt *.dat *.data *.xlsx *.mat *.libsvm *.svm);;All files (*)"
 
 
 class Documents(Commands):
-    def replace_with(self, name: str, document: Document, path: Path | None = None, unsaved: bool = False) -> None:
-        old = self.session.document
-        if has_unsaved_work(old):
-            in_background(self.window, "Keeping a copy of your work…", partial(set_aside, old))
-            self.banner.tell("Undo brings your unsaved work back. It is also under File ▸ Open recent.")
-        else:
-            self.banner.withdraw()
-        self.session.history.end_gesture()
-        self.session.edit_document(
-            name, lambda _: replace(document, origin=Origin(path, () if unsaved else document.scenes))
-        )
+    def _replace(self, name: str, document: Document) -> None:
+        """Everything that takes the user's work off the screen, without being told to erase it, comes through here."""
+        self.session.end_gesture()
+        self.banner.withdraw()
+        if loses(self.session.document, document):
+            self._keep()
+        self.session.edit_document(name, lambda _: document)
 
-    def take(self, opened: Opened, unsaved: bool = False) -> None:
+    def _keep(self) -> None:
+        try:
+            in_background(self.window, "Keeping a copy of your work…", partial(keep, self.session.document))
+        except FileProblem as problem:
+            if not self._is_saved_or_discarded(f"No copy of your work can be kept. Save it elsewhere?\n\n{problem}"):
+                raise Cancelled from None
+        else:
+            self.banner.tell("Undo brings your unsaved work back. A copy is kept under File ▸ Open recent.")
+
+    def take(self, opened: Opened, is_pasted: bool = False) -> None:
         """A scene or lesson replaces the document. Other data go under the user's learners, or on the user's slide."""
-        document, loaded = self.session.document, opened.document.scene
+        old, loaded = self.session.document, opened.document.scene
         if opened.is_whole:
-            self.replace_with("Open", opened.document, opened.path)
-        elif document.is_lesson and not document.is_demonstration:
-            self.session.edit("Load data", edits.with_data_of, replace(loaded, title=document.scene.title))
+            self._replace("Open", opened.document)
+        elif old.is_lesson and not old.is_demonstration:
+            scene = edits.with_data_of(old.scene, replace(loaded, title=old.scene.title))
+            self._replace("Load data", old.with_scene(scene))
         else:  # a demonstration's layers and pins end with it
-            setting = Scene(shown=(Shown(document.scene.learner),)) if document.is_demonstration else document.scene
-            self.replace_with("Load data", Document((edits.with_data_of(setting, loaded),)), unsaved=unsaved)
+            setting = Scene(shown=(Shown(old.scene.learner),)) if old.is_demonstration else old.scene
+            origin = Origin() if is_pasted else Origin("data", (loaded,))
+            self._replace("Load data", Document((edits.with_data_of(setting, loaded),), origin=origin))
         self.remark_on(opened)
 
     def remark_on(self, opened: Opened) -> None:
@@ -59,12 +71,18 @@ class Documents(Commands):
             axis
             and f"“{axis}” spans far more than the other axis, so it decides every distance. Try Data ▸ Standardise."
         )
+        if slides.played(opened.document):
+            advice = "This lesson was saved while being played with. Lessons ▸ Reset all slides takes that back."
         if sentences := f"{opened.note} {advice}".strip():
             self.banner.tell(sentences, lasting=not self.session.scene.shows_table)
 
     @command
     def paper_experiment(self) -> None:
-        self.replace_with("The paper's experiment", Document((paper_scene(),), built_in=True))
+        self._replace("The paper's experiment", Document((paper_scene(),)).coming_from("demonstration"))
+
+    @command
+    def resample(self) -> None:
+        self._replace("Resample", self.session.document.with_scene(edits.resample(self.session.scene)))
 
     def drop(self, paths: list[Path], text: str, as_test: bool) -> None:
         if not paths:
@@ -82,7 +100,7 @@ class Documents(Commands):
     def new(self) -> None:
         learner = self.session.scene.learner
         empty = Scene() if learner.reads_table else edits.with_data_of(Scene(shown=(Shown(learner),)), Scene())
-        self.replace_with("New", Document((empty,)))
+        self._replace("New", Document((empty,)))
         self.session.label = 0
         self.session.set_tool("point")
 
@@ -100,12 +118,12 @@ class Documents(Commands):
         """For a file that has been read already."""
         self.take(self._open_as_chosen(tables))
 
-    def _open(self, title: str, read: Callable[[], Opened], unsaved: bool = False) -> None:
+    def _open(self, title: str, read: Callable[[], Opened], is_pasted: bool = False) -> None:
         try:
             opened = in_background(self.window, title, read)
         except Ambiguous as question:
             opened = self._open_as_chosen(question.tables)
-        self.take(opened, unsaved)
+        self.take(opened, is_pasted)
 
     @command
     def load(self, id: str) -> None:
@@ -121,21 +139,22 @@ class Documents(Commands):
 
     @command
     def restore(self, path: Path) -> None:
-        self.replace_with(
-            "Restore", in_background(self.window, "Restoring…", partial(opening.open_file, path)).document, unsaved=True
-        )
+        opened = in_background(self.window, "Restoring…", partial(opening.open_file, path))
+        self._replace("Restore", opened.document.coming_from("copy"))
+
+    def browse_copies(self) -> None:
+        dialog = KeptDialog(self.window)
+        if dialog.ask() and dialog.chosen:
+            self.restore(dialog.chosen[0])
 
     def _test(self, title: str, read: Callable[[], Imported]) -> None:
         try:
             imported = in_background(self.window, title, read)
         except Ambiguous as question:
             imported = self._choose(question.tables, partial(with_test_points, self.session.scene, by_name=False))
-        self.session.edit(
-            "Load test points",
-            lambda scene: replace(
-                scene, test=imported.scene.test, classes=imported.scene.classes, hidden=scene.hidden - {"test"}
-            ),
-        )
+        scene, tested = self.session.scene, imported.scene
+        scene = replace(scene, test=tested.test, classes=tested.classes, hidden=scene.hidden - {"test"})
+        self._replace("Load test points", self.session.document.with_scene(scene))
         self.banner.tell(
             imported.note or f"Loaded {len(imported.scene.test):,} test points.", lasting=bool(imported.note)
         )
@@ -159,22 +178,41 @@ class Documents(Commands):
             self._test("Reading…", lambda: opening.test_points_from_tables(scene, tables(), Request()))
         else:
             self._open(
-                "Reading…", lambda: opening.open_tables(tables(), Request(), scene.learner.reads_table), unsaved=True
+                "Reading…", lambda: opening.open_tables(tables(), Request(), scene.learner.reads_table), is_pasted=True
             )
+
+    def _path_to_save(self, anew: bool) -> Path:
+        origin = self.session.document.origin
+        if origin.path and not anew:
+            if stamp_of(origin.path) in (origin.stamp, None):
+                return origin.path
+            question = f"{origin.path.name} has changed on disk since this window opened or saved it."
+            elsewhere = ask(self.window, question, "Save as…", "Replace it")
+            if elsewhere is None:
+                raise Cancelled
+            if not elsewhere:
+                return origin.path
+        return self.path_to_write("Save", {".stpr": "STPR scene"})
 
     @command
     def save(self, anew: bool = False) -> None:
-        document = self.session.document
-        path = (not anew and document.origin.path) or self.path_to_write("Save", {".stpr": "STPR scene"})
-        in_background(self.window, f"Saving {path.name}…", partial(save_document, document, path))
-        document.origin.path, document.origin.scenes = path, document.scenes
-        self.session.history.look(slides.go_to(self.session.document, document.current))
+        path = self._path_to_save(anew)
+        in_background(self.window, f"Saving {path.name}…", partial(_save, self.session.document, path))
         remember_file(path)
         self.session.changed.emit()
         self.banner.tell(f"Saved {path.name}.")
 
-    def may_close(self) -> bool:
-        if not has_unsaved_work(self.session.document):
-            return True
-        answer = self.ask("Save your work before closing?", "Save", "Discard")
+    def _is_saved_or_discarded(self, question: str) -> bool:
+        answer = ask(self.window, question, "Save", "Discard")
         return self.save() if answer else answer is False
+
+    def may_close(self) -> bool:
+        return not needs_saving(self.session.document) or self._is_saved_or_discarded("Save your work before closing?")
+
+
+def _save(document: Document, path: Path) -> None:
+    if stamp_of(path) not in (document.origin.stamp, None):  # another window may count on what is there
+        with suppress(FileProblem):
+            keep(opening.open_file(path).document)
+    save_document(document, path)
+    document.mark_saved(path, stamp_of(path))

@@ -41,9 +41,7 @@ class Editing(Commands):
     def add_slide(self) -> None:
         title = "" if self.session.document.is_lesson else self.session.scene.title
         if texts := ask_names(self.window, "Add this as a slide", {"Title": title}, ("Caption", "")):
-            self.banner.tell(
-                "Now set up the next slide here, and add it too. This one will then go back to how it is now."
-            )
+            self.banner.tell("Added. Now set up the next slide here, and add it too; this one stays as it is.")
             self.session.edit_document("Add slide", slides.add_slide, *texts)  # a refusal replaces that message
 
     def toggle_study(self) -> None:

@@ -18,6 +18,7 @@ from ...picture.primitives import Picture
 from ...picture.sheet import Sheet
 from ...picture.studies import study_picture
 from ...picture.themes import Theme
+from ...scene import slides
 from ...scene.comparison import comparison
 from ...scene.evaluation import Outcome
 from ...scene.scene import LAYERS, Scene
@@ -35,7 +36,7 @@ class Exports(Commands):
 
     def _scene_on_screen(self) -> Scene:
         """With its plot's view. Plots side by side are tall and narrow, so theirs is trimmed to the points."""
-        scene = self.session.scene
+        scene = slides.on_show(self.session.document)
         if scene.shows_table or not self.live.size:
             return scene
         view = viewport_of(scene, *self.live.size).view

@@ -10,7 +10,7 @@ from ...algorithms import CannotFit
 from ...algorithms.core.parameters import Configurable
 from ...files.disk import Stamp, stamp_of, write_text
 from ...plugins import load_plugin, template
-from ...scene import learner_edits
+from ...scene import learner_edits, slides
 from ...scene.scene import Scene
 from ..dialogs.common import in_background
 from ..live import Live
@@ -77,12 +77,18 @@ class Lab(Commands):
 
     def _bring_up_to_date(self) -> None:
         """Also after an undo or a turn of the slide: old code must never be shown as if it were the file's."""
-        scene: Scene = self.session.scene
+        if not self.loaded:
+            return
+        document = self.session.document
+        if document.is_lesson:
+            document = slides.change_both(document, self._up_to_date)
+        self.session.look_at(document.with_scene(self._up_to_date(document.scene)))
+
+    def _up_to_date(self, scene: Scene) -> Scene:
         for name, result in self.loaded.items():
             scene = (
                 learner_edits.with_mistake(scene, name, result)
                 if isinstance(result, str)
                 else learner_edits.with_plugin(scene, result)
             )
-        if scene != self.session.scene:
-            self.session.look_at(self.session.document.with_scene(scene))
+        return scene

@@ -131,9 +131,7 @@ def _data(w: Window) -> Iterator[Command]:
         "Sample points",
         lambda: s.scene.gaussians,
     )
-    yield Command(
-        "resample", menu, "Resample", partial(s.edit, "Resample", edits.resample), "R", "dice-multiple-outline"
-    )
+    yield Command("resample", menu, "Resample", w.documents.resample, "R", "dice-multiple-outline")
     yield Command(
         "forget",
         menu,
@@ -296,6 +294,9 @@ def _lessons(w: Window) -> Iterator[Command]:
     def has_other_slides() -> bool:
         return len(s.document.scenes) > 1
 
+    def differs() -> bool:
+        return s.document.is_lesson and s.scene != s.document.slides[s.document.current]
+
     for id, title in LESSONS.items():
         yield Command(f"lesson-{id}", menu, title, partial(w.documents.load, id))
     yield Command("click-on", f"-{menu}", "Next step or slide", partial(run.click, 1), "PgDown")
@@ -320,6 +321,29 @@ def _lessons(w: Window) -> Iterator[Command]:
     )
     yield Command(
         "add-slide", f"-{menu}", "Add this as a slide", w.editing.add_slide, "Ctrl+M", "plus-box-multiple-outline"
+    )
+    yield Command(
+        "update-slide",
+        menu,
+        "Update slide",
+        partial(s.edit_document, "Update slide", slides.update_slide),
+        "Ctrl+U",
+        enabled=differs,
+    )
+    yield Command(
+        "reset-slide",
+        menu,
+        "Reset slide",
+        partial(s.edit_document, "Reset slide", slides.reset_slide),
+        "Ctrl+R",
+        enabled=differs,
+    )
+    yield Command(
+        "reset-slides",
+        menu,
+        "Reset all slides",
+        partial(s.edit_document, "Reset all slides", slides.reset_slides),
+        enabled=lambda: s.document.is_lesson and s.document.scenes != s.document.slides,
     )
     yield Command("caption", menu, "Edit title and caption…", w.editing.caption, "Ctrl+Shift+M", "pencil-outline")
     yield Command(

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QMessageBox, QProgressBar, QWidget
 
 from ...algorithms.core.progress import Cancelled
 from ..style import column, label
@@ -37,6 +37,20 @@ class Dialog(QDialog):
             return self.exec() == QDialog.DialogCode.Accepted
         finally:
             self.deleteLater()
+
+
+def ask(parent: QWidget, question: str, accept: str, other: str = "") -> bool | None:
+    """True for `accept`, False for `other`, and None if cancelled."""
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "STPR", question, QMessageBox.StandardButton.Cancel, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    answers = {box.addButton(accept, QMessageBox.ButtonRole.AcceptRole): True}
+    box.setDefaultButton(next(iter(answers)))
+    if other:
+        answers[box.addButton(other, QMessageBox.ButtonRole.DestructiveRole)] = False
+    box.button(QMessageBox.StandardButton.Cancel).setIcon(QIcon())
+    box.exec()
+    box.deleteLater()
+    return answers.get(box.clickedButton())  # type: ignore[call-overload]
 
 
 def in_background(parent: QWidget, title: str, work: Callable[[], T]) -> T:
