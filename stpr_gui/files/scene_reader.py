@@ -1,7 +1,9 @@
 """Reads the .stpr format, and checks every value in it."""
 
 import json
+from collections import Counter
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any, TypeVar
 
 import numpy as np
@@ -21,9 +23,15 @@ from ..scene.studies import MEASURES
 from ..scene.unavailable import Unavailable
 from ..scene.view import View
 from .disk import FileProblem
+from .reading.names import clean_paragraphs
 from .scene_writer import FORMAT, VERSION
 
 T = TypeVar("T")
+
+_SCENE_KEYS = (
+    "title caption axes classes points test earlier gaussians source table generator costs "
+    "learners active step study seed view hidden"
+)
 
 
 class _Invalid(ValueError):
@@ -33,6 +41,21 @@ class _Invalid(ValueError):
 def _require(condition: Any, complaint: str) -> None:
     if not condition:
         raise _Invalid(complaint)
+
+
+def _require_known(entry: Any, keys: str) -> None:
+    """A misspelt key must not pass for a missing one, which has a default."""
+    _require(isinstance(entry, dict), f"the entry for “{keys.split()[0]}” is not an object")
+    for key in entry:
+        if key not in keys.split():
+            advice = [f"; perhaps it should be “{near}”" for near in get_close_matches(key.lower(), keys.split(), 1)]
+            raise _Invalid(f"the key “{key[:40]}” is unknown{''.join(advice)}")
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for key, times in Counter(key for key, _ in pairs).items():
+        _require(times == 1, f"the key “{key[:40]}” stands twice in one object")
+    return dict(pairs)
 
 
 def _get(entry: Any, key: str, kind: type[T], default: T) -> T:
@@ -66,8 +89,9 @@ def _number(value: Any, key: str, limit: float = LARGEST_COORDINATE) -> float:
 
 
 def _text(value: Any, key: str) -> str:
-    _require(isinstance(value, str) and len(value) <= 5000, f"“{key}” is not a text of up to 5,000 characters")
-    return "".join(letter for letter in value if letter.isprintable() or letter in "\n\u00a0\u200c\u200d")
+    longest = limits.LONGEST_CAPTION
+    _require(isinstance(value, str) and len(value) <= longest, f"“{key}” is not a text of up to {longest:,} characters")
+    return clean_paragraphs(value)
 
 
 def _names(entry: Any, key: str, default: tuple[str, ...]) -> tuple[str, ...]:
@@ -87,6 +111,7 @@ def _gaussians(entry: Any, key: str, classes: int) -> tuple[Gaussian, ...]:
     _require(len(items) <= limits.MOST_GAUSSIANS, f"it has more than {limits.MOST_GAUSSIANS} Gaussians")
     result = []
     for item in items:
+        _require_known(item, "mean covariance class")
         mean = _numbers(_get(item, "mean", list, []), "mean", 1)
         _require(len(mean) == 2, "a Gaussian's “mean” is not two numbers")
         result.append(
@@ -106,6 +131,7 @@ def _settings(entry: Any) -> dict[str, Any]:
 
 
 def _learner(entry: Any) -> Learner:
+    _require_known(entry, "id settings panel plugin reference")
     id, settings, file = _get(entry, "id", str, ""), _settings(entry), _text(_get(entry, "plugin", str, ""), "plugin")
     if not file:
         _require(id in BUILT_IN, f"its learner “{id}” is unknown")
@@ -117,6 +143,7 @@ def _learner(entry: Any) -> Learner:
 
 
 def _study(entry: Any) -> Study:
+    _require_known(entry, "kind measure folds keys threshold")
     kind, measure = _get(entry, "kind", str, Study.kind), _get(entry, "measure", str, Study.measure)
     folds, keys = _index(entry, "folds", 21, Study.folds), _names(entry, "keys", ())
     _require(kind in STUDIES and measure in MEASURES and folds > 1 and len(keys) <= 2, "its “study” is unknown")
@@ -124,6 +151,7 @@ def _study(entry: Any) -> Study:
 
 
 def _view(entry: Any) -> View:
+    _require_known(entry, "left right bottom top equal")
     edges = _numbers([entry.get(key) for key in ("left", "right", "bottom", "top")], "view", 1, 1e40)
     view = View(*edges.tolist(), equal=_get(entry, "equal", bool, True))  # type: ignore[misc]
     _require((view.size >= view.narrowest / 2).all(), "the “view” is empty")
@@ -131,6 +159,7 @@ def _view(entry: Any) -> View:
 
 
 def _costs(entry: Any) -> Costs:
+    _require_known(entry, "priors losses reject")
     priors = _numbers(_get(entry, "priors", list, []), "priors", 1)
     losses = _numbers(_get(entry, "losses", list, []), "losses", 2)
     reject = None if entry.get("reject") is None else _number(entry["reject"], "reject")
@@ -140,11 +169,13 @@ def _costs(entry: Any) -> Costs:
 
 
 def _table(entry: Any) -> CountTable:
+    _require_known(entry, "counts rows columns")
     counts = _numbers(entry.get("counts"), "counts", 2)
     return CountTable(counts, _names(entry, "rows", ()), _names(entry, "columns", ()))
 
 
-def _scene(entry: Any, sets: list[Points]) -> Scene:
+def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
+    _require_known(entry, keys)
     classes, axes = _names(entry, "classes", Scene.classes), _names(entry, "axes", Scene.axes)
     _require(
         0 < len(set(classes) - {""}) == len(classes) <= limits.MOST_CLASSES, "“classes” needs 1 to 12 different names"
@@ -160,6 +191,7 @@ def _scene(entry: Any, sets: list[Points]) -> Scene:
     _require(0 < len(learners) <= limits.MOST_LEARNERS, f"it needs 1 to {limits.MOST_LEARNERS} learners")
     _require(len(earlier) <= limits.MOST_EARLIER_SAMPLES, "“earlier” is too long")
     table, generator, view, study = (_get(entry, key, dict, {}) for key in ("table", "generator", "view", "study"))
+    _require_known(generator, "id settings")
     _require(not generator or _get(generator, "id", str, "") in GENERATORS, "its generator is unknown")
     hidden = frozenset(_names(entry, "hidden", tuple(Scene.hidden)))
     _require(hidden <= LAYERS.keys(), "a hidden layer is unknown")
@@ -199,10 +231,11 @@ def _scene(entry: Any, sets: list[Points]) -> Scene:
 
 def _document(contents: Any) -> Document:
     """Version 1 differs only in having neither “lesson” nor “play”."""
+    _require_known(contents, "format version title lesson current scenes point_sets")
     sets = [_points(rows) for rows in _get(contents, "point_sets", list, [])]
     entries = _get(contents, "scenes", list, [])
     _require(0 < len(entries) <= limits.MOST_SCENES, f"it needs 1 to {limits.MOST_SCENES} scenes")
-    slides = tuple(_scene(entry, sets) for entry in entries)
+    slides = tuple(_scene(entry, sets, f"{_SCENE_KEYS} play") for entry in entries)
     plays = [_get(entry, "play", dict, {}) for entry in entries]
     is_lesson = _get(contents, "lesson", bool, False) or len(slides) > 1 or slides[0].caption or any(plays)
     return Document(
@@ -215,7 +248,9 @@ def _document(contents: Any) -> Document:
 
 def parse_document(data: bytes, name: str) -> Document:
     try:
-        contents = json.loads(data)
+        contents = json.loads(data, object_pairs_hook=_without_repeats)
+    except _Invalid as problem:
+        raise FileProblem(f"{name} is not a valid scene: {problem}.") from None
     except json.JSONDecodeError as error:
         raise FileProblem(f"{name} is damaged: its JSON breaks off or goes wrong at line {error.lineno}.") from None
     except (ValueError, RecursionError):

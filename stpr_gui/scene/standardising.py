@@ -17,7 +17,7 @@ from .scene import CannotEdit, Points, Scene
 from .view import View
 
 _NUMBER = r"\d+(?:\.\d+)?(?:e[+-]\d+)?"
-_FORMULA = re.compile(rf"\((.+) ([−+]) ({_NUMBER})\) / (?!0$)({_NUMBER})")
+_FORMULA = re.compile(rf"\((.+) ([−+]) ({_NUMBER})\) / (?!0$)({_NUMBER})", re.DOTALL)
 
 
 def _formula(name: str, centre: float, spread: float) -> str:

@@ -23,9 +23,11 @@ from stpr_gui.scene.evaluation import evaluate
 from stpr_gui.scene.learner_edits import with_learner
 from stpr_gui.scene.reports import plain, report
 from stpr_gui.scene.scene import MOST_POINTS, CannotEdit, Points
+from stpr_gui.scene.standardising import standardised
 from tests.samples import ROOT, clouds, scene_with, short_name, variants
 
 VERSION_1 = ROOT / "tests/files/version-1.stpr"
+VERSION_2 = ROOT / "tests/files/version-2.stpr"
 
 
 def test_version_1_opens_whole():
@@ -126,3 +128,46 @@ def test_holding_out_never_makes_more_test_points_than_a_file_may_have():
     full = Points(np.zeros((MOST_POINTS, 2)), np.zeros(MOST_POINTS, dtype=int))
     with pytest.raises(CannotEdit, match="500,000 test points"):
         hold_out(replace(scene_with("ripley"), test=full), 0.3)
+
+
+def objects(value, path=()):
+    yield from [path] * isinstance(value, dict)
+    for key, item in value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ():
+        yield from objects(item, (*path, key))
+
+
+@pytest.mark.parametrize("path", list(objects(json.loads(VERSION_1.read_bytes()))), ids=str)
+def test_a_misspelt_key_is_refused_wherever_it_stands(path):
+    contents = holder = json.loads(VERSION_1.read_bytes())
+    for key in path:
+        holder = holder[key]
+    holder["lerners"] = 1
+    with pytest.raises(FileProblem, match="“lerners”"):
+        parse_document(json.dumps(contents).encode(), "a.stpr")
+
+
+@pytest.mark.parametrize(
+    ("scene", "cause"),
+    [('{"learner": [{"id": "knn"}]}', "should be “learners”"), ('{"seed": 1, "seed": 2}', "“seed” stands twice")],
+)
+def test_a_slip_in_a_typed_scene_is_named(scene, cause):
+    with pytest.raises(FileProblem, match=cause):
+        parse_document(f'{{"format": "stpr", "version": 1, "scenes": [{scene}]}}'.encode(), "a.stpr")
+
+
+def test_a_captions_words_never_run_together():
+    contents = {"format": "stpr", "version": 1, "scenes": [{"caption": "one\r\ntwo\tthree\u2009four"}]}
+    assert parse_document(json.dumps(contents).encode(), "a.stpr").scene.caption == "one\ntwo three four"
+
+
+def test_an_axis_whose_name_has_a_line_break_can_be_standardised():
+    scene = standardised(replace(scene_with("ripley"), axes=("body\nmass", "y")))
+    np.testing.assert_allclose(scene.points.xy.std(axis=0), 1, atol=0.01)
+
+
+def test_version_2_opens_whole():
+    document = open_file(VERSION_2).document
+    assert [len(scene.points) for scene in (*document.slides, *document.scenes)] == [8, 9]
+    assert document.is_lesson and not document.scene.caption and document.scene.learner.id == "knn"
+    save_document(document, Path("again.stpr"))
+    assert Path("again.stpr").read_bytes() == VERSION_2.read_bytes()

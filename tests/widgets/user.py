@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from stpr_gui.algorithms import BUILT_IN
 from stpr_gui.files.opening import open_built_in
@@ -100,14 +100,19 @@ class User:
         for dialog in "getOpenFileName", "getSaveFileName":
             self.monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(name), ""))
 
+    def will_press(self, title):
+        """That button of the next question."""
+        return self.will_answer(
+            QMessageBox, lambda box: next(b for b in box.buttons() if b.text().replace("&", "") == title).click()
+        )
+
     def will_answer(self, kind, answer):
-        """Call `answer(dialog)` when the next dialog of that kind is up."""
+        """Call `answer(dialog)` when the next dialog of that kind is up. The timer runs until then."""
         timer = QTimer(self.window, interval=5)
 
         def look():
             if isinstance(dialog := QApplication.activeModalWidget(), kind):
                 timer.stop()
-                timer.deleteLater()
                 try:
                     answer(dialog)
                 finally:
@@ -116,3 +121,4 @@ class User:
 
         timer.timeout.connect(look)
         timer.start()
+        return timer

@@ -8,6 +8,7 @@ from .amounts import amount_in
 from .numerals import is_number, parse_number
 
 LONGEST_NAME = 80
+_JOINERS = "\u00a0\u200c\u200d"  #: not printable, but part of the spelling
 MISSING = {
     "",
     "?",
@@ -31,7 +32,7 @@ MISSING = {
 def clean_name(cell: str) -> str:
     """One line of printable text."""
     line = " ".join(unicodedata.normalize("NFC", cell).split())
-    printable = "".join(letter for letter in line if letter.isprintable() or letter in "\u200c\u200d")
+    printable = "".join(letter for letter in line if letter.isprintable() or letter in _JOINERS)
     return printable.strip()[:LONGEST_NAME]
 
 
@@ -60,3 +61,11 @@ def as_cell(name: str, is_header: bool = False) -> str:
     if harmless and label_in(name) == name[:LONGEST_NAME].rstrip() and not hides_header:
         return name
     return f"'{name}'" if name.endswith("'") and not name.startswith("'") else f"'{name}"
+
+
+def clean_paragraphs(text: str) -> str:
+    """Printable text, with its line breaks."""
+    lines = (line.expandtabs(4) for line in text.splitlines())
+    return "\n".join(
+        "".join(c if c.isprintable() or c in _JOINERS else " " * c.isspace() for c in line) for line in lines
+    )

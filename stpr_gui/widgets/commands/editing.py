@@ -35,12 +35,12 @@ class Editing(Commands):
 
     def caption(self) -> None:
         scene = self.session.scene
-        if texts := ask_names(self.window, "Slide", {"Title": scene.title}, ("Caption", scene.caption)):
+        if texts := ask_names(self.window, "Slide", {"Title": scene.title}, scene.caption):
             self.session.edit_document("Edit caption", slides.caption, *texts)
 
     def add_slide(self) -> None:
         title = "" if self.session.document.is_lesson else self.session.scene.title
-        if texts := ask_names(self.window, "Add this as a slide", {"Title": title}, ("Caption", "")):
+        if texts := ask_names(self.window, "Add this as a slide", {"Title": title}, caption=""):
             self.banner.tell("Added. Now set up the next slide here, and add it too; this one stays as it is.")
             self.session.edit_document("Add slide", slides.add_slide, *texts)  # a refusal replaces that message
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QWidget
 
-from ...files.reading.names import LONGEST_NAME, clean_name
+from ...files.reading.names import LONGEST_NAME, clean_name, clean_paragraphs
+from ...scene.scene import LONGEST_CAPTION
 from ..style import label, named
 from .common import Dialog
 
@@ -19,25 +20,42 @@ PLOT_KEYS = {
 }
 
 
-def ask_names(
-    parent: QWidget, title: str, names: dict[str, str], paragraph: tuple[str, str] | None = None
-) -> list[str] | None:
-    """New values for `names`, and then for the `paragraph`; None if cancelled."""
-    dialog, form = Dialog(parent, title), QFormLayout()
-    fields = [named(QLineEdit(value, maxLength=LONGEST_NAME), name) for name, value in names.items()]
-    for name, field in zip(names, fields, strict=True):
-        form.addRow(name, field)
-    if paragraph:
-        form.addRow(paragraph[0], text := named(QPlainTextEdit(paragraph[1], tabChangesFocus=True), paragraph[0]))
-    dialog.fill(form)
-    dialog.setMinimumWidth(520 if paragraph else 340)
-    fields[0].selectAll()
-    fields[0].setFocus()
-    if not dialog.ask():
-        return None
-    return [clean_name(field.text()) for field in fields] + (
-        [" ".join(text.toPlainText().split())[:2000]] if paragraph else []
-    )
+class TextDialog(Dialog):
+    """Some names, and perhaps a caption. A text that is too long is never cut: the dialog says so, and stays."""
+
+    def __init__(self, parent: QWidget, title: str, names: dict[str, str], caption: str | None) -> None:
+        super().__init__(parent, title)
+        form = QFormLayout()
+        self.fields = {name: named(QLineEdit(value), name) for name, value in names.items()}
+        for name, field in self.fields.items():
+            form.addRow(name, field)
+        self.caption = None if caption is None else named(QPlainTextEdit(caption, tabChangesFocus=True), "Caption")
+        if self.caption:
+            form.addRow("Caption", self.caption)
+        self.fill(form)
+        self.setMinimumWidth(520 if self.caption else 340)
+        first = next(iter(self.fields.values()))
+        first.selectAll()
+        first.setFocus()
+        self.texts: list[str] = []
+
+    def accept(self) -> None:
+        typed = [(name, field.text().strip(), LONGEST_NAME) for name, field in self.fields.items()]
+        self.texts = [clean_name(text) for _, text, _ in typed]
+        if self.caption:
+            self.texts.append(clean_paragraphs(self.caption.toPlainText()).strip())
+            typed.append(("Caption", self.texts[-1], LONGEST_CAPTION))
+        for name, text, limit in typed:
+            if len(text) > limit:
+                self.problem.setText(f"“{name}” has {len(text):,} characters, and the limit is {limit:,}; shorten it.")
+                return
+        super().accept()
+
+
+def ask_names(parent: QWidget, title: str, names: dict[str, str], caption: str | None = None) -> list[str] | None:
+    """New values for `names`, and then for the `caption`; None if cancelled."""
+    dialog = TextDialog(parent, title, names, caption)
+    return dialog.texts if dialog.ask() else None
 
 
 def ask_number(parent: QWidget, title: str, name: str, value: int, low: int, high: int) -> int | None:

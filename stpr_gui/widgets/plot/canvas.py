@@ -1,6 +1,6 @@
 """A plot that can be drawn on, by mouse or by keyboard."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -30,6 +30,7 @@ class Canvas(PictureView):
         self.live, self.session = live, live.session
         self.cursor_marks: Sequence[Primitive] = ()
         self._tool: Tool | None = None
+        self._held: tuple[object, ...] = ()  #: the data as the tool left them
         self._button = Qt.MouseButton.NoButton
         self._hover: Array | None = None
         self._key_cursor: Array | None = None
@@ -82,28 +83,37 @@ class Canvas(PictureView):
             return
         self.session.history.begin_gesture()
         self._tool = kind(self.session, Pointer(pixels, self.current_viewport, shift))
-        self._tool.press()
+        self._held = self._data()
+        self._use_tool(lambda tool: tool.press())
         self._holding.start()
+
+    def _data(self) -> tuple[object, ...]:
+        return self.session.scene.points, self.session.scene.gaussians
+
+    def _use_tool(self, action: Callable[[Tool], None]) -> None:
+        """A tool holds indices into the data. So its gesture is over once anything else has changed them."""
+        if self._tool and not (self.session.history.in_gesture and self._data() == self._held):
+            self._tool = None
+            self.session.end_gesture()
+        if self._tool:
+            action(self._tool)
+            self._held = self._data()
 
     def _move(self, pixels: Array) -> None:
         self._hover = pixels
-        if self._tool and not self.session.history.in_gesture:  # undo or another slide came between
-            self._tool = None
-        if self._tool:
-            self._tool.move_to(Pointer(pixels, self.current_viewport))
+        self._use_tool(lambda tool: tool.move_to(Pointer(pixels, self.current_viewport)))
         self.pointed.emit(pixels if self._inside(pixels) else None)
         if not (self._tool and self.live.worker.latest):  # else a redraw is on its way
             self.decorate()
 
     def _hold(self) -> None:
-        if self._tool and self.session.history.in_gesture:
-            self._tool.hold()
+        self._use_tool(lambda tool: tool.hold())
 
     def _end(self) -> None:
+        self._use_tool(lambda tool: tool.release())
         tool, self._tool, self._button = self._tool, None, Qt.MouseButton.NoButton
         self._holding.stop()
-        if tool and self.session.history.in_gesture:
-            tool.release()
+        if tool:
             self.session.end_gesture()
             self.decorate()
 
