@@ -51,4 +51,6 @@ def needs_saving(document: Document) -> bool:
 
 def loses(old: Document, new: Document) -> bool:
     """Whether some work would be nowhere, if `new` took the place of `old`."""
-    return bool(unsaved(old) - _made(new) - {new.origin})
+    if new.origin is old.origin and old.origin.source == "file":  # the next save would take it out of the file too
+        return bool(_made(old) - _made(new))
+    return bool(unsaved(old) - _made(new))

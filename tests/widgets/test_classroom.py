@@ -190,7 +190,7 @@ def test_building_a_lesson(user):
     user.will_answer(Dialog, write)
     user.press("Ctrl+M")
     user.menu("data-moons")
-    user.will_answer(Dialog, Dialog.accept)
+    user.will_answer(Dialog, lambda dialog: dialog.accept())
     user.press("Ctrl+M")
     user.menu("slide-earlier")
     assert [(scene.title, len(scene.points)) for scene in user.window.session.document.scenes] == [

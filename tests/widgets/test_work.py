@@ -131,6 +131,14 @@ def test_resampling_keeps_drawn_points_but_not_every_sample(user):
     assert [sizes(path) for path in copies()] == [[252]]
 
 
+def test_resampling_keeps_saved_points_too_since_the_next_save_drops_them(user):
+    draw(user, 2)
+    save_as(user, "work.stpr")
+    drawn = user.scene.points.xy
+    user.press("R", "Ctrl+S")
+    np.testing.assert_array_equal(open_file(*copies()).document.scene.points.xy, drawn)
+
+
 def test_a_captioned_drawing_outlasts_other_data(user):
     user.press("Ctrl+N")
     draw(user, 6)
