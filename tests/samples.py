@@ -54,6 +54,36 @@ def separated(seed, n=40, classes=2, dimension=2):
     return X[kept], y[kept]
 
 
+def ratings(seed, n=120, classes=2):
+    """Two answers from 1 to 5: many repeats, and many equal distances."""
+    rng, y = np.random.default_rng(seed), np.arange(n) % classes
+    return np.clip(np.rint(rng.normal(2.3 + 1.4 * y[:, None] / (classes - 1), 1, (n, 2))), 1, 5), y
+
+
+def countries(seed, n=150, classes=2):
+    """Income against life expectancy: unlike units, and one of them skewed."""
+    rng, y = np.random.default_rng(seed), np.arange(n) % classes
+    income = np.exp(rng.normal(7.3 + 0.8 * y, 0.9))
+    return np.column_stack([income, rng.normal(40 + 5 * np.log(income / 300) + 4 * y, 5)]), y
+
+
+def mistyped(seed):
+    """One value has lost its decimal point."""
+    X, y = clouds(seed, 100, distance=3)
+    X += 40
+    X[7, 0] *= 100
+    return X, y
+
+
+def with_a_rare_class(seed):
+    X, y = clouds(seed, 100, distance=3)
+    return X, np.where(np.arange(100) < 3, 2, y)
+
+
+#: Data as people really have them.
+UNTIDY = {sample.__name__: sample for sample in (ratings, countries, mistyped, with_a_rare_class)}
+
+
 def variants():
     """Every learner at its defaults, and with every other option of every choice, kernels within mappings too."""
     found = []

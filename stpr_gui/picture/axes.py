@@ -1,8 +1,15 @@
 """Tick marks at round numbers, with labels that stay short at any position and zoom."""
 
 import math
+import re
+from collections.abc import Callable
+from itertools import pairwise
+from os.path import commonprefix
 
-from .primitives import Axis
+import numpy as np
+
+from .legend import Measure
+from .primitives import Axis, Picture
 
 LONGEST_LABEL = 6
 
@@ -37,16 +44,41 @@ def numeric_axis(label: str, low: float, high: float, room_for: float, whole: bo
     return Axis(label, tuple(zip((c * unit for c in counts), texts, strict=True)))
 
 
+def shortened(names: tuple[str, ...], width: int) -> list[str]:
+    """Within `width` characters, and still different from each other: what they all begin with goes first."""
+    if max(map(len, names)) <= width:
+        return list(names)
+    start = commonprefix(names) if len(names) > 1 else ""  # noqa: RUF071 (these are no paths)
+    shared = re.sub(r"[^\W_]*$", "", start)  # its whole words
+    for skipped in len(shared), len(start):
+        rests = [name[skipped:] or name for name in names]
+        for tail in range(width - 1):  # so many characters are kept from the end
+            cut = [r if len(r) <= width else f"{r[: width - 1 - tail]}.{r[len(r) - tail :]}" for r in rests]
+            if len(set(cut)) == len(set(names)):
+                return cut
+    return [f"{name[: max(width - 3, 1)]}.{number}" for number, name in enumerate(names, 1)]
+
+
 def named_axis(label: str, names: tuple[str, ...], room: float, downwards: bool = False) -> Axis:
     """One unit-wide slot per name. `room` is how many characters fit along the axis, or lines if `downwards`."""
     longest = 1 if downwards else min(max(map(len, names)), 3) + 1
     every = max(1, math.ceil(len(names) * longest / room))
     width = LONGEST_LABEL + 1 if downwards else max(int(room * every / len(names)) - 1, longest - 1)
-    return Axis(
-        label,
-        tuple(
-            (len(names) - i - 0.5 if downwards else i + 0.5, name if len(name) <= width else f"{name[: width - 1]}.")
-            for i, name in enumerate(names)
-            if i % every == 0
-        ),
-    )
+    places = [len(names) - i - 0.5 if downwards else i + 0.5 for i in range(len(names))]
+    return Axis(label, tuple(zip(places, shortened(names, width), strict=True))[::every])
+
+
+def _thinned(axis: Axis, pixels_per_unit: float, extent: Callable[[str], float]) -> Axis:
+    """With only as many ticks as keep their labels apart. `extent` is a label's length along the axis, in pixels."""
+    for every in range(1, len(axis.ticks)):
+        ticks = axis.ticks[::every]
+        if all(abs(b - a) * pixels_per_unit >= (extent(s) + extent(t)) / 2 for (a, s), (b, t) in pairwise(ticks)):
+            return Axis(axis.label, ticks)
+    return Axis(axis.label, axis.ticks[:1])
+
+
+def legible_axes(picture: Picture, size: float, measure: Measure) -> tuple[Axis, Axis]:
+    """The picture's axes, for tick labels of this size. Only a renderer knows how wide they come out."""
+    across, up = np.abs(picture.viewport.scale)
+    x = _thinned(picture.x, across, lambda text: measure(text, size) + 0.3 * size)
+    return x, _thinned(picture.y, up, lambda text: 1.05 * size)

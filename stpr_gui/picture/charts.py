@@ -5,7 +5,7 @@ import numpy as np
 from ..algorithms.core import marks as m
 from ..algorithms.core.numbers import Array
 from ..scene.evaluation import Fit
-from ..scene.scene import Points
+from ..scene.scene import Scene
 from ..scene.view import View
 from .axes import named_axis, numeric_axis
 from .marks import MarkPainter
@@ -19,17 +19,34 @@ def chart_width(chart: m.Chart) -> float:
     return 0.55 if len(chart.columns) == 1 else 1.0
 
 
-def chart_picture(chart: m.Chart, fit: Fit, points: Points, theme: Theme, width: float, height: float) -> Picture:
+def _extent(mark: m.Mark) -> Array:
+    """Points that a chart must show for this mark. Curves of a function fill whatever view there is."""
+    if isinstance(mark, m.Ellipse):
+        reach = mark.radius * np.sqrt(np.abs(np.diag(mark.covariance)))
+        return np.array([mark.centre - reach, mark.centre + reach])
+    if isinstance(mark, m.Cells):
+        return np.column_stack([mark.xs[[0, -1]], mark.ys[[0, -1]]])
+    places = [getattr(mark, name) for name in ("points", "starts", "ends", "start", "end", "at") if hasattr(mark, name)]
+    return np.vstack([np.empty((0, 2)), *places])
+
+
+def _view_of_bars(bars: list[m.Bars], columns: int) -> View:
+    heights = np.concatenate([[0, 1e-300], *(bar.heights for bar in bars)])
+    columns = max(columns, 1, *(len(bar.heights) for bar in bars))
+    return View(0, columns, 1.08 * np.nanmin(heights), 1.08 * np.nanmax(heights), equal=False)
+
+
+def chart_picture(chart: m.Chart, fit: Fit, scene: Scene, theme: Theme, width: float, height: float) -> Picture:
     bars = [mark for mark in chart.marks if isinstance(mark, m.Bars)]
     if bars:
-        view = View(0, len(chart.columns), 0, 1.08 * max(np.nanmax(np.append(b.heights, 1e-300)) for b in bars), False)
-    elif chart.rows:
+        view = _view_of_bars(bars, len(chart.columns))
+    elif chart.rows and chart.columns:
         view = View(0, len(chart.columns), 0, len(chart.rows), False)
     else:
-        view = View.around(np.vstack([mark.points for mark in chart.marks if hasattr(mark, "points")]), equal=False)
+        view = View.around(np.vstack([np.empty((0, 2)), *map(_extent, chart.marks)]), equal=False)
     viewport = Viewport.of(view, width, height)
     view, size = viewport.view, theme.text_size
-    painter = MarkPainter(viewport, theme, fit.slots, points)
+    painter = MarkPainter(viewport, theme.for_classes(scene.classes), fit.slots, scene.points)
     primitives = [primitive for mark in chart.marks for primitive in painter.paint(mark)]
     places = sorted({bar.of_component or 0 for bar in bars})
     for bar in bars:

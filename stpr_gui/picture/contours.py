@@ -1,22 +1,26 @@
 """Regions, boundaries and level curves, traced from a function's values on a grid that follows the view."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 from contourpy import FillType, LineType, contour_generator
 
-from ..algorithms.core.functions import Function, chosen_class
+from ..algorithms.core.functions import Function, chosen_class, two_class_score
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.progress import checkpoint
-from .polylines import joined, simplified, where_positive
+from .polylines import TOLERANCE, joined, simplified, where_positive
 from .primitives import Viewport
 
+#: The grid's spacing in pixels. Lines are interpolated within it; it is halved where they would look angular.
+CELL = 5.0
 #: The data always get at least this many grid lines across them, however far the view is zoomed out.
 LINES_ACROSS_DATA = 48
 OVERHANG = 0.02
-MOST_EXTRA_LINES = 200
+#: Limits on the work of putting every point in its own region.
+MOST_EXTRA_NODES, MOST_ROUNDS = 400_000, 30
 
 
 def _grid_lines(low: float, high: float, count: int, data: Array) -> Array:
@@ -30,16 +34,17 @@ def _grid_lines(low: float, high: float, count: int, data: Array) -> Array:
     return lines
 
 
+def _finite(on_grid: Callable[[Array, Array], Array], xs: Array, ys: Array) -> Array:
+    with np.errstate(over="ignore", invalid="ignore"):
+        values = on_grid(xs, ys)
+        return values if np.isfinite(values.sum()) else np.nan_to_num(values).clip(-1e300, 1e300)
+
+
 class Tracer:
     def __init__(
-        self,
-        viewport: Viewport,
-        cell: float | Array,
-        data: Array,
-        functions: Iterable[Function] = (),
-        through: Array | None = None,
+        self, viewport: Viewport, cell: float | Array, data: Array, functions: Iterable[Function] = ()
     ) -> None:
-        """The grid has lines on both sides of the `functions`' jumps, and lines `through` the given points."""
+        """The grid has lines on both sides of the `functions`' jumps."""
         view, self.viewport = viewport.view, viewport
         axes = []
         for axis, (low, high, pixels) in enumerate(
@@ -47,26 +52,16 @@ class Tracer:
         ):
             lines = _grid_lines(low, high, int(pixels / np.broadcast_to(cell, 2)[axis]) + 8, data[:, axis])
             jumps = np.array([jump for function in functions for jump in function.jumps(axis)])
-            extra = np.concatenate(
-                [
-                    jumps,
-                    jumps + 0.02 * (high - low) / pixels,
-                    [] if through is None else through[:MOST_EXTRA_LINES, axis],
-                ]
-            )
+            extra = np.concatenate([jumps, jumps + 0.02 * (high - low) / pixels])
             axes.append(np.union1d(lines, extra[(extra > low) & (extra < high)]) if len(extra) else lines)
         self.xs, self.ys = axes
         self._values: dict[Function, Array] = {}
+        self._tolerance = TOLERANCE
         self._last: tuple[Array, Any] | None = None
-        self._mesh = np.meshgrid(self.xs, self.ys)
 
     def values(self, function: Function) -> Array:
         if function not in self._values:
-            with np.errstate(over="ignore", invalid="ignore"):
-                values = function.on_grid(self.xs, self.ys)
-                self._values[function] = (
-                    values if np.isfinite(values.sum()) else np.nan_to_num(values).clip(-1e300, 1e300)
-                )
+            self._values[function] = _finite(function.on_grid, self.xs, self.ys)
         return self._values[function]
 
     def _generator(self, heights: Array) -> Any:
@@ -74,7 +69,7 @@ class Tracer:
         checkpoint()
         if self._last is None or not np.array_equal(self._last[0], heights):
             kinds: dict[str, Any] = {"line_type": LineType.ChunkCombinedNan, "fill_type": FillType.ChunkCombinedOffset}
-            self._last = heights, contour_generator(self._mesh[0], self._mesh[1], heights, **kinds)
+            self._last = heights, contour_generator(self.xs, self.ys, heights, **kinds)
         return self._last[1]
 
     def _traced(self, heights: Array, levels: tuple[float, ...]) -> Array:
@@ -90,7 +85,7 @@ class Tracer:
         for level in levels:
             (points,), (offsets,) = generator.filled(level, np.inf)
             rings = np.empty((0, 2)) if points is None else np.insert(points, offsets[1:].astype(int), np.nan, axis=0)
-            yield simplified(rings, self.viewport)
+            yield simplified(rings, self.viewport, self._tolerance)
 
     @property
     def everything(self) -> Array:
@@ -112,11 +107,11 @@ class Tracer:
     def boundary(self, scores: Array) -> Array:
         """Where the best two classes tie. Not simplified."""
         if len(scores) <= 2:
-            return self._traced(scores[0] if len(scores) == 1 else scores[1] - scores[0], (0.0,))
+            return self._traced(two_class_score(scores), (0.0,))
         pieces = []
         for i, j in self._neighbours(scores):
             line = self._traced(scores[i] - scores[j], (0.0,))
-            on_line = self._interpolated(scores, line)
+            on_line, _ = self._interpolated(scores, line)
             lead = on_line[i] - np.delete(on_line, [i, j], axis=0).max(axis=0)
             pieces.append(where_positive(line, lead))
         return joined(pieces)
@@ -139,16 +134,46 @@ class Tracer:
             touching[a[differ], b[differ]] = True
         return [(i, j) for i, j in np.argwhere(np.triu(touching | touching.T)).tolist()]
 
-    def strays(self, function: Function, xy: Array, winners: Array) -> Array:
-        """Which of the points in view the grid would put in another region than their `winners`."""
-        shown = chosen_class(self._interpolated(self.values(function), xy))
-        return (shown != winners) & self.viewport.view.contains(xy)
+    def pass_through(self, function: Function, xy: Array, winners: Array) -> bool:
+        """Add lines through the points that lie in another region than their `winners`. Tells whether any did.
 
-    def _interpolated(self, scores: Array, line: Array) -> Array:
+        Where the axes differ in scale, regions are thin stripes across the one with fewer pixels to a unit.
+        So that axis gets its lines first.
+        """
+        in_view = self.viewport.view.contains(xy)
+        xy, winners, size = xy[in_view], winners[in_view], len(self.xs) * len(self.ys)
+        for _ in range(MOST_ROUNDS):
+            scores, leeway = self._interpolated(self.values(function), xy)
+            strays = xy[(chosen_class(scores - leeway) != winners) | (chosen_class(scores + leeway) != winners)]
+            for axis in np.argsort(np.abs(self.viewport.scale)).tolist():
+                if len(lines := np.setdiff1d(strays[:, axis], (self.xs, self.ys)[axis])):
+                    break
+            if (
+                not 0
+                < len(lines) * len((self.ys, self.xs)[axis])
+                < size + MOST_EXTRA_NODES - len(self.xs) * len(self.ys)
+            ):
+                break
+            self._add_lines(function, axis, lines)
+        return len(self.xs) * len(self.ys) > size
+
+    def _add_lines(self, function: Function, axis: int, lines: Array) -> None:
+        axes = [self.xs, self.ys]
+        exact = partial(Function.on_grid, function)
+        added = _finite(exact, *(lines if i == axis else own for i, own in enumerate(axes)))
+        places = np.searchsorted(axes[axis], lines)
+        self._values = {function: np.insert(self.values(function), places, added, axis=2 - axis)}
+        axes[axis] = np.insert(axes[axis], places, lines)
+        (self.xs, self.ys), self._last = axes, None
+        self._tolerance = TOLERANCE / 1000  # regions may now be far thinner than a pixel
+
+    def _interpolated(self, scores: Array, line: Array) -> tuple[Array, Array]:
+        """The scores at these places; and how far from those a cell's straight contour lines may take them to be."""
         x = np.interp(line[:, 0], self.xs, np.arange(len(self.xs)))
         y = np.interp(line[:, 1], self.ys, np.arange(len(self.ys)))
         column = np.nan_to_num(x).astype(int).clip(max=len(self.xs) - 2)
         row = np.nan_to_num(y).astype(int).clip(max=len(self.ys) - 2)
         x, y = x - column, y - row
-        below = scores[:, row, column] * (1 - x) + scores[:, row, column + 1] * x
-        return below * (1 - y) + (scores[:, row + 1, column] * (1 - x) + scores[:, row + 1, column + 1] * x) * y
+        a, b, c, d = (scores[:, row + up, column + across] for up in (0, 1) for across in (0, 1))
+        leeway = (a - b - c + d) * np.minimum(np.minimum(x, 1 - x), np.minimum(y, 1 - y))
+        return (a * (1 - x) + b * x) * (1 - y) + (c * (1 - x) + d * x) * y, leeway

@@ -10,7 +10,7 @@ from ..algorithms.core import marks as m
 from ..algorithms.core.numbers import Array
 from ..scene.scene import Points
 from . import polylines
-from .contours import Tracer
+from .contours import CELL, Tracer
 from .points import CROWD, blends, markers, training_markers
 from .primitives import Colour, Emblem, Fill, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
 from .themes import Theme, faded, mixed
@@ -33,12 +33,6 @@ def layer_of(mark: m.Mark) -> str:
     )
 
 
-def is_empty(mark: m.Mark) -> bool:
-    if isinstance(mark, m.Segments):
-        return not len(mark.starts)
-    return isinstance(mark, m.Rings | m.Dots | m.Path) and not len(mark.points)
-
-
 class MarkPainter:
     def __init__(
         self, viewport: Viewport, theme: Theme, slots: Array, points: Points, tracer: Tracer | None = None
@@ -47,7 +41,7 @@ class MarkPainter:
 
     @property
     def tracer(self) -> Tracer:
-        assert self._tracer, "charts have no level curves"
+        self._tracer = self._tracer or Tracer(self.viewport, CELL, np.empty((0, 2)))
         return self._tracer
 
     def colour(self, mark: m.Mark) -> Colour | None:

@@ -5,22 +5,18 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ..algorithms.core import marks as m
-from ..algorithms.core.functions import Function
+from ..algorithms.core.functions import Function, two_class_score
 from ..algorithms.core.numbers import Array
 from ..scene.evaluation import Fit, Outcome, Truth
 from ..scene.scene import Scene
 from ..scene.view import View
-from .contours import Tracer
-from .marks import MarkPainter, is_empty, layer_of
+from .contours import CELL, Tracer
+from .marks import MarkPainter, layer_of
 from .points import markers
 from .polylines import joined, looks_angular, rectangles, simplified
-from .primitives import Fill, Legend, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport
+from .primitives import Fill, Legend, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport, is_drawn
 from .themes import LINE_STYLES, Theme, faded
 from .words import name_in_plot, notice_of, plot_title
-
-#: The grid's spacing in pixels. Lines are interpolated within it; it is halved where they would look angular.
-CELL = 5.0
-MOST_POINTS_CHECKED = 1_500
 
 
 @dataclass
@@ -65,9 +61,8 @@ def overlay_of(
     outcome: Outcome, panel: int, viewport: Viewport, theme: Theme, cell: float = CELL, hurried: bool = False
 ) -> Overlay:
     """`hurried` is for the middle of a drag: the grid is not refined."""
-    return _Composer(outcome, viewport, theme.within(viewport), cell * theme.scale**0.5).compose(
-        outcome.scene.panels[panel], hurried
-    )
+    theme = theme.within(viewport).for_classes(outcome.scene.classes)
+    return _Composer(outcome, viewport, theme, cell * theme.scale**0.5).compose(outcome.scene.panels[panel], hurried)
 
 
 def _stacked(primitives: list[Primitive], viewport: Viewport) -> list[Primitive]:
@@ -97,7 +92,7 @@ class _Composer:
     def compose(self, members: list[int], hurried: bool) -> Overlay:
         scene, fits, overlay = self.scene, self.outcome.fits, self.overlay
         leader = scene.leader_of(members)
-        if (model := fits[leader].model) and model.is_classifier:
+        if (model := fits[leader].model) and fits[leader].has_rule:
             if not hurried:
                 self._refine(fits[leader], model.function)
             self._regions(fits[leader], model.function)
@@ -112,7 +107,7 @@ class _Composer:
         if leader == scene.active and scene.study and scene.study.kind == "roc" and scene.study.threshold:
             self._threshold(fits[leader], scene.study.threshold)
         self._errors(fits[leader])
-        overlay.title = plot_title(scene, members)
+        overlay.title = plot_title(self.outcome, members)
         overlay.notice, overlay.alarming = notice_of(self.outcome, members, named=len(members) > 1)
         overlay.over = _stacked(overlay.over, self.viewport)
         return overlay
@@ -120,17 +115,21 @@ class _Composer:
     def _refine(self, fit: Fit, function: Function) -> None:
         """Trace again, more finely, if the boundary looks angular or leaves a point in the wrong region."""
         xy, cell = self.scene.points.xy, np.full(2, self.cell)
-        if function.jumps(0) or function.jumps(1):  # it is exact already
-            return
-        if looks_angular(self._boundary(function), self.viewport):
+        has_corners = function.jumps(0) or function.jumps(1)
+        if not has_corners and looks_angular(self._boundary(function), self.viewport):
             # Where axes differ in scale, a method that measures distance draws thin stripes across the longer one.
             stretch = np.abs(self.viewport.scale).max() / np.abs(self.viewport.scale)
             cell /= 2 * np.clip(stretch / 3, 1, 3)
             self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions), {}
-        if fit.train.predicted is not None and len(xy) <= MOST_POINTS_CHECKED:
-            strays = self.tracer.strays(function, xy, np.searchsorted(fit.slots, fit.train.predicted))
-            if strays.any():
-                self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions, xy[strays]), {}
+        shown = [
+            (xy, fit.train.predicted),
+            (self.scene.test.xy, fit.test.predicted if self.scene.shows("test") else None),
+        ]
+        for places, predicted in shown:
+            if predicted is not None and self.tracer.pass_through(
+                function, places, np.searchsorted(fit.slots, predicted)
+            ):
+                self._traced = {}
 
     def _boundary(self, function: Function) -> Array:
         if function not in self._traced:
@@ -141,19 +140,19 @@ class _Composer:
         return simplified(self._boundary(function), self.viewport)
 
     def _regions(self, fit: Fit, function: Function) -> None:
-        scores = self.tracer.values(function)
-        if self.scene.shows("regions") and scores.any():  # a rule that is zero everywhere decides nothing yet
-            for slot, outline in zip(fit.slots, self.tracer.regions(scores), strict=True):
+        if self.scene.shows("regions"):
+            for slot, outline in zip(fit.slots, self.tracer.regions(self.tracer.values(function)), strict=True):
                 self.overlay.under.append(Fill(outline, self.theme.region_colour(slot)))
 
     def _boundaries(self, members: list[int]) -> list[Stroke]:
         strokes = []
         for i in members:
             fit = self.outcome.fits[i]
-            if fit.model and fit.model.is_classifier and self.scene.shows("boundary"):
+            if fit.model and fit.has_rule and self.scene.shows("boundary"):
                 style = boundary_style(self.scene, i, self.theme)
                 strokes.append(replace(style, line=self._line(fit.model.function)))
-                self.overlay.legend[name_in_plot(self.scene, i) if len(members) > 1 else "boundary"] = style
+                if len(members) > 1 or is_drawn(strokes[-1]):
+                    self.overlay.legend[name_in_plot(self.outcome, i) if len(members) > 1 else "boundary"] = style
         return strokes
 
     def _marks(self, fit: Fit, everything: bool) -> None:
@@ -174,7 +173,7 @@ class _Composer:
             primitives = list(painter.paint(mark))
             on_top = isinstance(mark, m.Rings | m.Dots | m.Label | m.Arrow | m.Ellipse) or mark.role is m.Role.FOCUS
             (overlay.over if on_top else overlay.under).extend(primitives)
-            if mark.name and primitives and not is_empty(mark):
+            if mark.name and any(map(is_drawn, primitives)):
                 overlay.legend.setdefault(mark.name, painter.sample(mark))
 
     def _earlier(self) -> None:
@@ -193,10 +192,12 @@ class _Composer:
         self.overlay.legend["true Bayes boundary"] = stroke
 
     def _threshold(self, fit: Fit, threshold: float) -> None:
-        if fit.model and fit.model.is_classifier and len(scores := self.tracer.values(fit.model.function)) == 1:
-            stroke = Stroke(self.tracer.level(scores[0], (threshold,)), *self.theme.line(m.Role.FOCUS, None))
-            self.overlay.legend["ROC threshold"] = stroke
-            self.overlay.over.insert(0, stroke)
+        if fit.model and fit.has_rule and len(fit.slots) == 2:
+            scores = two_class_score(self.tracer.values(fit.model.scores))
+            stroke = Stroke(self.tracer.level(scores, (threshold,)), *self.theme.line(m.Role.FOCUS, None))
+            if is_drawn(stroke):
+                self.overlay.legend["ROC threshold"] = stroke
+                self.overlay.over.insert(0, stroke)
 
     def _errors(self, fit: Fit) -> None:
         scene, theme = self.scene, self.theme

@@ -11,6 +11,7 @@ from .axes import named_axis, numeric_axis
 from .overlay import Overlay, overlay_of, viewport_of
 from .points import drawn_gaussian, test_markers, test_symbol, training_markers
 from .primitives import Axis, Legend, Markers, Picture, Primitive, Text, Viewport
+from .spots import pie, spot_markers, spot_numbers
 from .themes import Theme, faded
 
 _NOWHERE = np.empty((0, 2))
@@ -34,17 +35,17 @@ def class_legend(scene: Scene, theme: Theme, tinted: bool) -> Legend:
     )
     if len(present) < 2 or scene.shows_table:
         return {}
+    titles, theme = class_titles(scene.classes), theme.for_classes(scene.classes)
     return {
-        class_title(scene.classes[k]): Markers(
-            _NOWHERE, theme.class_symbol(k, 9 * theme.scale, theme.muted if tinted else None)
-        )
+        titles[k]: Markers(_NOWHERE, theme.class_symbol(k, 9 * theme.scale, theme.muted if tinted else None))
         for k in present
     }
 
 
-def class_title(name: str) -> str:
-    """A bare letter or number needs the word."""
-    return f"Class {name}" if len(name) <= 2 else name
+def class_titles(classes: tuple[str, ...]) -> list[str]:
+    """Bare letters or numbers need the word; but it goes before all the names, or none."""
+    is_bare = all(len(name) <= 2 or name.lstrip("+-−").replace(".", "").isdecimal() for name in classes)
+    return [f"Class {name}" if is_bare else name for name in classes]
 
 
 @lru_cache(maxsize=2)
@@ -54,13 +55,21 @@ def _test_markers(points: Points, viewport: Viewport, theme: Theme) -> list[Mark
 
 @lru_cache(maxsize=2)
 def _untinted_markers(points: Points, viewport: Viewport, theme: Theme) -> list[Markers]:
-    return training_markers(points, viewport, theme)
+    if points.spots is None:
+        return training_markers(points, viewport, theme)
+    return list(spot_markers(points.spots, viewport, theme, theme.marker_size(len(points))))
+
+
+@lru_cache(maxsize=2)
+def _numbers(points: Points, viewport: Viewport, theme: Theme) -> list[Text]:
+    return list(spot_numbers(points.spots, viewport, theme, theme.marker_size(len(points)))) if points.spots else []
 
 
 def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Picture:
     """`overlay` may lag behind `scene` by an edit; the data never do."""
-    theme = theme.within(viewport)
+    theme = theme.within(viewport).for_classes(scene.classes)
     data: list[Primitive] = []
+    numbers: list[Text] = []
     legend = dict(overlay.legend)
     x, y = numeric_axes(viewport, scene.axes, theme)
     if scene.table is not None and scene.shows_table:
@@ -75,9 +84,16 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
             legend["test point"] = Markers(_NOWHERE, test_symbol(0, 6 * theme.scale, theme, theme.ink))
         if scene.shows("points") and overlay.shares is None and overlay.weights is None:
             data += _untinted_markers(scene.points, viewport, theme)
+            if scene.points.spots:
+                legend["larger: points that coincide"] = Markers(
+                    _NOWHERE, pie(0, 17, theme.text_size, theme, theme.muted)
+                )
         elif scene.shows("points"):
             data += training_markers(scene.points, viewport, theme, overlay.shares, overlay.weights)
-    primitives = (*overlay.under, *data, *overlay.over)
+        if scene.shows("points"):
+            numbers = _numbers(scene.points, viewport, theme)
+
+    primitives = (*overlay.under, *data, *overlay.over, *numbers)
     heights = (scene.points.xy[: 2000 * bool(overlay.notice), 1] - viewport.view.bottom) / viewport.view.size[1]
     below = bool(np.sum(heights < 0.2) < np.sum(heights > 0.8))
     return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming, below)

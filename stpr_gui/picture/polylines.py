@@ -34,12 +34,12 @@ def looks_angular(line: Array, viewport: Viewport) -> bool:
     return len(line) > 2 and int((_turns(line, viewport)[0] > 0.4).sum()) > 3 + len(line) / 100
 
 
-def simplified(line: Array, viewport: Viewport) -> Array:
+def simplified(line: Array, viewport: Viewport, tolerance: float = TOLERANCE) -> Array:
     """Keep only as many vertices as the curvature calls for: wide lines are slow to draw, and files stay small."""
     if len(line) < 4:
         return line
     angles, lengths = _turns(line, viewport)
-    cost = np.sqrt(angles * lengths / (8 * TOLERANCE))
+    cost = np.sqrt(angles * lengths / (8 * tolerance))
     essential = ~((angles < 0.25) & (lengths > 1e-6))
     total = np.floor(np.cumsum(np.where(essential, 0, cost)))
     return line[np.concatenate([[True], essential | (np.diff(total, prepend=0) > 0), [True]])]

@@ -71,6 +71,15 @@ Primitive = Fill | Stroke | Markers | Text
 Legend = dict[str, Stroke | Markers | Swatch]
 
 
+def is_drawn(primitive: Primitive) -> bool:
+    """Whether there is anything to see of it. A legend lists nothing else."""
+    if isinstance(primitive, Text):
+        return bool(primitive.text)
+    if isinstance(primitive, Markers):
+        return len(primitive.xy) > 0
+    return bool(np.isfinite(primitive.line if isinstance(primitive, Stroke) else primitive.outline).any())
+
+
 @dataclass(frozen=True)
 class Viewport:
     """A view, and the pixels that show it."""

@@ -17,6 +17,11 @@ def _plus(arm: float, thickness: float, turn: float = 0.0) -> Array:
     return np.column_stack([corners.real, corners.imag])
 
 
+def _sector(share: float) -> Array:
+    angles = np.linspace(0, 2 * np.pi * share, 2 + round(48 * share))
+    return np.vstack([[0, 0], 0.5 * np.column_stack([np.sin(angles), np.cos(angles)])])
+
+
 #: One for each class, in order.
 CLASS_SHAPES = {
     "circle": _polygon(32, 0.5),
@@ -32,4 +37,7 @@ CLASS_SHAPES = {
     "four-pointed star": _polygon(4, 0.8, inner=0.3),
     "bar": _polygon(4, 0.62, 1 / 8) * [1.45, 0.62],
 }
-SHAPES = CLASS_SHAPES | {"cross": _plus(0.62, 0.075, 1 / 8), "crosshair": _plus(0.5, 0.045)}
+PIE_STEPS = 24
+#: The first k steps of a pie, clockwise from the top.
+SECTORS = {f"sector {k}": _sector(k / PIE_STEPS) for k in range(1, PIE_STEPS)}
+SHAPES = CLASS_SHAPES | SECTORS | {"cross": _plus(0.62, 0.075, 1 / 8), "crosshair": _plus(0.5, 0.045)}

@@ -52,7 +52,7 @@ def plot_aspect(scene: Scene) -> float:
 def chart_panels(outcome: Outcome) -> list[tuple[Panel, float]]:
     fit, scene = outcome.active, outcome.scene
     charts = fit.charts if scene.shows("charts") else []
-    return [(partial(chart_picture, chart, fit, scene.points), chart_width(chart)) for chart in charts]
+    return [(partial(chart_picture, chart, fit, scene), chart_width(chart)) for chart in charts]
 
 
 def sheet_of(

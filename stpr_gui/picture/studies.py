@@ -10,7 +10,7 @@ from ..scene.studies import MEASURES, Confusion, Finding, Folds, Roc, Sweep
 from ..scene.view import View
 from .axes import named_axis, numeric_axis
 from .marks import MarkPainter
-from .polylines import rectangles, simplified
+from .polylines import joined, rectangles, simplified
 from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Symbol, Text, Viewport
 from .themes import DASHED, DOTTED, Theme, faded, mixed
 
@@ -72,15 +72,24 @@ def _confusion(confusion: Confusion, theme: Theme, width: float, height: float) 
 
 def _roc(roc: Roc, threshold: float, theme: Theme, width: float, height: float) -> Picture:
     viewport, em = Viewport.of(View(-2, 102, -4, 104, equal=False), width, height), theme.text_size
-    curve = 100 * np.column_stack([roc.false_positives, roc.true_positives])
-    x, y = curve[roc.index_of(threshold)]
-    kept = np.linspace(0, len(curve) - 1, min(len(curve), 2000 if len(curve) < 4000 else 500)).astype(int)
-    curve = simplified(curve[kept], viewport)
+
+    def line(curve: Array) -> Array:
+        kept = np.linspace(0, len(curve) - 1, len(curve) if len(curve) < 4000 else 500).astype(int)
+        return simplified(100 * curve[kept], viewport)
+
+    index, curve = roc.index_of(threshold), line(roc.curve)
+    x, y = 100 * roc.false_positives[index], 100 * roc.true_positives[index]
+    mean = Stroke(curve, theme.accent, 2 * theme.scale)
+    folds = Stroke(
+        joined([line(fold) for fold in roc.folds if len(roc.folds) > 1]), faded(theme.muted, 0.4), theme.scale
+    )
+    legend: Legend = {f"mean of {len(roc.folds)} folds": mean, "one fold": folds} if len(roc.folds) > 1 else {}
     told = f"f > {number(threshold)}: {y:.1f} % true, {x:.1f} % false"
     primitives = (
         Fill(np.vstack([curve, [[100, 0], [0, 0]]]), mixed(theme.paper, theme.accent, 0.1)),
         Stroke(np.array([[0.0, 0], [100, 100]]), theme.muted, theme.scale, DOTTED),
-        Stroke(curve, theme.accent, 2 * theme.scale),
+        folds,
+        mean,
         _ring(x, y, theme),
         Text(np.array([54, 8]), told, theme.ink, min(em, width / 21), faded(theme.paper, 0.85)),
     )
@@ -89,7 +98,7 @@ def _roc(roc: Roc, threshold: float, theme: Theme, width: float, height: float) 
         numeric_axis("false positives (%)", 0, 100, width / (6 * em)),
         numeric_axis("true positives (%)", 0, 100, height / (3 * em)),
     )
-    return Picture(viewport, primitives, *axes, {}, title)
+    return Picture(viewport, primitives, *axes, legend, title)
 
 
 def _loss_axis(losses: Array, is_error: bool, theme: Theme, height: float) -> tuple[float, float, Axis]:

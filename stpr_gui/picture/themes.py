@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import math
+import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from ..algorithms.core.marks import Role
 from .primitives import Colour, Symbol, Viewport
@@ -31,6 +34,29 @@ def _palette(codes: str) -> tuple[Colour, ...]:
     return tuple(rgb(code) for code in codes.split())
 
 
+#: The colours that a class's name may mention: each one's place in a palette, or a colour of its own.
+_NAMED: dict[str, int | str] = {
+    "blue": 0, "orange": 1, "green": 2, "pink": 3, "yellow": 4, "gold": 4, "cyan": 5, "grey": 10, "gray": 10,
+    "brown": 11, "red": "d7301f", "purple": "8452c7", "violet": "8452c7", "white": "b3ab96", "black": "ink",
+}  # fmt: skip
+
+
+@lru_cache(maxsize=16)
+def _colours_by_name(names: tuple[str, ...], palette: tuple[Colour, ...], ink: Colour) -> tuple[Colour, ...]:
+    """Empty if no name mentions a colour. “Red oak” and “red maple” must still differ, so only the first is red."""
+    named: dict[int, Colour] = {}
+    for label, name in enumerate(names):
+        for own in [_NAMED[word] for word in re.findall(r"[a-z]+", name.lower()) if word in _NAMED][:1]:
+            colour = palette[own] if isinstance(own, int) else ink if own == "ink" else rgb(own)
+            if colour not in named.values():
+                named[label] = colour
+    if not named:
+        return ()
+    others = iter(sorted(palette, key=lambda colour: any(math.dist(colour, own) < 0.3 for own in named.values())))
+    distinct = (colour for colour in others if colour not in named.values())
+    return tuple(named.get(label) or next(distinct) for label in range(len(palette)))
+
+
 @dataclass(frozen=True)
 class Theme:
     name: str
@@ -45,11 +71,17 @@ class Theme:
     scale: float = 1.0  #: of text, markers and lines
     weight: float = 1.0  #: of lines only
     marker_scale: float = 1.0
+    class_palette: tuple[Colour, ...] = ()  #: in place of `palette`, if some class is named after a colour
 
     def within(self, viewport: Viewport) -> Theme:
         """Markers shrink in a small plot."""
         room = min(viewport.width, viewport.height / 0.6) / (560 * self.scale)
         return replace(self, marker_scale=round(min(max(room, 0.3), 1) ** 0.75, 1))
+
+    def for_classes(self, names: tuple[str, ...]) -> Theme:
+        """A class named “red” is drawn red."""
+        colours = () if self.is_grey else _colours_by_name(names, self.palette, self.ink)
+        return self if colours == self.class_palette else replace(self, class_palette=colours)
 
     def scaled(self, scale: float) -> Theme:
         return replace(self, scale=scale)
@@ -67,14 +99,14 @@ class Theme:
         return len(set(self.accent[:3])) == 1
 
     def class_colour(self, label: int) -> Colour:
-        return self.palette[label]
+        return (self.class_palette or self.palette)[label]
 
     def component_colour(self, k: int) -> Colour:
         """Starts past the first two classes' colours, as a component is no class."""
         return self.palette[(k + 2) % len(self.palette)]
 
     def region_colour(self, label: int) -> Colour:
-        return mixed(self.paper, self.palette[label], self.wash)
+        return mixed(self.paper, self.class_colour(label), self.wash)
 
     def marker_size(self, points: int) -> float:
         """Markers shrink as they crowd."""

@@ -2,22 +2,21 @@
 
 from ..scene.evaluation import Outcome
 from ..scene.reports import describe
-from ..scene.scene import Scene
 
 
-def name_in_plot(scene: Scene, index: int) -> str:
+def name_in_plot(outcome: Outcome, index: int) -> str:
     """Short where that is enough to tell the learners in one plot apart."""
-    learners = [scene.shown[j].learner for panel in scene.panels if index in panel for j in panel]
-    learner = scene.shown[index].learner
+    learners = [outcome.fits[j].learner for panel in outcome.scene.panels if index in panel for j in panel]
+    learner = outcome.fits[index].learner
     if sum(other.id == learner.id for other in learners) > 1:
-        return describe(learner)
+        return describe(outcome.fits[index])
     return learner.short_title or learner.title
 
 
-def plot_title(scene: Scene, members: list[int]) -> str:
-    if len(scene.panels) == 1:
+def plot_title(outcome: Outcome, members: list[int]) -> str:
+    if len(outcome.scene.panels) == 1:
         return ""
-    return "  ·  ".join(describe(scene.shown[i].learner, numbers=len(members) == 1) for i in members)
+    return "  ·  ".join(describe(outcome.fits[i], numbers=len(members) == 1) for i in members)
 
 
 def notice_of(outcome: Outcome, members: list[int], named: bool) -> tuple[str, bool]:
@@ -27,6 +26,8 @@ def notice_of(outcome: Outcome, members: list[int], named: bool) -> tuple[str, b
         return outcome.verdict[0], not outcome.verdict[1]
     notices: dict[str, str] = {}
     for i in members:
+        if fits[i].is_as_planned:
+            continue
         if fits[i].message and (i == scene.leader_of(members) or fits[i].in_trouble or fits[i].refusal):
-            notices.setdefault(fits[i].message, f"{name_in_plot(scene, i)}: " * named)
+            notices.setdefault(fits[i].message, f"{name_in_plot(outcome, i)}: " * named)
     return "\n".join(name + message for message, name in notices.items()), any(fits[i].in_trouble for i in members)

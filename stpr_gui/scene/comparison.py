@@ -7,8 +7,8 @@ import numpy as np
 
 from ..algorithms import SVM, Anderson
 from .datasets import ripley
-from .evaluation import Outcome
-from .reports import describe
+from .evaluation import Fit, Outcome
+from .reports import describe, ending_in_words
 from .scene import Scene, Shown
 
 #: The rows of the paper's Table 1, with their published training and test errors in per cent.
@@ -36,6 +36,14 @@ def _has_ripleys_data(scene: Scene) -> bool:
     return all(np.array_equal(a.xy, b.xy) and np.array_equal(a.labels, b.labels) for a, b in pairs)
 
 
+def _state(fit: Fit) -> str:
+    if fit.model is None:
+        return " (no fit)"
+    if fit.model.status == "running":
+        return f" (step {fit.index})"
+    return f" ({ending_in_words(fit.model)})" if fit.in_trouble else ""
+
+
 def comparison(outcome: Outcome) -> list[list[str]]:
     """A header, and a row for each learner. The paper's own learners, on its data, get its figures too."""
     published = all(fit.learner in PUBLISHED for fit in outcome.fits) and _has_ripleys_data(outcome.scene)
@@ -49,9 +57,9 @@ def comparison(outcome: Outcome) -> list[list[str]]:
         ]
     ]
     for fit in outcome.fits:
-        state = {"limit": " (not converged)", "no-solution": " (no solution)", "running": f" (step {fit.index})"}
         errors = ["–" if score.error is None else f"{100 * score.error:.1f}" for score in (fit.train, fit.test)]
         figures = [str(figure) for figure in PUBLISHED[fit.learner]] if published else []
-        name = describe(fit.learner) + (state.get(fit.model.status, "") if fit.model else " (no fit)")
-        rows.append([name, *errors, *figures, f"{1000 * fit.run.seconds:.1f}" if fit.run else "–"])
+        rows.append(
+            [describe(fit) + _state(fit), *errors, *figures, f"{1000 * fit.run.seconds:.1f}" if fit.run else "–"]
+        )
     return rows

@@ -12,7 +12,9 @@ import numpy as np
 
 from ..algorithms import CannotFit, Data, Gaussian, Learner, Model, Step
 from ..algorithms.core.marks import Chart, Mark
+from ..algorithms.core.model import NoDensity
 from ..algorithms.core.numbers import Array
+from ..algorithms.core.parameters import Configurable
 from ..algorithms.gaussians.decision import BayesDecision, Performance
 from .checking import verdict
 from .run import Run
@@ -46,13 +48,12 @@ class Score:
         if not len(points):
             return cls()
         if model.is_classifier:
-            winners = model.winners(points.xy)
-            if not winners.any() and not model.function(points.xy[:: len(points) // 50 + 1]).any():  # no rule yet
-                return cls(len(points))
-            predicted = slots[winners]
+            predicted = slots[model.winners(points.xy)]
             return cls(len(points), predicted, predicted != points.labels)
-        densities = model.log_density(points.xy)
-        return cls(len(points), log_likelihood=None if densities is None else float(densities.mean()))
+        try:
+            return cls(len(points), log_likelihood=float(model.log_density(points.xy).mean()))
+        except NoDensity:
+            return cls(len(points))
 
     @property
     def error(self) -> float | None:
@@ -74,6 +75,7 @@ class Fit:
     facts: Sequence[tuple[str, str]] = ()
     marks: Sequence[Mark] = ()
     charts: Sequence[Chart] = ()
+    has_rule: bool = False  #: a classifier's, which at the start of a run may be still to come
 
     @property
     def model(self) -> Model | None:
@@ -81,19 +83,35 @@ class Fit:
 
     @property
     def message(self) -> str:
-        return self.model.message if self.model else self.refusal
+        if self.model is None:
+            return self.refusal
+        predicted = self.train.predicted
+        if self.model.message or self.model.status == "running" or predicted is None or np.ptp(predicted):
+            return self.model.message
+        name = self.model.classes[np.searchsorted(self.slots, predicted[0])]
+        return f"This rule gives every training point the class {name}." if self.train.error else ""
+
+    @property
+    def is_as_planned(self) -> bool:
+        """Whether the run has stopped just where the user asked, so that its message is no news."""
+        return self.model is not None and self.model.status == "limit" and self.model.ends_as_planned
 
     @property
     def in_trouble(self) -> bool:
-        return self.model is not None and self.model.status in ("limit", "no-solution")
+        return self.model is not None and self.model.status in ("limit", "no-solution") and not self.is_as_planned
+
+    @property
+    def idle_keys(self) -> set[str]:
+        """The learner's settings that make no difference on these data."""
+        return self.learner.idle_keys(self.run.data) if self.run else set()
 
     @cached_property
     def automatic(self) -> dict[str, Any]:
-        """The values that the parameters would have if all were left automatic. Sliders are centred on them."""
+        """The automatic values that the parameters declare. Sliders are centred on them. It may call a plug-in."""
         if not (self.run and self.model):
             return {}
-        learner = self.learner.automatic()
-        return self.model.params if learner == self.learner else learner.resolved(self.run.data).settings()
+        declared = Configurable.resolved(self.learner.automatic(), self.run.data).settings()
+        return self.model.params | {key: value for key, value in declared.items() if value is not None}
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +148,11 @@ class Outcome:
     @property
     def active(self) -> Fit:
         return self.fits[self.scene.active]
+
+
+def _is_zero(model: Model) -> bool:
+    """As the Perceptron's rule is before its first step."""
+    return model.is_classifier and len(model.X) > 0 and not model.function(model.X[:: len(model.X) // 50 + 1]).any()
 
 
 def fit_inputs(scene: Scene, learner: Learner, points: Points) -> tuple[Hashable, ...]:
@@ -206,11 +229,15 @@ class Evaluator:
         def compute() -> Fit:
             try:
                 model = (step := run[index]).model
-                train, test = (Score.of(model, slots, points) for points in (scene.points, scene.test))
+                is_blank = index < run.last_index and _is_zero(model)
+                train, test = (
+                    Score(len(points)) if is_blank else Score.of(model, slots, points)
+                    for points in (scene.points, scene.test)
+                )
                 shown = list(model.facts()), list(model.marks()), list(model.charts())
             except CannotFit as refusal:
                 return Fit(learner, refusal=str(refusal))
-            return Fit(learner, "", run, index, step, slots, train, test, *shown)
+            return Fit(learner, "", run, index, step, slots, train, test, *shown, model.is_classifier and not is_blank)
 
         return self._once((run, index, scene.test), compute)
 

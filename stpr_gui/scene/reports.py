@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms import Learner
+from ..algorithms import Model
 from ..algorithms.core.numbers import number, percent
-from ..algorithms.core.parameters import Number, Options
+from ..algorithms.core.parameters import Number, Options, Parameter
 from .evaluation import Fit, Outcome, Truth
 
 _KEEPS_ITS_CAPITAL = re.compile(r"[A-Z]{2}|\w+'s |Fourier")
@@ -17,7 +17,8 @@ _KEEPS_ITS_CAPITAL = re.compile(r"[A-Z]{2}|\w+'s |Fourier")
 def plain(value: Any) -> Any:
     """`value` as strict JSON can hold it: lists for arrays, and "inf" for infinity."""
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist() if np.isfinite(value).all() else plain(value.tolist())
+        is_finite = value.dtype.kind != "f" or np.isfinite(value).all()
+        return value.tolist() if is_finite else plain(value.tolist())
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -45,10 +46,15 @@ def report(outcome: Outcome) -> dict[str, Any]:
     )
 
 
-def describe(learner: Learner, numbers: bool = True) -> str:
+def _in_effect(fit: Fit) -> list[tuple[Parameter[Any], Any]]:
+    idle = fit.idle_keys
+    return [(parameter, value) for parameter, value in fit.learner.parameters() if parameter.key not in idle]
+
+
+def describe(fit: Fit, numbers: bool = True) -> str:
     """A short name that tells a learner from others of its kind, such as “SVM, RBF, σ = 0.5”."""
-    words = [learner.short_title or learner.title]
-    for parameter, value in learner.parameters():
+    words = [fit.learner.short_title or fit.learner.title]
+    for parameter, value in _in_effect(fit):
         if isinstance(parameter, Options) and (value != parameter.default or parameter.key == "kernel"):
             name = re.split(r" \(|[,:]", parameter.titles[value])[0]
             words.append(name if _KEEPS_ITS_CAPITAL.match(name) else name[0].lower() + name[1:])
@@ -61,8 +67,8 @@ def result_in_words(fit: Fit) -> str:
     """Such as “SVM, RBF, σ = 0.5, C = 10: training error 12.4 %.”, with automatic values resolved."""
     if not fit.model:
         return ""
-    words = [describe(fit.learner, numbers=False)]
-    for parameter, value in fit.learner.parameters():
+    words = [describe(fit, numbers=False)]
+    for parameter, value in _in_effect(fit):
         used = fit.model.params.get(parameter.key)
         if isinstance(parameter, Number) and (value != parameter.default or (used and not parameter.advanced)):
             words.append(f"{parameter.symbol} = {number(value if used is None else used)}")
@@ -75,6 +81,13 @@ def result_in_words(fit: Fit) -> str:
     ]
     figures = ", ".join(errors) or "".join(f"{name} {figure}" for name, figure in fit.facts[:1])
     return ": ".join(filter(None, [", ".join(words), figures])) + "."
+
+
+def ending_in_words(model: Model) -> str:
+    """How a run ended, given its last model."""
+    if model.status == "limit":
+        return "as asked for" if model.ends_as_planned else "not converged"
+    return model.status.replace("-", " ")
 
 
 def truth_in_words(truth: Truth) -> str:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..algorithms import SVM, CountTable, Gaussian, Learner
 from ..algorithms.core.numbers import Array
+from ..algorithms.core.spots import Spots, may_coincide
 from .generators import Generator
 from .projection import Projection
 from .view import View
@@ -45,6 +47,14 @@ class Points:
     xy: Array = field(default_factory=lambda: np.empty((0, 2)))
     labels: Array = field(default_factory=lambda: np.empty(0, dtype=int))  #: indices into the scene's classes
     is_sample: bool = False  #: drawn at random, and untouched since
+
+    @cached_property
+    def spots(self) -> Spots | None:
+        """None unless some points coincide."""
+        if not may_coincide(self.xy):
+            return None
+        spots = Spots.of(self.xy, self.labels, self.labels.max() + 1)
+        return spots if len(spots.places) < len(self) else None
 
     def __len__(self) -> int:
         return len(self.labels)

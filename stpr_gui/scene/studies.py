@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import product
-from typing import Any
+from functools import cached_property
+from itertools import islice, product
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..algorithms import CannotFit, Integer, Learner, Model, Seed
-from ..algorithms.core.functions import chosen_class
+from ..algorithms.core.functions import two_class_score
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Number
 from ..algorithms.core.progress import announce
@@ -31,17 +32,31 @@ class Confusion:
 
 @dataclass(frozen=True, eq=False)
 class Roc:
-    """Entry i holds for the rule f > thresholds[i]; they fall."""
+    """Entry i of the rates holds for the rule f > thresholds[i]; the thresholds fall.
+
+    Each fold has a rule of its own, whose scores need not be like the others'. So the `curve` is the mean of theirs.
+    """
 
     thresholds: Array
     false_positives: Array
     true_positives: Array
+    folds: tuple[Array, ...]  #: each one's curve; just one without cross-validation
     positive: str
     measure: str
 
+    @cached_property
+    def curve(self) -> Array:
+        if len(self.folds) == 1:
+            return self.folds[0]
+        xs = np.unique(np.concatenate([curve[:, 0] for curve in self.folds]))
+        # A curve can rise straight up, so take its height from the left and from the right.
+        left = np.mean([np.interp(-xs, -curve[::-1, 0], curve[::-1, 1]) for curve in self.folds], axis=0)
+        right = np.mean([np.interp(xs, *curve.T) for curve in self.folds], axis=0)
+        return np.column_stack([np.repeat(xs, 2), np.column_stack([left, right]).ravel()])
+
     @property
     def area(self) -> float:
-        return float(np.trapezoid(self.true_positives, self.false_positives))
+        return float(np.trapezoid(self.curve[:, 1], self.curve[:, 0]))
 
     def index_of(self, threshold: float) -> int:
         return int(np.count_nonzero(self.scores > threshold))
@@ -73,17 +88,34 @@ class Sweep:
 Finding = Confusion | Roc | Folds | Sweep | str
 
 
-def _fitted(learner: Learner, scene: Scene, points: Points) -> tuple[Model, Array]:
-    """Mappings, scalings and automatic values all see only these points."""
+class Trial(NamedTuple):
+    """A model, and points to judge it by."""
+
+    model: Model
+    slots: Array
+    points: Points
+
+
+def _fitted(learner: Learner, scene: Scene, points: Points, step: int | None = None) -> tuple[Model, Array]:
+    """At that step of the run, or at its end. Mappings and scalings see only these points."""
     data, slots = data_for(learner, scene, points)
-    return deque(learner.steps_on(data), maxlen=1)[0].model, slots
+    steps = islice(learner.steps_on(data), None if step is None else step + 1)
+    return deque(steps, maxlen=1)[0].model, slots
+
+
+def _with_values_of(learner: Learner, model: Model) -> Learner:
+    """With its automatic values as the model has them. Derived afresh in a fold, they would make another learner."""
+    automatic = [key for key, value in learner.settings().items() if value is None and key != "max_steps"]
+    return learner.replace(**{key: model.params[key] for key in automatic if key in model.params})
 
 
 def _loss(model: Model, slots: Array, points: Points) -> float:
     score = Score.of(model, slots, points)
-    if score.error is None and score.log_likelihood is None and len(points):
+    if score.error is not None:
+        return score.error
+    if score.log_likelihood is None and len(points):
         raise CannotFit("This method neither classifies nor gives a density, so there is nothing to measure.")
-    return score.error if score.error is not None else -(score.log_likelihood or math.nan)
+    return math.nan if score.log_likelihood is None else -score.log_likelihood
 
 
 def fold_numbers(labels: Array, folds: int) -> Array:
@@ -96,14 +128,29 @@ def fold_numbers(labels: Array, folds: int) -> Array:
     return result
 
 
-def cross_validate(learner: Learner, scene: Scene, folds: int, told: bool = True) -> Folds:
-    fold_of, losses = fold_numbers(scene.points.labels, folds), []
+def _folds(learner: Learner, scene: Scene, folds: int, step: int | None = None) -> Iterator[Trial]:
+    fold_of = fold_numbers(scene.points.labels, folds)
     for fold in range(folds):
-        if told:
-            announce(f"fold {fold + 1} of {folds}")
-        model, slots = _fitted(learner, scene, scene.points[fold_of != fold])
-        losses.append(_loss(model, slots, scene.points[fold_of == fold]))
-    return Folds(np.array(losses), float(np.average(losses, weights=np.bincount(fold_of))), model.is_classifier)
+        try:
+            model, slots = _fitted(learner, scene, scene.points[fold_of != fold], step)
+        except CannotFit as refusal:
+            raise CannotFit(f"Without the points of fold {fold + 1} there is no fit. {refusal}") from None
+        yield Trial(model, slots, scene.points[fold_of == fold])
+
+
+def _cross_validation(trials: Iterable[Trial]) -> Folds:
+    losses, sizes, is_error = zip(*((_loss(*t), len(t.points), t.model.is_classifier) for t in trials), strict=True)
+    return Folds(np.array(losses), float(np.average(losses, weights=sizes)), all(is_error))
+
+
+def _folds_of(scene: Scene, study: Study, fit: Fit) -> Iterator[Trial]:
+    """The learner on show, with its values and at its step, on each fold."""
+    assert fit.model
+    step = fit.index if fit.run and fit.index < fit.run.last_index else None
+    announce(f"fold 1 of {study.folds}")
+    for done, trial in enumerate(_folds(_with_values_of(fit.learner, fit.model), scene, study.folds, step), 1):
+        yield trial
+        announce(f"fold {min(done + 1, study.folds)} of {study.folds}")
 
 
 def sweepable(learner: Learner) -> list[Number[Any]]:
@@ -152,10 +199,8 @@ def _sweep(scene: Scene, study: Study, fit: Fit) -> Sweep:
             losses["train"][place], losses["test"][place] = (
                 _loss(model, slots, points) for points in (scene.points, scene.test)
             )
-            losses["cv"][place], is_error = (
-                cross_validate(learner, scene, study.folds, told=False).mean,
-                model.is_classifier,
-            )
+            is_error = model.is_classifier
+            losses["cv"][place] = _cross_validation(_folds(_with_values_of(learner, model), scene, study.folds)).mean
         except CannotFit as error:
             refusal = error
     if refusal and np.isnan(losses["train"]).all():
@@ -163,44 +208,47 @@ def _sweep(scene: Scene, study: Study, fit: Fit) -> Sweep:
     return Sweep(tuple(parameters), values, losses, is_error)
 
 
-def _held_out(scene: Scene, study: Study, fit: Fit) -> tuple[Points, str, Array, Array]:
-    """The points that the study judges by, which those are, and the classes and scores that they were given."""
+def _trials(scene: Scene, study: Study, fit: Fit) -> Iterable[Trial]:
+    """What a classifier is judged by: the folds, or the test or training points."""
     if not (fit.model and fit.model.is_classifier):
         raise CannotFit("This needs a classifier; choose another learner.")
+    if not fit.has_rule:
+        raise CannotFit("There is no rule yet; take a step.")
     measure = study.measure_in(scene)
     points = scene.test if measure == "test" else scene.points
-    fold_of = fold_numbers(points.labels, study.folds) if measure == "cv" else np.zeros(len(points), dtype=int)
-    predicted, scores = np.empty(len(points), dtype=int), np.empty(len(points))
-    for fold in np.unique(fold_of).tolist():
-        announce(f"fold {fold + 1} of {study.folds}" if measure == "cv" else "")
-        model, slots = (
-            _fitted(scene.learner, scene, points[fold_of != fold]) if measure == "cv" else (fit.model, fit.slots)
-        )
-        own = model.function(points.xy[fold_of == fold])
-        predicted[fold_of == fold] = slots[chosen_class(own.T)]
-        scores[fold_of == fold] = own[:, 0] if own.shape[1] == 1 else own[:, 1] - own[:, 0]
     if not len(points):
         raise CannotFit("There are no points to judge by.")
-    return points, measure, predicted, scores
+    return _folds_of(scene, study, fit) if measure == "cv" else [Trial(fit.model, fit.slots, points)]
 
 
 def _confusion(scene: Scene, study: Study, fit: Fit) -> Confusion:
-    points, measure, predicted, _ = _held_out(scene, study, fit)
     counts = np.zeros((len(scene.classes),) * 2, dtype=int)
-    np.add.at(counts, (points.labels, predicted), 1)
-    used = np.union1d(points.labels, fit.slots)
-    return Confusion(counts[np.ix_(used, used)], tuple(scene.classes[k] for k in used), measure)
+    for model, slots, points in _trials(scene, study, fit):
+        np.add.at(counts, (points.labels, slots[model.winners(points.xy)]), 1)
+    used = np.union1d(np.flatnonzero(counts.any(axis=1)), fit.slots)
+    return Confusion(counts[np.ix_(used, used)], tuple(scene.classes[k] for k in used), study.measure_in(scene))
+
+
+def _rates(scores: Array, is_positive: Array) -> tuple[Array, Array]:
+    """Falling thresholds, and the rates of false and true positives above each."""
+    distinct, rank = np.unique(-scores, return_inverse=True)
+    rates = [np.append(0, np.cumsum(np.bincount(rank, own))) / own.sum() for own in (~is_positive, is_positive)]
+    below_all = -distinct[-1] - 1 - abs(distinct[-1])
+    return np.append(-distinct, below_all), np.column_stack(rates)
 
 
 def _roc(scene: Scene, study: Study, fit: Fit) -> Roc:
-    points, measure, _, scores = _held_out(scene, study, fit)
-    positive = points.labels == fit.slots[-1]
-    if len(fit.slots) != 2 or positive.all() or not positive.any():
+    trials, scores, positives = _trials(scene, study, fit), [], []
+    for model, _, points in trials if len(fit.slots) == 2 else ():
+        is_positive = points.labels == fit.slots[1]
+        if is_positive.any() and not is_positive.all():  # a fold may have no point of a rare class
+            scores.append(two_class_score(model.scores(points.xy).T))
+            positives.append(is_positive)
+    if not scores:
         raise CannotFit("A ROC curve needs exactly two classes, with points of both.")
-    distinct, rank = np.unique(-scores, return_inverse=True)
-    false, true = (np.append(0, np.cumsum(np.bincount(rank, own))) / own.sum() for own in (~positive, positive))
-    below_all = -distinct[-1] - 1 - abs(distinct[-1])
-    return Roc(np.append(-distinct, below_all), false, true, scene.classes[fit.slots[1]], measure)
+    thresholds, rates = _rates(np.concatenate(scores), np.concatenate(positives))
+    folds = tuple(_rates(*fold)[1] for fold in zip(scores, positives, strict=True))
+    return Roc(thresholds, rates[:, 0], rates[:, 1], folds, scene.classes[fit.slots[1]], study.measure_in(scene))
 
 
 def study_inputs(outcome: Outcome) -> Hashable:
@@ -218,7 +266,7 @@ def study_inputs(outcome: Outcome) -> Hashable:
         study,
         fit_inputs(scene, learner, scene.points),
         scene.test,
-        step * (study.kind != "folds"),
+        step,
         fit.model is None,
     )
 
@@ -231,7 +279,7 @@ def examine(outcome: Outcome) -> Finding:
         if fit.model is None:
             return fit.refusal
         if scene.study.kind == "folds":
-            return cross_validate(scene.learner, scene, scene.study.folds)
+            return _cross_validation(_folds_of(scene, scene.study, fit))
         return {"confusion": _confusion, "roc": _roc, "sweep": _sweep}[scene.study.kind](scene, scene.study, fit)  # type: ignore[return-value]
     except CannotFit as refusal:
         return str(refusal)

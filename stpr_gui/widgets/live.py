@@ -3,7 +3,7 @@
 import time
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -26,6 +26,7 @@ PATIENCE_IN_A_DRAG = 2.0
 class Frame:
     outcome: Outcome
     overlays: list[Overlay]  #: one for each plot
+    automatic: dict[str, Any]  #: the active fit's, worked out in the background; none in the middle of a drag
 
 
 class Request(NamedTuple):
@@ -36,9 +37,8 @@ class Request(NamedTuple):
 
     def frame_of(self, outcome: Outcome) -> Frame:
         viewport, panels = viewport_of(self.scene, *self.size), range(len(self.scene.panels))
-        return Frame(
-            outcome, [overlay_of(outcome, panel, viewport, self.theme, hurried=self.hurried) for panel in panels]
-        )
+        overlays = [overlay_of(outcome, panel, viewport, self.theme, hurried=self.hurried) for panel in panels]
+        return Frame(outcome, overlays, {} if self.hurried else outcome.active.automatic)
 
     def failure(self, sentence: str) -> Frame:
         return self.frame_of(
@@ -48,10 +48,7 @@ class Request(NamedTuple):
 
 def _compute(evaluator: Evaluator, request: Request) -> Frame:
     try:
-        outcome = evaluator(request.scene)
-        if not request.hurried:
-            outcome.active.automatic  # noqa: B018  (worked out here, not on the window's thread)
-        return request.frame_of(outcome)
+        return request.frame_of(evaluator(request.scene))
     except CannotFit as refusal:  # a plug-in can fail as late as on the grid
         return request.failure(str(refusal))
     except MemoryError:
@@ -62,6 +59,7 @@ class Live(QObject):
     arrived = Signal()  #: there is a new frame
     details_due = Signal()  #: for small print and charts: like `redraw`, but in a drag only a few times a second
     redraw = Signal()  #: the plots should be drawn now, with whatever frame there is
+    became_outdated = Signal()  #: whatever shows the frame should now turn pale
     crashed = Signal(object)
 
     def __init__(self, session: Session) -> None:
@@ -132,4 +130,5 @@ class Live(QObject):
 
     def _become_outdated(self) -> None:
         self.outdated = True
+        self.became_outdated.emit()
         self.redraw.emit()

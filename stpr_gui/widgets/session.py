@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 
 from ..algorithms import BadSetting
 from ..algorithms.core.numbers import Array
-from ..picture.themes import LIGHT, Theme
+from ..picture.themes import Theme
 from ..scene import edits
 from ..scene.document import Document
 from ..scene.history import History
@@ -25,10 +25,10 @@ class Session(QObject):
     theme_changed = Signal()
     told = Signal(str, bool)  #: a sentence for the user, and whether it reports a failure
 
-    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+    def __init__(self, document: Document, theme: Theme, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.history = History(document)
-        self.theme: Theme = LIGHT
+        self._theme = theme
         self.tool = "point"
         self.label = 0  #: the class that the tools draw in
         self.selection: Array = NOTHING
@@ -40,6 +40,10 @@ class Session(QObject):
     @property
     def scene(self) -> Scene:
         return self.history.document.scene
+
+    @property
+    def theme(self) -> Theme:
+        return self._theme.for_classes(self.scene.classes)
 
     @property
     def presenting(self) -> bool:
@@ -111,6 +115,6 @@ class Session(QObject):
         self.controls_changed.emit()
 
     def set_theme(self, theme: Theme) -> None:
-        if theme != self.theme:
-            self.theme = theme
+        if theme != self._theme:
+            self._theme = theme
             self.theme_changed.emit()

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QToolButt
 
 from .. import __version__
 from ..algorithms.core.progress import Cancelled
-from ..picture.themes import THEMES
+from ..picture.themes import LIGHT, THEMES
 from ..scene.document import Document
 from ..scene.work import needs_saving
 from . import storage
@@ -48,8 +48,8 @@ class Window(QMainWindow):
     def __init__(self, document: Document) -> None:
         super().__init__()
         origin = replace(document.origin, scenes=document.scenes)  # the command line's options are no work
-        self.session = session = Session(replace(document, origin=origin), self)
-        session.theme = THEMES.get(str(storage.preferences().value("theme")), session.theme)
+        theme = THEMES.get(str(storage.preferences().value("theme")), LIGHT)
+        self.session = session = Session(replace(document, origin=origin), theme, self)
         apply_theme(session.theme, self)
         session.theme_changed.connect(self._restyle)  # first, so that the other parts measure the new sizes
         self.live = Live(session)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from stpr_gui.algorithms import LEARNERS, BadSetting, CannotFit, make_learner
+from stpr_gui.algorithms import LEARNERS, BadSetting, CannotFit, Real, make_learner
 from tests.samples import clouds, short_name, variants
 
 every_variant = pytest.mark.parametrize("learner", variants(), ids=short_name)
@@ -52,6 +52,19 @@ def test_awkward_data_give_a_finite_model_or_a_sentence(learner):
         assert not any(np.isnan(value).any() for value in model.values.values()), name
         assert model.status == "converged" or model.message, name
         assert "nan" not in str(everything_shown(model)[2:]), name
+
+
+@every_variant
+def test_any_value_that_is_allowed_gives_a_model_or_a_sentence(learner):
+    for parameter, _ in learner.parameters():
+        for value in parameter.limits if isinstance(parameter, Real) else ():
+            for extreme in {value, min(value, 1e100)}:
+                try:
+                    model = quick(learner).replace(**{parameter.key: extreme}).fit(X[:16], Y[:16])
+                except CannotFit as refusal:
+                    assert str(refusal).endswith(".")
+                else:
+                    assert np.isfinite(model.decision_function(X)).all(), (parameter.key, extreme)
 
 
 @every_variant
@@ -173,6 +186,8 @@ def test_settings_round_trip_and_are_explained(learner):
         ("svn", {}, "no learner “svn”"),
         ("svm", {"gamma": 1}, "no setting “gamma”"),
         ("svm", {"C": -1}, "C must be a positive number"),
+        ("svm", {"C": 1e308}, r"from 1e-100 to 1e\+100, or inf"),
+        ("svm", {"sigma": 1e308}, r"from 1e-100 to 1e\+100, or auto"),
         ("svm", {"C": "1,000"}, "C must be"),
         ("svm", {"sigma": float("nan")}, "sigma must be"),
         ("svm", {"kernel": "cubic"}, "one of linear, quadratic"),
@@ -188,5 +203,8 @@ def test_a_learner_is_immutable():
     svm = make_learner("svm", sigma="0,5")
     with pytest.raises(AttributeError):
         svm.C = 3
+    for key in "sigma", "gamma":
+        with pytest.raises(AttributeError, match="replace"):
+            setattr(svm, key, 0.01)
     assert svm.replace(C=3, kernel="rbf").kernel.sigma == 0.5
     assert svm.C is None

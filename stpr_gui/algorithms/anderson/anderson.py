@@ -12,7 +12,7 @@ from ..core.learner import NoSolution, Step, step_limit
 from ..core.marks import Dots, Ellipse, Mark, Role
 from ..core.numbers import Array, number, percent
 from ..core.parameters import Choice, Integer, Real, Seed
-from ..gaussians.bayes import gaussian_source
+from ..gaussians.bayes import estimates_a_class, gaussian_source
 from ..gaussians.em import EM
 from ..gaussians.mixture import class_gaussians
 from ..linear.rule import LinearLearner, LinearRule
@@ -23,6 +23,8 @@ from .task import Task, error_at
 
 
 class AndersonRule(LinearRule):
+    converges_smoothly = True
+
     def __init__(
         self, data: MappedData, task: Task, v: Array, r: float, before: Array | None, goal: float | None
     ) -> None:
@@ -93,10 +95,16 @@ class Anderson(LinearLearner):
         1,
         "How many Gaussians describe a class that has none drawn; more than one are found by EM.",
         limits=(1, 10),
-        for_points=True,
+        in_effect=estimates_a_class,
         when=lambda anderson: anderson.solver != "original",
     )
-    seed = Seed("Random start", "The start of EM.", when=lambda anderson: anderson.mixture > 1, advanced=True)
+    seed = Seed(
+        "Random start",
+        "The start of EM.",
+        when=lambda anderson: anderson.mixture > 1 and anderson.solver != "original",
+        in_effect=estimates_a_class,
+        advanced=True,
+    )
     source = gaussian_source()
     tolerance = Real(
         "Tolerance",

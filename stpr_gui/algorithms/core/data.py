@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from .model import Model
 
 LARGEST_COORDINATE = 1e30
+#: An outlier lies so many times the range of the middle 80 % beyond it: for a Gaussian, 9 standard deviations out.
+OUTLIER_REACH = 3
 
 
 class CannotFit(ValueError):
@@ -73,6 +75,7 @@ class Data:
     gaussians: tuple[Gaussian, ...] = ()  #: their labels are indices into `classes`, too
     table: CountTable | None = None
     previous: Model | None = None  #: a fit to similar data, from which a method may restart
+    features: tuple[str, ...] = ()  #: the names of the columns of `X`, if it had any
 
     @classmethod
     def checked(
@@ -108,6 +111,7 @@ class Data:
             tuple(Gaussian(gaussian.mean, gaussian.covariance, k) for gaussian, k in indexed),
             table if table is None or isinstance(table, CountTable) else CountTable(np.asarray(table)),
             previous,
+            column_names(X),
         )
 
     @property
@@ -126,6 +130,21 @@ class Data:
         """The place and size of the data, drawn Gaussians included."""
         outlines = [g.mean + side * np.linalg.cholesky(g.covariance).T for g in self.gaussians for side in (-1, 1)]
         return Scaling.of(np.vstack([self.X, *outlines]))
+
+    @cached_property
+    def without_outliers(self) -> Data:
+        """Less any point that is wildly off, as by a slip in typing. Automatic values rest on these data."""
+        sample = np.sort(self.X[:: len(self.X) // 500 + 1], axis=0)
+        if len(sample) < 6:
+            return self
+        tenth = max(len(sample) // 10, 1)
+        low, high = sample[tenth], sample[-1 - tenth]
+        reach = np.where(high > low, OUTLIER_REACH * (high - low), np.inf)
+        is_wild = (low - reach > self.X) | (high + reach < self.X)
+        if not is_wild.any():
+            return self
+        kept = ~is_wild.any(axis=1)
+        return replace(self, X=self.X[kept], y=self.y[kept]) if kept.mean() > 0.5 else self
 
     def require_points(self, limit: int | None = None, method: str = "This method") -> None:
         if not len(self.X):
@@ -166,6 +185,12 @@ class Scaling:
 
     def __call__(self, X: Array) -> Array:
         return (X - self.centre) / self.spread
+
+
+def column_names(X: object) -> tuple[str, ...]:
+    """Those of a data frame. As in scikit-learn, they count only if all are text."""
+    names = tuple(getattr(X, "columns", ()))
+    return names if all(isinstance(name, str) for name in names) else ()
 
 
 def as_points(X: ArrayLike) -> Array:

@@ -44,6 +44,11 @@ def chosen_class(scores: Array) -> Array:
     return (scores[0] > 0).astype(int) if len(scores) == 1 else scores.argmax(axis=0)
 
 
+def two_class_score(scores: Array) -> Array:
+    """For one or two outputs along the first axis: the score that is positive for the second class."""
+    return scores[0] if len(scores) == 1 else scores[1] - scores[0]
+
+
 class Costly(Function):
     """Scores that are slow to compute. A large grid gets them only near the boundary, and interpolates the rest."""
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from numpy.typing import ArrayLike
 
-from .data import CountTable, Data, Gaussian
+from .data import CannotFit, CountTable, Data, Gaussian
 from .model import Model
 from .numbers import count
 from .parameters import Configurable, Integer
@@ -118,17 +118,21 @@ class Learner(Configurable):
         """`run`, held to the step limit, with each model's status and parameters filled in."""
         self.check(data)
         learner = self.resolved(data)
-        params, run = learner.settings(), learner.run(data)
-        first = next(iter(run or ()), None)
-        if not isinstance(first, Step | NoSolution):
-            raise TypeError("a learner must yield at least one Step, and nothing else")
-        step, obstacle = (next(run), first) if isinstance(first, NoSolution) else (first, None)
+        idle = learner.idle_keys(data)
+        params = {key: value for key, value in learner.settings().items() if key not in idle}
+        run = learner.run(data)
+        first = next(run, None)
+        step, obstacle = (next(run, None), first) if isinstance(first, NoSolution) else (first, None)
+        if step is None and obstacle:
+            raise CannotFit(obstacle.reason)
+        if step is None:
+            raise TypeError("a learner must yield at least one Step")
         limit = params.get("max_steps") or (STEPS_TO_WATCH_A_FAILURE if obstacle else self.patience)
         if "max_steps" in params:
             params["max_steps"] = limit
         for taken in range(limit + 1):
-            if not isinstance(step, Step) or not isinstance(step.model, Model):
-                raise TypeError("a learner must yield Step(model, ...), where model is a Model such as LinearRule")
+            if not isinstance(step, Step):
+                raise TypeError("a learner must yield Steps, after one NoSolution at most")
             following, model = next(run, None), step.model
             model.params = params
             if obstacle:

@@ -6,12 +6,16 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .data import CannotFit, Data, as_points
+from .data import CannotFit, Data, as_points, column_names
 from .functions import Function, chosen_class
 from .marks import Chart, Mark
 from .numbers import Array, number
 
 Status = Literal["running", "converged", "limit", "no-solution"]
+
+
+class NoDensity(CannotFit):
+    """A model was asked for a density that it does not have."""
 
 
 class Model:
@@ -26,32 +30,44 @@ class Model:
     is_classifier = True
     status: Status = "running"
     message = ""  #: why the status is not `converged`, or what the user should know about the fit
+    ends_as_planned = False  #: its `limit` is a length that the user chose, and so no failure
+    features: tuple[str, ...] = ()  #: the names of the training points' columns, if they had any
     params: dict[str, Any]  #: the learner's settings, with automatic values resolved
 
     def __init__(self, data: Data) -> None:
-        self.X, self.y, self.classes = data.X, data.y, data.classes
+        self.X, self.y, self.classes, self.features = data.X, data.y, data.classes, data.features
+
+    @property
+    def scores(self) -> Function:
+        """The method's own scores, where `function` is only a smoother stand-in that chooses the same class."""
+        return self.function
 
     def checked(self, X: ArrayLike) -> Array:
-        points = as_points(X)
+        """`X` as an array. If it has named columns, as the training points had, they go by their names."""
+        points, names = as_points(X), column_names(X)
+        if names and self.features and names != self.features:
+            if sorted(names) != sorted(self.features) or len(set(names)) < len(names):
+                raise CannotFit(f"The model takes the columns {', '.join(self.features)}, not {', '.join(names)}.")
+            points = points[:, [names.index(name) for name in self.features]]
         if points.shape[1] != self.X.shape[1]:
             raise CannotFit(f"The model takes points of {self.X.shape[1]} coordinates, not {points.shape[1]}.")
         return points
 
     def decision_function(self, X: ArrayLike) -> Array:
-        scores = self.function(self.checked(X))
+        scores = self.scores(self.checked(X))
         return scores[:, 0] if self.is_classifier and scores.shape[1] == 1 else scores
 
     def winners(self, X: ArrayLike) -> Array:
         """The index of each point's class, or of its component if the model is no classifier."""
-        scores = self.function(self.checked(X)).T
+        scores = self.scores(self.checked(X)).T
         return chosen_class(scores) if self.is_classifier else scores.argmax(axis=0)
 
     def predict(self, X: ArrayLike) -> Array:
         return self.classes[self.winners(X)] if self.is_classifier else self.winners(X)
 
-    def log_density(self, X: Array) -> Array | None:
-        """log p(x) for each point, if the model is a density."""
-        return None
+    def log_density(self, X: ArrayLike) -> Array:
+        """log p(x) for each point, if the model has a density."""
+        raise NoDensity("This method estimates no density; the Gaussian, minimax, EM and Parzen learners do.")
 
     @property
     def values(self) -> dict[str, Any]:

@@ -9,13 +9,15 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 T = TypeVar("T")
 AUTO = "auto"
+#: No finite setting is larger, so that squares and products of settings stay within floating point.
+LARGEST = 1e100
 
 
 class BadSetting(ValueError):
     """An unknown learner or key, or a value outside its range."""
 
 
-def always(owner: object) -> bool:
+def always(*_: object) -> bool:
     return True
 
 
@@ -23,8 +25,8 @@ class Parameter(Generic[T]):
     """A class attribute of a `Configurable`; on an instance it reads as the value.
 
     `default=None` leaves the value automatic: `auto(owner, data)` then derives it from the data.
-    `when(owner)` tells whether the parameter applies. The form folds `advanced` ones away,
-    and hides one that is only `for_points` while there are none.
+    `when(owner)` tells whether the parameter applies, and `in_effect(owner, data)` whether it then matters for
+    these data. The form folds `advanced` ones away.
     """
 
     key: str
@@ -38,10 +40,10 @@ class Parameter(Generic[T]):
         auto: Callable[[Any, Any], T] | None = None,
         when: Callable[[Any], bool] = always,
         advanced: bool = False,
-        for_points: bool = False,
+        in_effect: Callable[[Any, Any], bool] = always,
     ) -> None:
         self.label, self.default, self.help = label, default, help
-        self.auto, self.when, self.advanced, self.for_points = auto, when, advanced, for_points
+        self.auto, self.when, self.advanced, self.in_effect = auto, when, advanced, in_effect
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.key = name
@@ -102,6 +104,8 @@ class Number(Parameter[T]):
                 value = f"{whole}.{decimals}"
         if isinstance(value, bool) or not self.limits[0] <= float(value) <= self.limits[1]:
             raise ValueError(value)
+        if LARGEST < abs(float(value)) < math.inf:
+            raise ValueError(value)
         return float(value)
 
 
@@ -112,9 +116,8 @@ class Real(Number[float]):
     @property
     def allowed(self) -> str:
         low, high = self.limits
-        if 0 < low <= 1e-100:
-            return "a positive number" + (" or inf" if math.isinf(high) else "")
-        return f"a number from {low:g} to {high:g}"
+        kind = "a positive number" if 0 < low <= 1 / LARGEST else "a number"
+        return f"{kind} from {low:g} to {min(high, LARGEST):g}" + (", or inf" if math.isinf(high) else "")
 
 
 class Integer(Number[int]):
@@ -212,6 +215,10 @@ class Configurable:
     def settings(self) -> dict[str, Any]:
         return {parameter.key: value for parameter, value in self.parameters()}
 
+    def idle_keys(self, data: Any) -> set[str]:
+        """Those of `settings` that make no difference on these data."""
+        return {parameter.key for parameter, _ in self.parameters() if not parameter.in_effect(self, data)}
+
     def plugin_file(self) -> str:
         """The plug-in that it, or a part that applies, comes from."""
         parts = (self._values[parameter.key] for parameter in self.declared.values() if parameter.when(self))
@@ -236,6 +243,12 @@ class Configurable:
     def automatic(self) -> Self:
         """A copy in which every value that can follow the data's scale does."""
         return self.replace(**{parameter.key: None for parameter, _ in self.parameters() if parameter.auto})
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """A built-in one takes no new attribute, which would look like a setting and do nothing."""
+        if not name.startswith("_") and type(self).__module__.startswith("stpr_gui.algorithms."):
+            raise AttributeError(f"{type(self).__name__} cannot be changed; use replace({name}=...)")
+        super().__setattr__(name, value)
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and vars(other) == vars(self)

@@ -14,7 +14,7 @@ from ..core.functions import Function, Linear
 from ..core.learner import Learner, Step
 from ..core.marks import Level, Mark, Role, Sizes
 from ..core.model import Model
-from ..core.numbers import Array, number, percent, subscript
+from ..core.numbers import Array, count, number, percent, subscript
 from ..core.parameters import Integer
 
 
@@ -56,6 +56,8 @@ class Committee(Function):
 
 
 class Boosted(Model):
+    ends_as_planned = True
+
     def __init__(self, data: Data, stumps: Sequence[Stump]) -> None:
         super().__init__(data)
         self.stumps, self.function = stumps, Committee(stumps, len(data.classes))
@@ -121,6 +123,8 @@ class AdaBoost(Learner):
                 return
             vote = float(np.log((1 - error) / max(error, 1e-10) * (classes - 1)))
             model = Boosted(data, stumps := (*stumps, stump._replace(vote=vote)))
+            if error and len(stumps) == self.rounds:
+                model.status, model.message = "limit", f"Stopped after the {count(self.rounds, 'round')} asked for."
             told = (
                 f"The stump at x{subscript(stump.axis + 1)} = {number(stump.threshold)} has weighted error "
                 f"{percent(error)}"

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.learner import Learner, Step
@@ -22,6 +23,11 @@ def gaussian_source() -> Choice:
         "Whether a class that has Gaussians drawn for it uses those, or an estimate from its points.",
         advanced=True,
     )
+
+
+def estimates_a_class(learner: Learner, data: Data) -> bool:
+    """Whether some class has no drawn Gaussian."""
+    return len({gaussian.label for gaussian in data.gaussians}) < len(data.classes)
 
 
 def class_priors(data: Data) -> Array:
@@ -46,6 +52,10 @@ class BayesRule(Model):
     @property
     def values(self) -> dict[str, Any]:
         return self.function.description()
+
+    def log_density(self, X: ArrayLike) -> Array:
+        points = self.checked(X)
+        return log_sum_exp(np.vstack([mixture(points).T for mixture in self.mixtures]))
 
     def facts(self) -> Iterator[tuple[str, str]]:
         for label, mixture in zip(self.classes[:4], self.mixtures, strict=False):
@@ -73,6 +83,7 @@ class GaussianClassifier(Learner):
         "Covariance",
         {"full": "Full (QDA)", "shared": "Shared (LDA)", "diagonal": "Diagonal (naive Bayes)"},
         "The form of the estimated covariance matrices. Drawn Gaussians keep theirs.",
+        in_effect=estimates_a_class,
     )
     source = gaussian_source()
 

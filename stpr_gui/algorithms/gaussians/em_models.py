@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.marks import Label, Mark, Tint
@@ -30,8 +31,8 @@ class MixtureModel(Model):
     def values(self) -> dict[str, Any]:
         return {"log_likelihood": self.log_likelihood} | self.mixture.description()
 
-    def log_density(self, X: Array) -> Array:
-        return log_sum_exp(self.mixture(X).T)
+    def log_density(self, X: ArrayLike) -> Array:
+        return log_sum_exp(self.mixture(self.checked(X)).T)
 
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Log-likelihood", number(self.log_likelihood, 6)

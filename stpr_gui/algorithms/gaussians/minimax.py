@@ -47,9 +47,6 @@ class MinimaxModel(BayesRule):
         if not self.is_classifier:
             self.function: Function = self.mixtures[0]
 
-    def log_density(self, X: Array) -> Array | None:
-        return None if self.is_classifier else self.function(X)[:, 0]
-
     @property
     def values(self) -> dict[str, Any]:
         bounds = {"lower": [s.lower for s in self.states], "upper": [s.upper for s in self.states]}

@@ -143,7 +143,12 @@ def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]
     if form == "shared":
         covariances = [np.average(covariances, axis=0, weights=sizes)] * len(estimated)
     widened, flat = floored(constrained(np.array(covariances), form), data.scaling.spread, SINGULAR, WIDENED)
+    spread = data.scaling.spread
     for k, mean, covariance in zip(estimated, means, widened, strict=True):
+        # Classes that differ only by rounding error, as in the XOR table, must get no boundary from it.
+        differences = (mean - means[0]) / spread, (covariance - widened[0]) / np.outer(spread, spread)
+        if max(np.abs(difference).max() for difference in differences) < 1e-11:
+            mean, covariance = means[0], widened[0]
         groups[k] = [Gaussian(mean, covariance, k)]
     names = " and ".join(data.name(k) for k, is_flat in zip(estimated, flat, strict=True) if is_flat)
     return (

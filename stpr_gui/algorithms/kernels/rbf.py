@@ -13,8 +13,9 @@ from .kernel import Expansion, ProductExpansion, ProductKernel
 MOST_NODES, MOST_NODES_ALONG_A_SIDE = 8_000_000, 8_000
 
 
-def _typical_distance(kernel: object, data: Data) -> float:
-    return round_number(float(np.linalg.norm(data.scaling.spread)))
+def typical_distance(data: Data) -> float:
+    """Of the points from their mean."""
+    return float(np.linalg.norm(data.without_outliers.scaling.spread))
 
 
 class RBFKernel(ProductKernel):
@@ -29,7 +30,7 @@ class RBFKernel(ProductKernel):
         slider=(0.03, 10),
         log=True,
         relative=True,
-        auto=_typical_distance,
+        auto=lambda kernel, data: round_number(typical_distance(data)),
     )
 
     @property

@@ -9,7 +9,7 @@ from .kernel import Kernel
 
 
 def _unsaturated_slope(kernel: object, data: Data) -> float:
-    return round_number(0.5 / max(float(np.square(data.X).sum(axis=1).mean()), 1e-90))
+    return round_number(0.5 / max(float(np.square(data.without_outliers.X).sum(axis=1).mean()), 1e-90))
 
 
 class SigmoidKernel(Kernel):

@@ -13,6 +13,7 @@ import numpy as np
 from ..core.data import CannotFit, Scaling
 from ..core.functions import Function, Linear, Polynomial, monomial_count, monomials
 from ..core.numbers import Array
+from ..core.numbers import count as counted
 from .kernel import Kernel
 from .low_rank import pivoted_cholesky
 from .polynomial import PowerKernel
@@ -21,6 +22,10 @@ MOST_MONOMIALS = 500
 MOST_POINTS_FOR_A_FULL_MATRIX = 2_000
 #: Eigenvalues below this share of the largest are rounding error.
 NEGLIGIBLE = 1e-10
+
+
+def indefinite_note(components: int) -> str:
+    return f"This kernel can be indefinite; the fit is on {counted(components, 'positive component')} of it."
 
 
 class FeatureSpace:

@@ -29,9 +29,13 @@ class Discriminants(Model):
         super().__init__(data)
         self.outputs, self.squared_error, self.shown = outputs, squared_error, shown
         W = outputs.coefficients
-        self.function: Polynomial = (
-            Polynomial(W[1:] - W[:1], outputs.degree, outputs.scaling) if len(W) == 2 else outputs
-        )
+        self.function: Polynomial = outputs
+        if len(W) == 2:
+            difference = W[1:] - W[:1]
+            is_rounding_error = np.abs(difference).max() < 1e-10  # as for a line through the XOR table
+            self.function = Polynomial(
+                0 * difference if is_rounding_error else difference, outputs.degree, outputs.scaling
+            )
 
     @property
     def values(self) -> dict[str, Any]:

@@ -3,27 +3,30 @@
     minimise  ‖w‖²/2C − Σᵢ log P(yᵢ | xᵢ)
 
 The objective is convex, and Newton's method (iteratively reweighted least squares) needs only a few steps.
-Without the penalty, w would grow for ever on separable classes.
+Without the penalty (C = ∞), w grows for ever if a line parts some class from the others.
 """
 
 import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from ..core.data import Data
-from ..core.learner import Step, step_limit
+from ..core.learner import NoSolution, Step, step_limit
 from ..core.marks import Level, Mark, Role
+from ..core.model import Model
 from ..core.numbers import Array, number, softmax
 from ..core.parameters import Real
 from ..gaussians.bayes import posterior_reading
 from ..mappings.mappings import KernelPCAMapping, MappedData
-from .rule import LinearLearner, LinearRule
+from .rule import NO_LINE_HELPS, LinearLearner, LinearRule
 
 
 class Posterior(LinearRule):
     loss: float
+    converges_smoothly = True
 
     @property
     def values(self) -> dict[str, Any]:
@@ -43,8 +46,18 @@ class Posterior(LinearRule):
         return posterior_reading(self, point)
 
 
+def _runs_away(last_two: list[Model]) -> bool:
+    """Near a minimum, Newton's steps shrink to nothing. If there is none, each still adds about 1 to the log odds."""
+    scores = [model.decision_function(model.X) for model in last_two]
+    return bool(np.abs(scores[-1] - scores[0]).max() > 0.5)
+
+
 def _mild_C(logistic: "Logistic", data: Data) -> float:
-    variance = 1.0 if isinstance(logistic.mapping, KernelPCAMapping) else float(data.scaling.spread.min()) ** 2
+    variance = (
+        1.0
+        if isinstance(logistic.mapping, KernelPCAMapping)
+        else float(data.without_outliers.scaling.spread.min()) ** 2
+    )
     return 10.0 ** min(round(math.log10(30 / variance)), 90)
 
 
@@ -58,8 +71,8 @@ class Logistic(LinearLearner):
     C = Real(
         "Penalty C",
         None,
-        "Small values keep the weights small, and the probabilities soft.",
-        limits=(1e-100, 1e100),
+        "Small values keep the weights small, and the probabilities soft. Type inf for no penalty.",
+        limits=(1e-100, math.inf),
         slider=(1e-5, 1e3),
         log=True,
         relative=True,
@@ -68,7 +81,19 @@ class Logistic(LinearLearner):
     max_steps = step_limit()
     curves = ("penalised loss",)
 
-    def learn(self, data: MappedData) -> Iterator[Step]:
+    def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
+        run = self._newton(data)
+        if math.isinf(self.C):
+            steps = list(islice(run, 100))
+            if _runs_away([step.model for step in steps[-2:]]):
+                yield NoSolution(
+                    "No solution: without a penalty the weights grow for ever, since a class can be separated. "
+                    "Give C a finite value."
+                )
+            yield from steps
+        yield from run
+
+    def _newton(self, data: MappedData) -> Iterator[Step]:
         classes, (centre, spread) = len(data.classes), (data.scaling.centre, data.scaling.spread)
         free = 1 if classes == 2 else classes  # with two classes, the first one's score stays zero
         A = np.vstack([data.scaling(data.X).T, np.ones(len(data.X))])  # standardised, for precision
@@ -81,6 +106,8 @@ class Logistic(LinearLearner):
             return float((penalty * V**2).sum() / 2 + np.vdot(targets, log_totals - scores)), P[-free:]
 
         def step(V: Array, loss: float, told: str, before: Array | None) -> Step:
+            if free > 1:  # a term common to all classes changes no probability
+                V = V - V.mean(axis=0)
             w = V[:, :-1] / spread
             rule = Posterior(data, np.column_stack([w, V[:, -1] - w @ centre]).squeeze(), before=before)
             rule.loss = loss
@@ -96,6 +123,8 @@ class Logistic(LinearLearner):
             sizes = np.sqrt(np.maximum(np.diag(hessian), 1e-100))
             newton = np.linalg.lstsq(hessian / np.outer(sizes, sizes), gradient.ravel() / sizes, rcond=1e-14)[0] / sizes
             if newton @ gradient.ravel() <= 1e-11 * max(loss, 1e-3):
+                if np.abs((P - targets[-free:]) @ A[:-1].T).max() + np.abs(V[:, :-1]).max() < 1e-9:
+                    last.model.message = f"{NO_LINE_HELPS} Try another mapping."
                 return
             for length in 0.5 ** np.arange(30):  # shorten the step until it helps
                 trial = V - length * newton.reshape(V.shape)

@@ -15,12 +15,17 @@ from ..core.numbers import Array
 from ..core.parameters import Part
 from ..mappings.mappings import MAPPINGS, InputSpace, MappedData
 
+NO_LINE_HELPS = "No line helps on these points: the best has w = 0, and gives every point the same class."
+
 
 class LinearRule(Model):
     """f = w·φ(x) + b, where `v` is (w, b): a vector for two classes, or one row per class.
 
     `focus` lists the points that the step is about, and `before` is the `v` that it replaced.
     """
+
+    #: True if the last step is too small to see, so that there is no other line to draw as `before`.
+    converges_smoothly: ClassVar[bool] = False
 
     def __init__(self, data: MappedData, v: Array, focus: Sequence[int] = (), before: Array | None = None) -> None:
         super().__init__(data.original)
@@ -48,7 +53,7 @@ class LinearRule(Model):
             yield "f(x) =", equation(np.append(values["b"], values["w"]), degree, dimension)
 
     def marks(self) -> Iterator[Mark]:
-        if self.before is not None:
+        if self.before is not None and not (self.converges_smoothly and self.status == "converged"):
             yield Boundary(self._function_of(self.before), role=Role.BEFORE, name="before this step")
         if isinstance(self.space, InputSpace):
             yield from self.geometry()

@@ -1,92 +1,156 @@
 """The k nearest neighbours (Fix and Hodges, 1951): a point takes the class most common among them.
 
-A tied vote goes to the first class. A count of votes jumps, and a jump cannot be drawn smoothly; so the
-scores are distances instead, which choose the same class and pass through zero on the boundary.
+Every training point as near as the k-th votes, so the order of the points never matters.
+A tied vote goes to the first class.
 """
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.data import CannotFit, Data
-from ..core.functions import Costly
+from ..core.functions import Costly, Function
 from ..core.learner import Learner, Step
 from ..core.marks import Ellipse, Mark, Rings, Role, Segments
 from ..core.model import Model
 from ..core.numbers import Array
 from ..core.parameters import Integer
 from ..core.progress import chunks
+from ..core.spots import Spots
+
+#: Distances this close are equal: 0.3 − 0.2 and 0.2 − 0.1 differ only by rounding.
+EQUAL = 1 + 1e-9
 
 
-def _tree(X: Array) -> Any:
-    from scipy.spatial import cKDTree
+class Ballot(NamedTuple):
+    """For each of some points: the spots near it, nearest first. The last axis runs over the points."""
 
-    return cKDTree(X, balanced_tree=False, compact_nodes=False)
+    distances: Array  #: spots × points
+    counts: Array  #: classes × spots × points
+    is_voter: Array  #: spots × points
+    votes: Array  #: classes × points
 
 
-class Vote(Costly):
+def ballot(distances: Array, counts: Array, k: int) -> Ballot:
+    points_so_far = counts.sum(axis=0).cumsum(axis=0)
+    radius = np.where(points_so_far >= k, distances, np.inf).min(axis=0)
+    is_voter = distances <= radius * EQUAL
+    return Ballot(distances, counts, is_voter, (counts * is_voter).sum(axis=1))
+
+
+class Neighbourhood:
+    """The training points, with those that coincide taken together."""
+
     def __init__(self, data: Data, k: int) -> None:
-        self.k, self.y, self.classes, self.points = k, data.y, len(data.classes), data.X
+        self.k, self.spots = k, Spots.of(data.X, data.y, len(data.classes))
 
     @cached_property
     def tree(self) -> Any:
-        return _tree(self.points)
+        from scipy.spatial import cKDTree
 
-    @cached_property
-    def class_trees(self) -> list[Any]:
-        return [_tree(self.points.compress(self.y == c, axis=0)) for c in range(self.classes)]
+        return cKDTree(self.spots.places, balanced_tree=False, compact_nodes=False)
 
-    def _reach(self, X: Array, c: int, rank: int) -> Array:
-        """The distance to the `rank`-th nearest point of class `c`."""
-        return self.class_trees[c].query(X, [rank])[0][:, 0]
+    def ballots(self, X: Array, spare: int = 1) -> Iterator[tuple[Array, Ballot]]:
+        """Rows of `X`, with ballots that reach `spare` spots past the k-th. If a tie may go on, its row comes again."""
+        pending, size = np.arange(len(X)), self.k + spare
+        while len(pending):
+            size, unfinished = min(size, len(self.spots.places)), []
+            for part in chunks(len(pending), size * len(self.spots.counts)):
+                rows = pending[part]
+                distances, nearest = self.tree.query(X[rows], range(1, size + 1))
+                result = ballot(distances.T.copy(), self.spots.counts.take(nearest.T, axis=1), self.k)
+                yield rows, result
+                unfinished.append(rows[result.is_voter[-1] & (size < len(self.spots.places))])
+            pending, size = np.concatenate(unfinished), 2 * size
+
+    def votes(self, X: Array) -> Array:
+        """Classes × points."""
+        votes = np.empty((len(self.spots.counts), len(X)), dtype=int)
+        for rows, result in self.ballots(X):
+            votes[:, rows] = result.votes
+        return votes
+
+
+class Shares(Function):
+    """Each class's share of the votes; with two classes, the second's less the first's."""
+
+    def __init__(self, neighbourhood: Neighbourhood) -> None:
+        self.neighbourhood = neighbourhood
 
     def __call__(self, X: Array) -> Array:
-        return np.vstack([self._scores(X[rows]) for rows in chunks(max(len(X), 1), 4 * self.k + 16)])
+        votes = self.neighbourhood.votes(X)
+        return ((votes[1:] - votes[:1] if len(votes) == 2 else votes) / votes.sum(axis=0)).T
 
-    def _scores(self, X: Array) -> Array:
-        if self.classes == 2:  # the second class wins if it gets its majority before the first can block that
-            majority = self.k // 2 + 1
-            return np.clip(self._reach(X, 0, self.k + 1 - majority) - self._reach(X, 1, majority), -1e30, 1e30)[:, None]
-        if self.k == 1:
-            return -np.column_stack([self._reach(X, c, 1) for c in range(self.classes)])
-        distances, neighbours = self.tree.query(X, min(2 * self.k, len(self.y)))
-        labels = self.y[neighbours]
-        votes = (labels[:, : self.k, None] == np.arange(self.classes)).sum(axis=1) - np.arange(
-            self.classes
-        ) / self.classes
-        own = labels == votes.argmax(axis=1)[:, None]
-        # The winner leads by how much nearer its last voter is than the first rival who has no vote.
-        last_voter = np.where(own[:, : self.k], distances[:, : self.k], 0).max(axis=1)
-        first_rival = np.where(own[:, self.k :], np.inf, distances[:, self.k :]).min(axis=1, initial=np.inf)
-        lead = np.minimum(first_rival, distances[:, -1]) - last_voter + 1e-200
-        return lead[:, None] * np.where(votes == votes.max(axis=1, keepdims=True), 1, votes / self.k / 4 - 1)
+
+class Lead(Costly):
+    """For drawing. Votes jump, and a jump cannot be traced smoothly between the nodes of a grid.
+
+    So the winner scores how much nearer its last voters are than the rivals that would have to replace them.
+    That chooses the same class, and falls to zero at the boundary.
+    """
+
+    def __init__(self, neighbourhood: Neighbourhood) -> None:
+        self.neighbourhood, self.points = neighbourhood, neighbourhood.spots.places
+
+    def __call__(self, X: Array) -> Array:
+        classes = len(self.neighbourhood.spots.counts)
+        scores = np.empty((classes, len(X)))
+        for rows, result in self.neighbourhood.ballots(X, spare=min(self.neighbourhood.k + 1, 8)):
+            scores[:, rows] = self._scores(result)
+        return (scores[1:] if classes == 2 else scores).T
+
+    @staticmethod
+    def _scores(result: Ballot) -> Array:
+        distances, counts, is_voter, votes = result
+        order = np.arange(len(votes))[:, None] / len(votes)  # breaks ties
+        standing = votes - order
+        is_winner = standing == standing.max(axis=0)
+        to_beat = np.where(is_winner, -1, standing).max(axis=0)
+        swaps = np.ceil((standing.max(axis=0) - to_beat) / 2)  # of a voter for a rival, that could change the result
+        own = (counts * is_winner[:, None]).sum(axis=0)
+        leaving = (own * is_voter)[::-1].cumsum(axis=0)[::-1]
+        coming = ((counts.sum(axis=0) - own) * ~is_voter).cumsum(axis=0)
+        voter = np.where(leaving >= swaps, distances, 0).max(axis=0)
+        rival = np.where(coming >= swaps, distances, distances[-1]).min(axis=0)
+        lead = rival - voter + 1e-4 * distances[-1] + 1e-200  # positive in a tie too
+        losers = -1 if len(votes) == 2 else standing / votes.sum(axis=0) / 4 - 1
+        return lead * np.where(is_winner, 1, losers)
 
 
 class Neighbours(Model):
     def __init__(self, data: Data, k: int) -> None:
         super().__init__(data)
-        self.function: Vote = Vote(data, k)
+        self.neighbourhood = Neighbourhood(data, k)
+        self.function = Lead(self.neighbourhood)
+
+    @cached_property
+    def scores(self) -> Function:
+        return Shares(self.neighbourhood)
 
     @property
     def values(self) -> dict[str, Any]:
-        return {"k": self.function.k}
-
-    def _nearest(self, point: Array) -> tuple[Array, Array]:
-        return self.function.tree.query(point, range(1, self.function.k + 1))
+        return {"k": self.neighbourhood.k}
 
     def marks_at(self, point: Array) -> Iterator[Mark]:
-        distances, nearest = self._nearest(point)
+        *_, (_, result) = self.neighbourhood.ballots(point[None])
+        distances, nearest = self.neighbourhood.tree.query(point, range(1, result.is_voter.sum() + 1))
+        voters = self.neighbourhood.spots.places[nearest]
         yield Ellipse(point, np.eye(2), distances[-1], role=Role.GUIDE)
-        yield Segments(np.tile(point, (len(nearest), 1)), self.X[nearest], role=Role.FAINT)
-        yield Rings(self.X[nearest])
+        yield Segments(np.tile(point, (len(voters), 1)), voters, role=Role.FAINT)
+        yield Rings(voters)
 
     def reading(self, point: Array) -> str:
-        votes = np.bincount(self.y[self._nearest(point)[1]])
+        votes = self.neighbourhood.votes(point[None])[:, 0]
         return ", ".join(
             f"{votes[c]} for class {self.classes[c]}" for c in np.argsort(-votes, kind="stable") if votes[c]
         )
+
+
+def _usual_k(knn: object, data: Data) -> int:
+    second_largest_class = np.sort(np.bincount(data.y))[-2]
+    return 5 if second_largest_class >= 5 else 1
 
 
 class KNN(Learner):
@@ -95,13 +159,9 @@ class KNN(Learner):
     summary = (
         "Each point takes the class most common among its k nearest training points. Point at the plot to see them."
     )
+
     k = Integer(
-        "Neighbours k",
-        None,
-        "Automatic: 5, or 1 for very few points.",
-        limits=(1, 1000),
-        slider=(1, 51),
-        auto=lambda knn, data: 5 if np.bincount(data.y).min() >= 5 else 1,
+        "Neighbours k", None, "Automatic: 5, or 1 for very few points.", limits=(1, 1000), slider=(1, 51), auto=_usual_k
     )
 
     def run(self, data: Data) -> Iterator[Step]:

@@ -46,12 +46,16 @@ class LogDensities(Function):
         return logs[1:] - logs[:1] if len(logs) == 2 else logs + self.constant
 
     def __call__(self, X: Array) -> Array:
+        return self._scores(self.log_sums(X)).T
+
+    def log_sums(self, X: Array) -> Array:
+        """Classes × points."""
         logs = np.log(np.maximum([total(X)[:, 0] for total in self.sums], 1e-300))
         for own, centres in zip(logs, self.groups, strict=True):
             far = np.flatnonzero(own < FAINTEST)
             for rows in chunks(len(far), centres.size):
                 own[far[rows]] = log_sum_exp(squared_distances(X[far[rows]].T, centres) / (-2 * self.sigma**2))
-        return self._scores(logs).T
+        return logs
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         logs = np.log(np.maximum([total.on_grid(xs, ys)[0] for total in self.sums], 1e-300))
@@ -84,6 +88,9 @@ class Windows(Model):
         result[far] = super().winners(points[far])
         return result
 
+    def log_density(self, X: ArrayLike) -> Array:
+        return log_sum_exp(self.function.log_sums(self.checked(X))) + self.function.constant
+
     def marks(self) -> Iterator[Mark]:
         for k, (total, X) in enumerate(zip(self.function.sums, self.function.groups, strict=True)):
             peak = float(total(X[:: len(X) // 100 + 1]).max())
@@ -101,7 +108,8 @@ class Windows(Model):
 
 def _scotts_width(parzen: object, data: Data) -> float:
     n, d = data.X.shape
-    return round_number(float(np.sqrt(np.square(data.scaling.spread).mean())) * 0.7 * n ** (-1 / (d + 4)))
+    spread = data.without_outliers.scaling.spread
+    return round_number(float(np.sqrt(np.square(spread).mean())) * 0.7 * n ** (-1 / (d + 4)))
 
 
 class Parzen(Learner):

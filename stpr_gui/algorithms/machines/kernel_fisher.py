@@ -68,7 +68,6 @@ class KernelFisher(Learner):
         w *= 2 / (w @ delta)
         within = w @ (total * w) - 4 * sizes.prod() / sizes.sum()
         function = space.function(w[None], np.array([-w @ means.mean(axis=0)]))
-        yield Step(
-            KernelDiscriminant(data, function, 4 / max(within, 1e-300)),
-            "The boundary lies midway between the projected means.",
-        )
+        model = KernelDiscriminant(data, function, 4 / max(within, 1e-300))
+        model.message = space.note if space.is_indefinite else ""
+        yield Step(model, "The boundary lies midway between the projected means.")

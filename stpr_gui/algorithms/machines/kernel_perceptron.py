@@ -7,7 +7,7 @@ The Perceptron's w is a sum of the points that it has got wrong, αᵢ times eac
 
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -15,23 +15,33 @@ from ..core.data import Data
 from ..core.learner import Learner, NoSolution, Step, step_limit
 from ..core.marks import Mark, Rings, Role
 from ..core.model import Model
-from ..core.numbers import Array, count
-from ..kernels import Kernel, kernel_choice
+from ..core.numbers import Array, count, round_number
+from ..core.spots import Spots
+from ..gaussians.centres import squared_distances
+from ..kernels import Kernel, RBFKernel, kernel_choice
 from ..kernels.kernel import Expansion
+from ..kernels.rbf import typical_distance
 from ..kernels.spaces import MonomialSpace
 from ..linear.separability import separable
+
+#: Far from all its points a narrow kernel's sum is only rounding error, so an f below this counts as zero.
+FAINT = 1e-11
 
 
 class Mistakes(Model):
     def __init__(self, data: Data, kernel: Kernel, counts: dict[int, int], latest: list[int]) -> None:
         super().__init__(data)
         self.kernel, self.counts, self.latest = kernel, counts, latest
+        if not kernel.definite:
+            self.message = "This kernel can be indefinite, so the Perceptron's convergence theorem does not hold."
 
     @cached_property
     def function(self) -> Expansion:  # type: ignore[override]
         support = list(self.counts)
         weights = np.array(list(self.counts.values())) * (2.0 * self.y[support] - 1)
-        return self.kernel.expansion(self.X[support], weights[:, None], weights.sum(keepdims=True))
+        return self.kernel.expansion(
+            self.X[support], weights[:, None], weights.sum(keepdims=True) - FAINT / 2 * bool(support)
+        )
 
     @property
     def values(self) -> dict[str, Any]:
@@ -56,7 +66,11 @@ class KernelPerceptron(Learner):
     kernel = kernel_choice()
     max_steps = step_limit()
     curves = ("misclassified points",)
-    patience = 600
+    patience = 1_000
+
+    def resolved(self, data: Data) -> Self:
+        is_automatic = isinstance(self.kernel, RBFKernel) and self.kernel.sigma is None
+        return self.replace(sigma=_separating_width(data)) if is_automatic else super().resolved(data)
 
     def check(self, data: Data) -> None:
         data.require_classes(exactly_two="The kernel Perceptron")
@@ -77,14 +91,20 @@ class KernelPerceptron(Learner):
         yield Step(
             Mistakes(data, kernel, counts, []), "Start with every α at zero: there is no boundary yet.", (len(X),)
         )
-        while margins[i := int((margins <= 0).argmax())] <= 0:
+        while margins[i := int((margins <= FAINT).argmax())] <= FAINT:
             counts = counts | {i: counts.get(i, 0) + 1}
             margins += gain(i)
-            wrong = int(np.count_nonzero(margins <= 0))
+            wrong = int(np.count_nonzero(margins <= FAINT))
             told = f"Point {i + 1} is misclassified: its α becomes {counts[i]}.{'' if wrong else ' Now all are right.'}"
             yield Step(Mistakes(data, kernel, counts, [i]), told, (wrong,))
 
 
 def _classes_coincide(data: Data) -> bool:
-    order = np.lexsort(data.X.T)
-    return bool((~np.diff(data.X[order], axis=0).any(axis=1) & (np.diff(data.y[order]) != 0)).any())
+    return bool(Spots.of(data.X, data.y, 2).counts.all(axis=0).any())
+
+
+def _separating_width(data: Data) -> float:
+    """The updates grow with (σ/δ)², for the least distance δ between the classes. So σ must be near δ to succeed."""
+    first, second = (data.points_of(k)[:300] for k in (0, 1))
+    gap, typical = squared_distances(first.T, second).min() ** 0.5, typical_distance(data)
+    return round_number(float(np.clip(2.5 * gap, 0.03 * typical, 0.5 * typical)) if gap else 0.5 * typical)

@@ -59,10 +59,9 @@ class Projection(Model):
             Bars(np.where(chosen, eigenvalues, np.nan), role=Role.FOCUS),
         )
         yield Chart("Eigenvalues", bars, columns=tuple(str(a + 1) for a in range(len(eigenvalues))))
-        yield Chart(
-            "The points in components 1 and 2",
-            (Scatter(np.column_stack([features, np.zeros(len(features))])[:, :2]),),
-        )
+        if features.shape[1] > 1:
+            second = max(self.shown, 1)
+            yield Chart(f"The points in components 1 and {second + 1}", (Scatter(features[:, [0, second]]),))
 
     def reading(self, point: Array) -> str:
         return f"component {self.shown + 1} = {number(self.component(point[None])[0, 0])}"

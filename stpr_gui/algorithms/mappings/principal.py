@@ -11,7 +11,7 @@ from ..core.functions import Function
 from ..core.numbers import Array
 from ..core.numbers import count as counted
 from ..kernels.kernel import Kernel
-from ..kernels.spaces import NEGLIGIBLE, EigenSpace, FeatureSpace, MonomialSpace
+from ..kernels.spaces import NEGLIGIBLE, EigenSpace, FeatureSpace, MonomialSpace, indefinite_note
 
 
 class PrincipalComponents(FeatureSpace):
@@ -33,10 +33,13 @@ class PrincipalComponents(FeatureSpace):
         signs = np.where((features * self._guide(X, found, previous)).sum(axis=0) < 0, -1, 1)
         self.axes, self.features = self.axes * signs, features * signs
         self.eigenvalues = np.square(features).sum(axis=0)
-        self.note = (
-            f"Of the {count} components asked for, this kernel has only {counted(found, 'positive one')} here."
-            * (found < count)
-        )
+        self.is_indefinite = not kernel.definite
+        if self.is_indefinite:
+            self.note = indefinite_note(found)
+        elif found < count:
+            self.note = (
+                f"Of the {count} components asked for, this kernel has only {counted(found, 'positive one')} here."
+            )
 
     @staticmethod
     def _guide(X: Array, count: int, previous: FeatureSpace | None) -> Array:

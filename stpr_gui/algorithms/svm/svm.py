@@ -7,6 +7,7 @@ All three solvers find the same optimum, through the dual problem of `dual.py`.
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -14,10 +15,12 @@ import numpy as np
 from ..core.data import CannotFit, Data
 from ..core.learner import Learner, NoSolution, Step, step_limit
 from ..core.model import Model
-from ..core.numbers import Array, count, number
+from ..core.numbers import Array, number
 from ..core.parameters import Choice, Real
 from ..kernels import Kernel, LinearKernel, kernel_choice
-from ..kernels.spaces import EigenSpace, FeatureSpace, MonomialSpace
+from ..kernels.polynomial import PowerKernel
+from ..kernels.spaces import EigenSpace, FeatureSpace, MonomialSpace, indefinite_note
+from ..linear.rule import NO_LINE_HELPS
 from ..linear.separability import separable
 from . import full_qp, smo
 from .dual import Solution
@@ -39,8 +42,24 @@ def _feature_variance(kernel: Kernel, X: Array) -> float:
     return max(abs(float(np.diag(K).mean() - K.mean())), 1e-6 * float(np.abs(K).max())) or 1.0
 
 
+def _without_noise(solution: Solution, features: Array, y: Array) -> Solution:
+    """If the support vectors cancel, as in the XOR table, w is zero. Its rounding error must not draw a boundary."""
+    if np.ptp(solution.margins * y) > 1e-5:
+        return solution
+    w = (solution.alpha * y) @ features
+    if (np.abs(w) > 1e-6 * solution.alpha @ np.abs(features)).any():  # it is small only because C is
+        return solution
+    b = round(solution.b, 5) + 0.0
+    return replace(solution, w=0 * w, b=b, margins=y * b, norm_squared=0.0)
+
+
 def _moderate_C(svm: "SVM", data: Data) -> float:
-    variance = _feature_variance(svm.kernel.fitted(data.X), data.X)
+    typical = data.without_outliers
+    kernel, X = svm.kernel.fitted(data.X), typical.X
+    if isinstance(kernel, PowerKernel):  # C must be large enough for the narrowest coordinate to count
+        spread = typical.scaling.spread
+        X = X * np.minimum(1, 2 * spread.min() / spread)
+    variance = _feature_variance(kernel, X)
     return 10.0 ** min(round(math.log10(8 / max(variance, 1e-200))), 90)
 
 
@@ -72,6 +91,7 @@ class SVM(Learner):
         "3+ classes",
         {"one-against-all": "One against all", "one-against-one": "One against one"},
         "How two-class machines are combined.",
+        in_effect=lambda svm, data: len(data.classes) > 2,
         advanced=True,
     )
     tolerance = Real(
@@ -106,10 +126,7 @@ class SVM(Learner):
         space: FeatureSpace | None = MonomialSpace.of(kernel, data.X)
         if not kernel.definite:
             space = EigenSpace.of(kernel, data.X)
-            note = (
-                "This kernel can be indefinite, so the SVM uses its "
-                f"{count(space.features.shape[1], 'positive component')}."
-            )
+            note = indefinite_note(space.features.shape[1])
         inner, X = (LinearKernel(), space.features) if space else (kernel, data.X)
         tasks = list(self._dichotomies(data))
 
@@ -127,9 +144,12 @@ class SVM(Learner):
         solutions = [next(run) for run in runs]
 
         def step(sentence: str, pair: Array | tuple[()] = ()) -> Step:
-            model = Machine(data, kernel, space, tasks, tuple(solutions), list(pair))
+            final, is_solved = tuple(solutions), all(solution.converged for solution in solutions)
+            if is_solved and space:
+                final = tuple(_without_noise(s, X[task.members], task.y) for s, task in zip(final, tasks, strict=True))
+            model = Machine(data, kernel, space, tasks, final, list(pair))
             model.message = note
-            if all(solution.converged for solution in solutions):
+            if is_solved:
                 self._judge(model, inner.diagonal(X), hard)
             return Step(model, sentence, (sum(solution.dual_objective for solution in solutions),))
 
@@ -175,6 +195,8 @@ class SVM(Learner):
 
     def _judge(self, model: Machine, diagonal: Array, hard: bool) -> None:
         """A solver's optimum may still not be the answer that was asked for."""
+        if isinstance(model.kernel, LinearKernel) and not any(solution.norm_squared for solution in model.solutions):
+            model.message = f"{NO_LINE_HELPS} Try another kernel."
         for task, solution in zip(model.dichotomies, model.solutions, strict=True):
             if hard and (solution.alpha == solution.C).any():
                 model.status = "no-solution"

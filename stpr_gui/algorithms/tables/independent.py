@@ -63,7 +63,7 @@ class IndependentEM(Learner):
         "The grid on which points are counted has this many rows and columns. A table keeps its own.",
         limits=(2, 40),
         slider=(2, 20),
-        for_points=True,
+        in_effect=lambda learner, data: data.table is None,
     )
     restarts = Integer(
         "Starts",

@@ -10,6 +10,7 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from ...algorithms.core.numbers import Array
+from ...picture.axes import legible_axes
 from ...picture.primitives import Colour, Fill, Markers, Picture, Primitive, Stroke
 from ...picture.shapes import SHAPES
 from ...picture.themes import Theme, faded, mixed
@@ -96,7 +97,8 @@ def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> No
         return size * float(np.clip(room / max(text_width(text, theme.text_size), 1), 0.6, 1))
 
     draw_primitives(axes, picture.primitives, viewport.to_pixels, theme, opaque)
-    for dimension, (own, axis) in enumerate(((picture.x, axes.xaxis), (picture.y, axes.yaxis))):
+    x, y = legible_axes(picture, 0.9 * theme.text_size, text_width)
+    for dimension, (own, axis) in enumerate(((x, axes.xaxis), (y, axes.yaxis))):
         positions = [(value - viewport.origin[dimension]) * viewport.scale[dimension] for value, _ in own.ticks]
         axis.set_ticks(positions, [text for _, text in own.ticks])
         axis.set_label_text(

@@ -20,6 +20,7 @@ class Charts(QWidget):
         self._resized.timeout.connect(self.refresh)
         self.session.changed.connect(self._follow_scene)
         live.details_due.connect(self.refresh)
+        live.became_outdated.connect(self.refresh)
         self.hide()
 
     def _follow_scene(self) -> None:
@@ -44,5 +45,6 @@ class Charts(QWidget):
                 self._layout.setStretch(i, round(100 * share))
                 widest = min(max(map(len, self.live.frame.outcome.active.charts[i].rows), default=4), 7)
                 view.configure(theme, labels=False, title=True, ticks=0.55 * widest + 0.3)
-                view.show_picture(picture := panel(theme, *view.plot_size))
+                picture = panel(theme, *view.plot_size)
+                view.show_picture(picture, is_pale=self.live.outdated)
                 view.setAccessibleName(picture.title)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolButton, QWidget
 
-from ...picture.plot import class_title
+from ...picture.plot import class_titles
 from ...scene.scene import MOST_CLASSES
 from ..plot.painting import symbol_icon
 from ..session import Session
@@ -42,11 +42,12 @@ class ClassBar(QWidget):
             chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
             chip.customContextMenuRequested.connect(partial(self._rename, len(self.chips) - 1))
             self._layout.insertWidget(len(self.chips) - 1, chip)
+        titles = class_titles(classes)
         for k, chip in enumerate(self.chips):
             chip.setVisible(k < len(classes))
             if k < len(classes):
                 letters = max(self.room // len(classes) - 7, 7 * (k == session.label))  # if crowded, only one is named
-                name = class_title(classes[k]) if letters >= 8 else classes[k]
+                name = titles[k] if self.room // len(classes) - 7 >= max(map(len, titles)) else classes[k]
                 chip.setText(
                     literal(name if len(name) <= letters else name[: max(letters - 1, 0)] + "…" * (letters > 1))
                 )

@@ -59,6 +59,7 @@ class Comparison(Area):
         )
         self.setLayout(column(self.table, self.buttons, spacing=0, margins=(0, 1, 0, 0)))
         live.arrived.connect(self.refresh)
+        live.became_outdated.connect(self.refresh)
         self.hide()
 
     def _activate(self) -> None:
@@ -81,7 +82,7 @@ class Comparison(Area):
         for i, cells in enumerate(rows):
             for j, text in enumerate(cells):
                 if item := table.item(i, j):
-                    item.setText(text)
+                    item.setText("…" if j and self.live.outdated else text)
         table.selectRow(scene.active)
         table.blockSignals(False)
 

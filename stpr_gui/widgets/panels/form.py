@@ -5,18 +5,27 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSlider, QStyle, QWidget
 
 from ...algorithms import Integer, Seed
-from ...algorithms.core.numbers import number
 from ...algorithms.core.parameters import AUTO, Number, Options, Parameter
 from ...scene.studies import slider_range
 from ..live import Live
 from ..style import button, choose, combo, discard, label, restyle, row
 
 NOTCHES = 200
+
+
+def _as_typed(value: float) -> str:
+    """Every digit, in the shorter of the plain and the exponent form: 0.25, 1e7, 1.23e−5."""
+    if isinstance(value, int) or math.isinf(value):
+        return str(value) if isinstance(value, int) else "∞"
+    plain = np.format_float_positional(value, precision=10, fractional=False, trim="-")
+    exponent = np.format_float_scientific(value, precision=9, trim="-", exp_digits=1).replace("+", "")
+    return (plain if len(plain) <= 6 else min(plain, exponent, key=len)).replace("-", "−")
 
 
 class Slider(QSlider):
@@ -53,7 +62,7 @@ class ValueField(QLineEdit):
 
     entered = Signal(str)
 
-    def __init__(self, name: str, characters: int = 7) -> None:
+    def __init__(self, name: str, characters: int = 6) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
@@ -62,13 +71,17 @@ class ValueField(QLineEdit):
 
     def sizeHint(self) -> Any:
         hint = super().sizeHint()
-        hint.setWidth(self.fontMetrics().horizontalAdvance("0" * self._characters) + self.fontMetrics().height() // 2)
+        metrics = self.fontMetrics()
+        widest = max(metrics.horizontalAdvance(text) for text in ("0" * self._characters, self._shown))
+        hint.setWidth(widest + round(1.25 * metrics.height()))  # with its padding
         return hint
 
     minimumSizeHint = sizeHint
 
     def show_value(self, text: str) -> None:
-        self._shown = text
+        if text != self._shown:
+            self._shown = text
+            self.updateGeometry()
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
@@ -137,8 +150,7 @@ class NumberField(QWidget):
 
     def show_value(self, value: float | None, resolved: dict[str, Any], automatic: dict[str, Any]) -> None:
         self.value, effective = value, resolved.get(self.parameter.key) if value is None else value
-        text = AUTO if effective is None else str(effective) if isinstance(effective, int) else number(effective, 6)
-        self.field.show_value(text)
+        self.field.show_value(AUTO if effective is None else _as_typed(effective))
         restyle(self.field, "automatic", value is None)
         if isinstance(self.parameter, Seed) or self.slider.isSliderDown():
             return

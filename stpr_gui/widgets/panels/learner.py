@@ -43,16 +43,16 @@ class LearnerForm(Form):
         if not self.isVisible():
             return
         fit, learner = self.live.fit, self.session.scene.learner
-        has_points = len(self.session.scene.points) and not self.session.scene.shows_table
+        idle = fit.idle_keys if fit else set()
         parameters = sorted(
-            (item for item in learner.parameters() if has_points or not item[0].for_points),
-            key=lambda item: item[0].advanced,
+            (item for item in learner.parameters() if item[0].key not in idle), key=lambda item: item[0].advanced
         )
         # A folded parameter shows itself once it has been changed.
         parameters = [(p, value) for p, value in parameters if self.advanced or not p.advanced or value != p.default]
         if self.across:
             parameters = [(p, value) for p, value in parameters if _is_main_number(p)][:2]
-        self.show_values(parameters, fit.model.params if fit and fit.model else {}, fit.automatic if fit else {})
+        automatic = self.live.frame.automatic if fit and self.live.frame else {}
+        self.show_values(parameters, fit.model.params if fit and fit.model else {}, automatic)
 
 
 class LearnerPicker(QComboBox):

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from ...algorithms.core.numbers import count, number, percent
 from ...scene.evaluation import Fit, Score
+from ...scene.reports import ending_in_words
 from ..live import Live
 from ..style import Area, button, column, label, row
 
@@ -65,14 +66,13 @@ class Facts(QWidget):
         self.grid.setVerticalSpacing(3)
         self.grid.setColumnStretch(1, 1)
         live.details_due.connect(self.refresh)
+        live.became_outdated.connect(self.refresh)
 
     def refresh(self) -> None:
         fit = self.live.fit
         facts = list(fit.facts) if fit else []
         if fit and fit.run and fit.learner.curves:
-            facts.append(
-                ("Whole run", f"{count(fit.run.last_index, 'step')}, {fit.run.last.model.status.replace('-', ' ')}")
-            )
+            facts.append(("Whole run", f"{count(fit.run.last_index, 'step')}, {ending_in_words(fit.run.last.model)}"))
         self.setEnabled(not self.live.outdated)
         while len(self.rows) < len(facts):
             name, value = label(role="muted"), label(wrap=True)

@@ -12,7 +12,6 @@ from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QProgressBar, QWidget
 
 from ...algorithms.core.numbers import Array
-from ...picture.overlay import veil
 from ...picture.studies import place_among, study_picture
 from ...scene import learner_edits
 from ...scene.evaluation import Outcome
@@ -113,6 +112,7 @@ class StudyPane(Area):
         self.session.changed.connect(self._show_controls)
         self.session.theme_changed.connect(self._show_controls)
         live.arrived.connect(self._ask)
+        live.became_outdated.connect(self._draw)
         self._show_controls()
 
     def _choose_kind(self, kind: str, *_: object) -> None:
@@ -195,14 +195,15 @@ class StudyPane(Area):
         self.stop.setVisible(waiting or self.finding == "Cancelled.")
         self.stop.setText("Cancel" if waiting else "Start again")
         self.view.configure(theme, title=True, ticks=3.0 if isinstance(self.finding, Roc | Sweep) else 3.8)
+        is_old = waiting or self.live.outdated
         if frame and self.isVisible():
             picture = study_picture(self.finding or "", frame.outcome, theme, *self.view.plot_size)
-            self.view.show_picture(picture, [veil(picture.viewport, theme)] * waiting)
+            self.view.show_picture(picture, is_pale=is_old)
             self.legend.show_legend(picture.legend, theme)
 
     def _pick(self, place: Array) -> None:
         finding, scene = self.finding, self.session.scene
-        if self.worker.latest:
+        if self.worker.latest or self.live.outdated:
             return
         if isinstance(finding, Roc):
             distances = np.hypot(100 * finding.false_positives - place[0], 100 * finding.true_positives - place[1])

@@ -56,7 +56,7 @@ class Timeline(Area):
         )
         layout.setStretch(0, 5)
         layout.setStretch(1, 3)
-        for signal in self.live.arrived, self.scrubber.resized:
+        for signal in self.live.arrived, self.live.became_outdated, self.scrubber.resized:
             signal.connect(self.refresh)
         self.session.changed.connect(self._follow_scene)
 
@@ -79,5 +79,8 @@ class Timeline(Area):
         self.counter.setText(f"step {fit.index:,} of {self.playback.last:,}" if fit and running else "")
         self.sentence.setText(unbroken(fit.step.sentence) if fit and fit.step and running else "")
         self.scrubber.show_picture(
-            run_curve(fit, theme, *self.scrubber.plot_size, bare=True) if fit and running else None
+            run_curve(fit, theme, *self.scrubber.plot_size, bare=True) if fit and running else None,
+            is_pale=self.live.outdated,
         )
+        for text in self.counter, self.sentence:
+            text.setEnabled(not self.live.outdated)

@@ -99,6 +99,7 @@ class TruthPanel(QWidget):
         losses.clicked.connect(lambda: edit_losses(self.session, self))
         self.session.changed.connect(self.refresh)
         live.arrived.connect(self.refresh)
+        live.became_outdated.connect(self.refresh)
 
     def refresh(self) -> None:
         self.setVisible(self.session.scene.shows("truth"))
@@ -106,4 +107,5 @@ class TruthPanel(QWidget):
             truth = self.live.frame and self.live.frame.outcome.truth
             unknown = "The distribution is unknown. Draw Gaussians for two classes, or choose Ripley, Blobs or XOR."
             self.figure.setText(truth_in_words(truth) if truth else unknown)
+            self.figure.setEnabled(not self.live.outdated)
             self.form.refresh()

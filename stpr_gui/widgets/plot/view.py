@@ -11,7 +11,9 @@ from PySide6.QtGui import QFontMetricsF, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
 
 from ...algorithms.core.numbers import Array
+from ...picture.axes import legible_axes
 from ...picture.legend import lay_out_legend
+from ...picture.overlay import veil
 from ...picture.primitives import Axis, Legend, Picture, Primitive
 from ...picture.themes import LIGHT, Theme
 from ..style import label, qcolour, restyle
@@ -134,15 +136,18 @@ class PictureView(pg.GraphicsView):
     def pixels_at(self, position: QPointF) -> Array:
         return np.array((position - self.item.pos()).toTuple())
 
-    def show_picture(self, picture: Picture | None, extras: Sequence[Primitive] = ()) -> None:
+    def show_picture(self, picture: Picture | None, extras: Sequence[Primitive] = (), is_pale: bool = False) -> None:
+        """A pale picture is out of date; and so is its title, which may state a result."""
+        if picture and is_pale:
+            extras = [*extras, veil(picture.viewport, self.theme)]
+        self.heading.setOpacity(0.3 if is_pale else 1)
         self.item.picture, self.item.extras = picture, extras
         self.item.update()
         if picture is None:
             return
         view, (width, height) = picture.viewport.view, self.plot_size
-        for i, state in enumerate(
-            ((picture.x, view.left, view.right, width), (picture.y, view.bottom, view.top, height))
-        ):
+        x, y = legible_axes(picture, 0.9 * self.theme.text_size, text_width)
+        for i, state in enumerate(((x, view.left, view.right, width), (y, view.bottom, view.top, height))):
             if state != self._shown_axes[i]:
                 self._show_axis(i, *state)
                 self._shown_axes[i] = state
