@@ -128,3 +128,17 @@ def test_patterns_are_expanded_but_brackets_in_a_name_are_kept(stpr):
         Path(name).write_text("0.5,1.5,a\n2.5,3.5,b\n")
     rows = json.loads(stpr("fit", "a[1].csv", "*.csv", "--json")[1])
     assert [row["file"] for row in rows] == ["a[1].csv", "a1.csv", "a[1].csv"]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_output_to_a_full_disk_gets_a_sentence():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "stpr_gui", "fit", "moons"]
+        result = subprocess.run(command, cwd=ROOT, stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (result.returncode, result.stderr) == (2, "stpr: Cannot write the output: no space left on device.\n")
+
+
+def test_too_large_an_animation_is_refused_before_a_frame_is_drawn(stpr, monkeypatch):
+    monkeypatch.setattr("stpr_gui.files.figures.page.Layout.figure", pytest.fail)
+    status, _, err = stpr("plot", "faithful", "--size", "3x200cm", "-o", "a.gif")
+    assert status == 2 and "million pixels" in err

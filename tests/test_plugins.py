@@ -95,7 +95,7 @@ def test_a_check_names_the_first_step_that_differs(stpr):
     [
         ("v + Z[i]", "v + z[i]", r"mine.py, line 16: NameError: name 'z' is not defined. v = v \+ z\[i\]"),
         ("def learn(self, data):", "def learn(self, data)", "mine.py, line 10: SyntaxError"),
-        ("v + Z[i]", "v + Z[i] * np.nan", "NaN"),
+        ("v + Z[i]", "v + Z[i] * np.nan", "line 18: the weights must not be NaN"),
         ("focus=[i]", "focus=[10**6]", "focus must list"),
         ("yield Step(rule, f", "yield (rule, f", "must yield Step"),
         ("LinearRule(data, v), ", "LinearRule(data, v[:1]), ", r"needs v = \(w, b\) of shape \(3,\)"),

@@ -17,15 +17,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     options = parse(sys.argv[1:] if arguments is None else arguments)
 
-    from . import commands, printing
+    from . import commands, marking, printing, scenes
 
+    command = marking.fit if options.command == "fit" else getattr(commands, options.command)
     try:
-        return int(getattr(commands, options.command)(options) or 0)
-    except commands.BAD_INPUT as problem:
+        status = int(command(options) or 0)
+        sys.stdout.flush()
+    except scenes.BAD_INPUT as problem:
         printing.note(printing.one_line(problem))
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:  # such as `stpr list | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+    except OSError as error:  # files report their own errors, so this one is the output's
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
+        if isinstance(error, BrokenPipeError):  # such as `stpr list | head`
+            return 0
+        printing.note(f"Cannot write the output: {str(error.strerror).lower()}.")
+        return 2
+    return status

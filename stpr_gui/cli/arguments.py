@@ -42,7 +42,7 @@ def _add_scene_options(parser: argparse.ArgumentParser) -> None:
         type=Path,
         action="append",
         default=[],
-        help="run this file, and use its learner or kernel",
+        help="run this file, and use its learner or kernel; with fit, several get a row each",
     )
     add("--check", metavar="ID", help="check the learner against this built-in one")
     add("--step", metavar="N", type=int, help="stop at this step of the run")

@@ -1,69 +1,24 @@
-"""What each command does. Qt and matplotlib are imported only by those that need them."""
+"""What the commands other than `fit` do. Qt and matplotlib are imported only by those that need them."""
 
 import json
 from argparse import Namespace
 from dataclasses import fields, replace
-from typing import Any
 
-from ..algorithms import LEARNERS, BadSetting, CannotFit
-from ..algorithms.core.parameters import Configurable
-from ..files.disk import FileProblem
+from ..algorithms import LEARNERS
 from ..files.figures import export
 from ..files.figures.options import PRESETS, FigureOptions, layers_named
-from ..files.numbers import export_table, table_as_csv
+from ..files.numbers import export_table
 from ..files.opening import LESSONS
 from ..files.reading.choice import Ambiguous
 from ..plugins import load_plugin
 from ..scene import slides
 from ..scene.comparison import comparison, paper_scene
 from ..scene.datasets import DATASETS
-from ..scene.evaluation import Evaluator, Outcome, evaluate
-from ..scene.reports import report
-from ..scene.scene import CannotEdit, Scene
+from ..scene.evaluation import Evaluator, evaluate
+from ..scene.scene import Scene
 from . import printing
-from .printing import note, one_line
-from .scenes import empty_with, expanded, is_handout, opened_with, settings_of
-
-BAD_INPUT = FileProblem, CannotFit, BadSetting, CannotEdit
-
-
-def _fitted(scene: Scene, evaluator: Evaluator | None = None) -> Outcome:
-    outcome = (evaluator or evaluate)(scene)
-    if outcome.active.model is None:
-        raise CannotFit(outcome.active.refusal)
-    return outcome
-
-
-def _report(name: str, options: Namespace, plugins: list[type[Configurable]]) -> dict[str, Any]:
-    opened = opened_with(name, options, plugins)
-    note(opened.note and f"{name}: {opened.note}")
-    # A scene that was saved in the middle of a run is still fitted to its end.
-    outcome = _fitted(replace(opened.document.scene, step=options.step))
-    result, reference = report(outcome), outcome.scene.reference
-    if reference is not None:
-        message, agrees = outcome.verdict or (f"The built-in one has no fit. {outcome.fits[reference].refusal}", False)
-        result["check"] = {"agrees": agrees, "message": message}
-    return result
-
-
-def fit(options: Namespace) -> int:
-    plugins = [load_plugin(path) for path in options.plugin]
-    names = expanded(options.data)
-    if len(names) == 1 and not options.csv:
-        result = _report(names[0], options, plugins)
-        print(json.dumps(result) if options.json else printing.report_text(result))
-        return 0
-    settings_of(options)  # a malformed --set is no file's fault
-    results = []
-    for name in names:
-        try:
-            results.append({"file": name} | _report(name, options, plugins))
-        except BAD_INPUT as problem:
-            results.append({"file": name, "status": "error", "message": one_line(problem)})
-    print(json.dumps(results) if options.json else table_as_csv(printing.marking_table(results)).rstrip("\n"))
-    if failed := sum(result["status"] == "error" for result in results):
-        note(f"{failed} of {len(results)} could not be fitted; the table says why.")
-    return 2 if failed else 0
+from .printing import note
+from .scenes import empty_with, fitted, is_handout, opened_with
 
 
 def _figure_options(options: Namespace, scene: Scene) -> FigureOptions:
@@ -88,7 +43,7 @@ def plot(options: Namespace) -> None:
                 f"This is slide {document.current + 1} of {len(document.scenes)}; choose with --slide, "
                 "or write a .pdf for all."
             )
-        note(_fitted(figure.applied_to(document.scene), evaluator).active.message)
+        note(fitted(figure.applied_to(document.scene), evaluator).active.message)
         sheets = (
             export.run_sheets(document.scene, figure, evaluator)
             if as_run

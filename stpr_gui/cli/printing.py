@@ -61,16 +61,19 @@ def report_text(result: dict[str, Any]) -> str:
 
 def marking_table(results: list[dict[str, Any]]) -> list[list[str]]:
     keys = ["file", "learner", "params", "status", "n_train", "train_error", "test_error", "message"]
-    keys += ["check"] * any("check" in result for result in results)
+    if any("check" in result for result in results):
+        keys += ["check", "agrees"]
+    if any("plugin" in result for result in results):
+        keys.insert(1, "plugin")
 
-    def cell(key: str, value: Any) -> str:
-        if value is None:
-            return ""
-        if key == "params":
-            return _settings(value)
-        return one_line(value["message"]) if key == "check" else _brief(value)
+    def cells(result: dict[str, Any]) -> dict[str, str]:
+        texts = {key: one_line(_brief(result[key])) for key in keys if result.get(key) is not None}
+        texts["params"] = _settings(result.get("params", {}))
+        if check := result.get("check"):
+            texts |= {"check": one_line(check["message"]), "agrees": "yes" if check["agrees"] else "no"}
+        return texts
 
-    return [keys, *([cell(key, result.get(key)) for key in keys] for result in results)]
+    return [keys, *([texts.get(key, "") for key in keys] for texts in map(cells, results))]
 
 
 def _parameter_entries(kind: type[Configurable]) -> Iterator[dict[str, Any]]:

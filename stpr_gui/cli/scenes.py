@@ -2,23 +2,27 @@
 
 import glob
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 
-from ..algorithms import BUILT_IN, LEARNERS, BadSetting, make_learner
+from ..algorithms import BUILT_IN, LEARNERS, BadSetting, CannotFit, make_learner
 from ..algorithms.core.parameters import Configurable
 from ..files.disk import FileProblem
 from ..files.opening import Opened, open_named, open_test_points
 from ..files.reading.choice import Request
 from ..scene import edits, learner_edits, slides
 from ..scene.document import Document
-from ..scene.scene import Scene
+from ..scene.evaluation import Evaluator, Outcome, evaluate
+from ..scene.scene import CannotEdit, Scene
 from ..scene.standardising import standardised
+from ..scene.unavailable import saved_form
 from .printing import note
 
+BAD_INPUT = FileProblem, CannotFit, BadSetting, CannotEdit
 
-def expanded(names: Sequence[str]) -> list[str]:
+
+def expanded(names: Iterable[str]) -> list[str]:
     """Windows' shells leave *.stpr for the program to expand."""
     # A name may have brackets of its own; and pathlib neither globs absolute patterns nor passes over bad names.
     found = (glob.glob(glob.escape(name)) or glob.glob(name) or [name] for name in names)  # noqa: PTH207
@@ -92,7 +96,9 @@ def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]
     if options.command != "window":
         document, remark = _for_a_batch(document, options)
         notes.append(remark)
-    scene = _configured(document.scene, options, plugins, adopt=not opened.is_whole)
+    scene = _configured(document.scene, options, plugins, adopt=not opened.is_whole or bool(options.check))
+    if plugins and options.command != "window" and not any(saved_form(entry.learner)[2] for entry in scene.shown):
+        notes.append("No plug-in is used here; name one with --learner or --set kernel.")
     if options.test:
         tested = open_test_points(scene, options.test, replace(_request_of(options), sheet=""))
         scene, notes = tested.scene, [*notes, tested.note and f"In the test points: {tested.note}"]
@@ -102,3 +108,10 @@ def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]
 def empty_with(options: Namespace, plugins: list[type[Configurable]]) -> Opened:
     """For a file whose columns are to be chosen in the window."""
     return Opened(Document((_configured(Scene(), options, plugins, adopt=True),)))
+
+
+def fitted(scene: Scene, evaluator: Evaluator | None = None) -> Outcome:
+    outcome = (evaluator or evaluate)(scene)
+    if outcome.active.model is None:
+        raise CannotFit(outcome.active.refusal)
+    return outcome

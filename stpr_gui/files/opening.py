@@ -123,6 +123,10 @@ def _is_built_in(name: str) -> bool:
     return (name in LESSONS or name in DATASETS) and not Path(name).is_file()
 
 
+def names_a_scene(name: str) -> bool:
+    return name.lower().endswith(".stpr") or (name in LESSONS and _is_built_in(name))
+
+
 def open_named(name: str, request: Request = Request(), for_counts: bool = False) -> Opened:
     """A built-in id, or a path."""
     if _is_built_in(name):

@@ -4,6 +4,6 @@ The file runs in a process of its own (`child.py`), so that an endless loop or a
 Here it is represented by stand-ins (`proxies.py`) that ask that process (`host.py`).
 """
 
-from .loading import load_plugin, template
+from .loading import load_plugin, rest_plugin, template
 
-__all__ = ["load_plugin", "template"]
+__all__ = ["load_plugin", "rest_plugin", "template"]

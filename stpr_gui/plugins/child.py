@@ -21,7 +21,10 @@ import cloudpickle
 import numpy as np
 
 from ..algorithms import BadSetting, CannotFit, Data, Function, Kernel, Model, Step
-from .contents import Mistake, describe, find_contents, require_valid
+from ..algorithms.core.model import NoDensity
+from . import checks
+from .checks import Mistake
+from .contents import describe, find_contents
 from .host import receive, send
 from .proxies import RemoteFunction, RemoteModel
 
@@ -52,7 +55,7 @@ class Plugin:
         run, self._run = self._run[2], None
         batch, deadline = [], time.monotonic() + 0.05
         for step in run:
-            batch.append(require_valid(step, self.kind))
+            batch.append(step)
             if time.monotonic() > deadline or len(batch) == 1000:
                 break
         self._run = token, start + len(batch), run
@@ -67,26 +70,45 @@ class Plugin:
         kernel = self.kind(**settings)
         assert isinstance(kernel, Kernel)
         kernel = kernel if training is None else kernel.fitted(training)
-        return _finite(getattr(kernel, method)(*arguments), "The kernel")
+        rows, columns = len(arguments[0]), len(arguments[-1]) if method == "__call__" else arguments[-1].shape[1]
+        wanted = (rows,) if method == "diagonal" else (rows, columns)
+        return checks.numbers(getattr(kernel, method)(*arguments), wanted, "the kernel's result")
 
-    def use(self, frozen: bytes, name: str, arguments: tuple[Any, ...] | None) -> Any:
-        """An attribute of a model or function; called with `arguments`, if there are any."""
-        result = getattr(_thawed(frozen), name)
-        result = result if arguments is None else result(*arguments)
-        if name in ("__call__", "on_grid"):
-            result = _finite(result, "The model")
-            if name == "__call__" and (result.ndim != 2 or len(result) != len(arguments[0])):  # type: ignore[index]
-                raise Mistake(f"a Function must return one row per point, not an array of shape {result.shape}")
-        return list(result) if isinstance(result, Iterator) else result
+    def use(self, frozen: bytes, name: str, arguments: tuple[Any, ...]) -> Any:
+        """An attribute of a model or function, or the result of one of its methods; checked."""
+        thing = _thawed(frozen)
+        match name:
+            case "function":
+                return thing.function
+            case "values":
+                return checks.values(thing.values)
+            case "__call__":
+                return checks.steady_scores(thing, *arguments)
+            case "on_grid":
+                xs, ys = arguments
+                shape = checks.outputs(thing, np.array([[xs[0], ys[0]]])), len(ys), len(xs)
+                return checks.numbers(thing.on_grid(xs, ys), shape, "the result of on_grid")
+            case "log_density":
+                return _log_density(thing, *arguments)
+            case "facts":
+                return list(checks.each(thing.facts(), checks.fact, name))
+            case "marks" | "marks_at" | "charts":
+                check = checks.chart if name == "charts" else checks.mark
+                return list(checks.each(getattr(thing, name)(*arguments), lambda item: check(item, thing), name))
+        return str(thing.reading(*arguments))
 
 
 _thawed = lru_cache(maxsize=8)(pickle.loads)
 
 
-def _finite(values: Any, who: str) -> np.ndarray:
-    if not np.isfinite(values := np.asarray(values, dtype=float)).all():
-        raise Mistake(f"{who.lower()} gave NaN or infinity")
-    return values
+def _log_density(model: Model, X: np.ndarray) -> np.ndarray | None:
+    try:
+        densities = model.log_density(X)
+    except NoDensity:
+        return None
+    if densities is not None:  # a density may be zero
+        checks.numbers(np.maximum(densities, -1e100), (len(X),), "the result of log_density")
+    return None if densities is None else np.asarray(densities, dtype=float)
 
 
 def _is_foreign(thing: Any) -> bool:
@@ -118,7 +140,7 @@ def _where(frames: traceback.StackSummary, path: Path) -> tuple[str, str]:
 
 
 def _explained(error: BaseException, path: Path) -> str:
-    if isinstance(error, CannotFit | BadSetting):
+    if isinstance(error, CannotFit | BadSetting) and str(error):
         return str(error)
     if isinstance(error, SyntaxError) and error.lineno:
         return (

@@ -9,13 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms import Data, Function, Kernel, Learner, LinearRule, Model, Step
+from ..algorithms import Data, Function, Kernel, Learner, Model, NoSolution, Step
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import always
-
-
-class Mistake(Exception):
-    """The plug-in does not keep to the interface."""
+from . import checks
+from .checks import Mistake
 
 
 class Predictions(Function):
@@ -90,10 +88,16 @@ def find_contents(module: ModuleType, path: Path) -> type[Learner] | type[Kernel
         kind = _kernel_around(names["kernel"])
     else:
         raise Mistake("it must define classifier = ..., a subclass of Learner, or a function kernel(U, V)")
+    if issubclass(kind, Learner):
+        _check_its_steps(kind)
     kind.id = path.stem
     if "title" not in vars(kind):
         kind.title = path.stem
     return kind
+
+
+def _curves_of(learner: Learner) -> tuple[str, ...]:
+    return (learner.curves,) if isinstance(learner.curves, str) else tuple(map(str, learner.curves))
 
 
 def describe(kind: type[Learner] | type[Kernel]) -> dict[str, Any]:
@@ -101,37 +105,22 @@ def describe(kind: type[Learner] | type[Kernel]) -> dict[str, Any]:
     instance = kind()
     attributes: dict[str, Any] = {}
     for key, declared in kind.declared.items():
+        checks.declaration(declared)
         attributes[key] = parameter = copy.copy(declared)
-        parameter.when, parameter.auto = always, None
+        parameter.when, parameter.in_effect, parameter.auto = always, always, None
     attributes |= {"title": str(kind.title), "is_kernel": isinstance(instance, Kernel)}
     if not isinstance(instance, Learner):
         return attributes
     flags = {name: bool(getattr(instance, name)) for name in ("reads_gaussians", "reads_table", "has_charts")}
-    curves = (instance.curves,) if isinstance(instance.curves, str) else tuple(map(str, instance.curves))
-    return (
-        attributes | flags | {"curves": curves, "summary": instance.summary or " ".join((kind.__doc__ or "").split())}
-    )
+    summary = " ".join(str(instance.summary or kind.__doc__ or "").split())
+    return attributes | flags | {"curves": _curves_of(instance), "summary": summary}
 
 
-def require_valid(step: Step, kind: Any) -> Step:
-    """Catch here, with a message, what would otherwise go wrong in the window."""
-    model, expected = step.model, 1 if isinstance(kind.curves, str) else len(kind().curves)
-    numbers = tuple(float(number) for number in np.atleast_1d(step.numbers))
-    if len(numbers) < expected:
-        raise Mistake(f"each Step needs a number for each of the learner's {expected} curves")
-    if isinstance(model, LinearRule):
-        width, classes = model.data.X.shape[1] + 1, len(model.classes)
-        shape = (width,) if classes == 2 else (classes, width)
-        if (
-            model.v.shape not in (shape, (classes, width))
-            or np.size(model.v if model.before is None else model.before) != model.v.size
-        ):
-            raise Mistake(f"for {classes} classes, LinearRule needs v = (w, b) of shape {shape}, not {model.v.shape}")
-        if not (np.abs(model.v) < 1e150).all():
-            raise Mistake("the weights have become NaN or infinite")
-        model.focus = np.atleast_1d(model.focus).tolist()
-        if not all(isinstance(i, int | np.integer) and 0 <= i < len(model.X) for i in model.focus):
-            raise Mistake("focus must list the indices of training points")
-    elif not isinstance(getattr(model, "function", None), Function):
-        raise Mistake("a Model must set self.function to a Function")
-    return Step(model, str(step.sentence), numbers, str(step.phase))
+def _check_its_steps(kind: type[Learner]) -> None:
+    run = kind.run
+
+    def checked_run(self: Learner, data: Data) -> Iterator[Step | NoSolution]:
+        curves = len(_curves_of(self))
+        return checks.each(run(self, data), lambda item: checks.step(item, data, curves), "a learner")
+
+    kind.run = checked_run  # type: ignore[method-assign]

@@ -19,8 +19,7 @@ def load_plugin(path: str | os.PathLike[str]) -> type[Configurable]:
         host = Host(path, path.read_bytes())
     except OSError as error:
         raise CannotFit(f"Cannot open {path}: {(error.strerror or '').lower()}.") from None
-    if earlier := _HOSTS.get(path.stem):
-        earlier.rest()
+    rest_plugin(path)
     _HOSTS[path.stem] = host
     attributes = host.ask("describe") | {"id": path.stem, "file": path.name, "host": host}
     if not attributes.pop("is_kernel"):
@@ -30,6 +29,12 @@ def load_plugin(path: str | os.PathLike[str]) -> type[Configurable]:
         raise CannotFit(f"There is a built-in kernel named {path.stem}; rename {path.name}.")
     KERNELS[path.stem] = type(path.stem, (RemoteKernel,), attributes)
     return KERNELS[path.stem]
+
+
+def rest_plugin(path: Path) -> None:
+    """End its process, until it is needed again."""
+    if host := _HOSTS.get(path.stem):
+        host.rest()
 
 
 def template() -> str:

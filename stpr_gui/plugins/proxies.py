@@ -10,6 +10,7 @@ from itertools import count
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..algorithms import CannotFit, Data, Function, Kernel, Learner, Model, Step
 from ..algorithms.core.numbers import Array
@@ -25,9 +26,6 @@ class _Frozen:
     def _call(self, method: str, *arguments: Any) -> Any:
         return self._host.ask("use", self._frozen, method, arguments)
 
-    def _attribute(self, name: str) -> Any:
-        return self._host.ask("use", self._frozen, name, None)
-
 
 class RemoteFunction(_Frozen, Function):
     def __call__(self, X: Array) -> Array:
@@ -38,7 +36,7 @@ class RemoteFunction(_Frozen, Function):
 
 
 class RemoteModel(_Frozen, Model):
-    COPIED = ("X", "y", "classes", "is_classifier", "status", "message", "params")
+    COPIED = ("X", "y", "classes", "features", "is_classifier", "status", "message", "params")
 
     def __init__(self, host: Host, frozen: bytes, known: dict[str, Any]) -> None:
         _Frozen.__init__(self, host, frozen)
@@ -46,17 +44,18 @@ class RemoteModel(_Frozen, Model):
 
     @cached_property
     def function(self) -> Function:  # type: ignore[override]
-        return self._attribute("function")
+        return self._call("function")
 
     @property
     def values(self) -> dict[str, Any]:
-        return self._attribute("values")
+        return self._call("values")
 
-    def log_density(self, X: Array) -> Array | None:
-        return self._call("log_density", X)
+    def log_density(self, X: ArrayLike) -> Array:
+        densities = self._call("log_density", self.checked(X))
+        return super().log_density(X) if densities is None else densities
 
     def facts(self) -> Any:
-        return [(str(name), str(value)) for name, value in self._call("facts")]
+        return self._call("facts")
 
     def marks(self) -> Any:
         return self._call("marks")
@@ -68,7 +67,7 @@ class RemoteModel(_Frozen, Model):
         return self._call("charts")
 
     def reading(self, point: Array) -> str:
-        return str(self._call("reading", point))
+        return self._call("reading", point)
 
 
 class RemoteLearner(Learner):

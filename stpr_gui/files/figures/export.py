@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 FORMATS = ("png", "pdf", "svg", "eps", "gif")
 MOST_FRAMES = 60
 GIF_WIDTH = 800
+MOST_GIF_PIXELS = 200_000_000  #: in all frames together, which are held in memory
 
 _STYLE = {
     "text.parse_math": False,  # users' text stays text
@@ -140,7 +141,10 @@ def export_figure(sheets: Sequence[Sheet], options: FigureOptions, path: Path, s
         if format == "gif":
             options = replace(options, transparent=False)
         shared = (
-            Layout([*sheets[:3], max(sheets, key=lambda sheet: len(sheet.footer)), sheets[-1]], options)
+            Layout(
+                [*sheets[:3], sheets[len(sheets) // 2], max(sheets, key=lambda sheet: len(sheet.footer)), sheets[-1]],
+                options,
+            )
             if steady
             else None
         )
@@ -151,7 +155,7 @@ def export_figure(sheets: Sequence[Sheet], options: FigureOptions, path: Path, s
                 yield shared or Layout([sheet], options), sheet
 
         if format == "gif":
-            _write_gif(pages(), options, file)
+            _write_gif(pages(), len(sheets), options, file)
         elif format == "pdf":
             _write_pdf(pages(), file)
         else:
@@ -170,12 +174,17 @@ def _write_pdf(pages: Iterator[tuple[Layout, Sheet]], file: BinaryIO) -> None:
             pdf.savefig(figure)
 
 
-def _write_gif(pages: Iterator[tuple[Layout, Sheet]], options: FigureOptions, file: BinaryIO) -> None:
+def _write_gif(pages: Iterator[tuple[Layout, Sheet]], count: int, options: FigureOptions, file: BinaryIO) -> None:
     from PIL import Image
 
     frames = []
     for layout, sheet in pages:
         png, width = io.BytesIO(), min(options.width, 2000) if options.unit == "px" else GIF_WIDTH
+        if count * width**2 * layout.height / layout.width > MOST_GIF_PIXELS:
+            raise FileProblem(
+                f"The animation's {count} frames would have more than {MOST_GIF_PIXELS // 10**6} million pixels; "
+                "lower its size."
+            )
         _save(layout, sheet, png, "png", width * PIXELS_PER_INCH / layout.width)
         frames.append(
             Image.open(png).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
