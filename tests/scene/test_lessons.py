@@ -43,3 +43,30 @@ def test_the_claims_that_are_not_percentages():
         -51.4,
     ]
     assert ending("kernel-components", 4).active.train.error == 0
+
+
+def slides_of(lesson):
+    return open_built_in(lesson).document.scenes
+
+
+def test_a_slide_that_credits_the_width_changes_nothing_else():
+    before, after = (ending("soft-margin", slide).active.model.params for slide in (4, 5))
+    assert [key for key in after if after[key] != before[key]] == ["sigma"]
+
+
+def test_high_variance_shows_in_the_test_error():
+    low, high = (ending("overfitting", slide).active.test.error for slide in (5, 6))
+    assert high > low + 0.02
+
+
+def test_the_chart_has_the_component_that_the_caption_speaks_of():
+    fit = ending("kernel-components", 3).active
+    chart = fit.charts[1]
+    heights = [chart.marks[0].points[fit.model.y == k, 1] for k in (0, 1)]
+    assert chart.title.endswith("1 and 3") and max(map(min, heights)) > min(map(max, heights))
+
+
+def test_nothing_is_shaded_by_a_rule_that_the_costs_have_moved():
+    for scene in slides_of("bayes-decisions"):
+        assert not (scene.shows("regions") and (scene.costs.priors or scene.costs.losses))
+        assert not scene.learner.curves
