@@ -70,11 +70,12 @@ def named_axis(label: str, names: tuple[str, ...], room: float, downwards: bool 
 
 def _thinned(axis: Axis, pixels_per_unit: float, extent: Callable[[str], float]) -> Axis:
     """With only as many ticks as keep their labels apart. `extent` is a label's length along the axis, in pixels."""
+    nearest_zero = min(range(len(axis.ticks)), key=lambda i: abs(axis.ticks[i][0]), default=0)
     for every in range(1, len(axis.ticks)):
-        ticks = axis.ticks[::every]
+        ticks = axis.ticks[nearest_zero % every :: every]
         if all(abs(b - a) * pixels_per_unit >= (extent(s) + extent(t)) / 2 for (a, s), (b, t) in pairwise(ticks)):
             return Axis(axis.label, ticks)
-    return Axis(axis.label, axis.ticks[:1])
+    return Axis(axis.label, axis.ticks[nearest_zero : nearest_zero + 1])
 
 
 def legible_axes(picture: Picture, size: float, measure: Measure) -> tuple[Axis, Axis]:

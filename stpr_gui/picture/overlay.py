@@ -13,10 +13,13 @@ from ..scene.view import View
 from .contours import CELL, Tracer
 from .marks import MarkPainter, layer_of
 from .points import markers
-from .polylines import joined, looks_angular, rectangles, simplified
+from .polylines import joined, length_in_pixels, looks_angular, rectangles, simplified
 from .primitives import Fill, Legend, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport, is_drawn
 from .themes import LINE_STYLES, Theme, faded
 from .words import name_in_plot, notice_of, plot_title
+
+#: A boundary that would cover more of the plot than this share is drawn faintly, beneath the points.
+MOST_INK = 0.08
 
 
 @dataclass
@@ -103,7 +106,12 @@ class _Composer:
             self._earlier()
         if self.outcome.truth:
             self._truth(self.outcome.truth)
-        overlay.over[:0] = boundaries  # or dense points would hide them
+        for stroke in reversed(boundaries):
+            ink = stroke.width * length_in_pixels(stroke.line, self.viewport)
+            if ink < MOST_INK * self.viewport.width * self.viewport.height:
+                overlay.over.insert(0, stroke)  # or dense points would hide it
+            else:
+                overlay.under.append(replace(stroke, colour=faded(stroke.colour, 0.3), width=0.5 * self.theme.scale))
         if leader == scene.active and scene.study and scene.study.kind == "roc" and scene.study.threshold:
             self._threshold(fits[leader], scene.study.threshold)
         self._errors(fits[leader])

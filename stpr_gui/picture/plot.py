@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..algorithms.core.numbers import Array
 from ..scene.evaluation import Outcome
 from ..scene.scene import Points, Scene
 from .axes import named_axis, numeric_axis
@@ -85,18 +86,22 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
         if scene.shows("points") and overlay.shares is None and overlay.weights is None:
             data += _untinted_markers(scene.points, viewport, theme)
             if scene.points.spots:
-                legend["larger: points that coincide"] = Markers(
-                    _NOWHERE, pie(0, 17, theme.text_size, theme, theme.muted)
-                )
+                legend["coinciding points"] = Markers(_NOWHERE, pie(0, 17, theme.text_size, theme, theme.muted))
         elif scene.shows("points"):
             data += training_markers(scene.points, viewport, theme, overlay.shares, overlay.weights)
         if scene.shows("points"):
             numbers = _numbers(scene.points, viewport, theme)
 
     primitives = (*overlay.under, *data, *overlay.over, *numbers)
-    heights = (scene.points.xy[: 2000 * bool(overlay.notice), 1] - viewport.view.bottom) / viewport.view.size[1]
-    below = bool(np.sum(heights < 0.2) < np.sum(heights > 0.8))
-    return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming, below)
+    depth = _emptiest_band(scene.points.xy[:2000], viewport) if overlay.notice else 0
+    return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming, depth)
+
+
+def _emptiest_band(xy: Array, viewport: Viewport) -> float:
+    """Where a notice hides the fewest points: at the top (0) or the foot (1); or in the middle, if that is free."""
+    depths = viewport.to_pixels(xy)[:, 1] / viewport.height
+    top, foot, middle = (np.count_nonzero(np.abs(depths - centre) < 0.1) for centre in (0.1, 0.9, 0.5))
+    return 0.5 if top and foot and not middle else float(foot < top)
 
 
 def _counts(scene: Scene, viewport: Viewport, theme: Theme) -> list[Text]:

@@ -29,6 +29,10 @@ def _turns(line: Array, viewport: Viewport) -> tuple[Array, Array]:
     return np.abs(np.angle(steps[1:] * steps[:-1].conj())), (lengths[1:] + lengths[:-1]) / 2
 
 
+def length_in_pixels(line: Array, viewport: Viewport) -> float:
+    return float(np.nansum(np.abs(np.diff(line, axis=0) @ (viewport.scale * [1, 1j]))))
+
+
 def looks_angular(line: Array, viewport: Viewport) -> bool:
     """Whether the line bends too sharply, too often, for the grid that it was traced on."""
     return len(line) > 2 and int((_turns(line, viewport)[0] > 0.4).sum()) > 3 + len(line) / 100

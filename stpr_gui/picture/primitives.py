@@ -125,4 +125,4 @@ class Picture:
     title: str = ""
     notice: str = ""  #: why there is no fit, or what is wrong with it
     alarming: bool = False
-    notice_below: bool = False  #: at the foot of the plot, if it hides fewer points there
+    notice_depth: float = 0.0  #: from 0 at the top of the plot to 1 at its foot

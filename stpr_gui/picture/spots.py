@@ -12,16 +12,18 @@ from .shapes import PIE_STEPS
 from .themes import Theme, faded, mixed
 
 #: The fullest spot's marker is at most so many times as wide as one point's.
-LARGEST = 2.6
+LARGEST = 3.2
+#: A pie has at least so many times one marker's area, so that its sectors can be made out.
+LEAST_PIE = 3
 #: More spots than this in view get no numbers.
 MOST_NUMBERED = 150
 
 
 def _sizes(spots: Spots, size: float, theme: Theme) -> Array:
-    """Area grows with the count: in proportion, as long as there is room. Whole pixels keep the symbols few."""
+    """Each further point adds the same area. Whole pixels keep the symbols few."""
     totals = spots.counts.sum(axis=0)
-    growth = min(1, (LARGEST**2 - 1) / (totals.max() - 1))
-    areas = np.maximum(1 + growth * (totals - 1), 1.7 * (np.count_nonzero(spots.counts, axis=0) > 1))
+    growth = min(0.5, (LARGEST**2 - 1) / (totals.max() - 1))
+    areas = np.maximum(1 + growth * (totals - 1), LEAST_PIE * (np.count_nonzero(spots.counts, axis=0) > 1))
     return np.where(totals > 1, np.rint(size * np.sqrt(areas) / theme.scale) * theme.scale, size)
 
 

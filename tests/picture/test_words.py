@@ -12,13 +12,14 @@ from hypothesis import strategies as st
 from stpr_gui.algorithms import make_learner
 from stpr_gui.files.opening import open_built_in
 from stpr_gui.picture.axes import named_axis
-from stpr_gui.picture.plot import full_plot
-from stpr_gui.picture.primitives import Markers, Text
+from stpr_gui.picture.plot import full_plot, plot
+from stpr_gui.picture.primitives import Markers, Stroke, Text
 from stpr_gui.picture.sheet import sheet_of
 from stpr_gui.picture.themes import DARK, LIGHT
 from stpr_gui.scene.comparison import comparison
 from stpr_gui.scene.evaluation import evaluate
-from tests.samples import clouds, ratings, scene_with
+from tests.picture.test_pictures import screen_overlay
+from tests.samples import clouds, countries, ratings, scene_with
 
 
 def picture_of(scene, theme=LIGHT):
@@ -115,3 +116,15 @@ def test_shortened_names_still_differ(prefix, rests, downwards):
 def test_a_shared_prefix_goes_first():
     ticks = named_axis("", ("Iris-setosa", "Iris-versicolor", "Iris-virginica"), 9, downwards=True).ticks
     assert [text for _, text in ticks] == ["setosa", "versic.", "virgin."]
+
+
+def test_a_boundary_of_many_stripes_does_not_hide_the_points():
+    primitives = picture_of(scene_with(countries(0, 1704, 3), "knn")).primitives
+    ((place, boundary),) = [(i, p) for i, p in enumerate(primitives) if isinstance(p, Stroke)]
+    assert boundary.width < 1 and all(i > place for i, p in enumerate(primitives) if isinstance(p, Markers))
+
+
+def test_a_notice_keeps_clear_of_four_corner_points():
+    scene = scene_with(([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]), "logistic")
+    _, overlay = screen_overlay(scene)
+    assert plot(scene, overlay, overlay.viewport, LIGHT).notice_depth == 0.5

@@ -16,6 +16,7 @@ class KeptDialog(Dialog):
         self.listing = named(QListWidget(), "Kept copies")
         self.listing.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.discard = self.buttons.addButton("Discard…", QDialogButtonBox.ButtonRole.ResetRole)
+        self.discard.setAutoDefault(False)
         self.cancel.setText("Close")
         self.discard.clicked.connect(self._discard)
         self.listing.itemDoubleClicked.connect(self.accept)

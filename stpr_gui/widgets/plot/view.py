@@ -187,7 +187,7 @@ class PictureView(pg.GraphicsView):
                     self.notice.fontMetrics().elidedText(self.unsaid, Qt.TextElideMode.ElideRight, int(width - 3 * em))
                 )
             height = self.notice.heightForWidth(width)
-            top = area.bottom() - 0.6 * em - height if picture.notice_below else area.top() + 0.6 * em
+            top = area.top() + 0.6 * em + picture.notice_depth * (area.height() - 1.2 * em - height)
             self.notice.setGeometry(int(area.center().x() - width / 2), int(top), width, height)
 
     # pyqtgraph's own panning and zooming would fight the scene's view.
