@@ -66,7 +66,7 @@ class Driver:
 
     def drag_a_point(self, budget: float = 1.0) -> float:
         """The point nearest the middle, where the classes meet, goes round a circle in steps of 6 pixels."""
-        canvas, xy = self.window.plots.canvases[0], self.window.session.scene.points.xy
+        canvas, xy = self.window.plots.canvases[0], self.window.session.scene.points.X
         x, y = canvas.current_viewport.to_pixels(xy[np.square(xy - xy.mean(axis=0)).sum(axis=1).argmin()])
         return self.drag(
             canvas.viewport(),
@@ -100,7 +100,7 @@ def _scikit_learn_picture(scene: Scene, sigma: float, C: float) -> float:
     from sklearn.inspection import DecisionBoundaryDisplay
     from sklearn.svm import SVC
 
-    X, y = scene.points.xy.copy(), scene.points.labels
+    X, y = scene.points.X.copy(), scene.points.labels
     canvas = FigureCanvasAgg(figure := Figure((12.8, 7.2), dpi=100))
     axes = figure.add_subplot()
     scatters = [axes.scatter(*X[y == k].T, s=20, zorder=2) for k in (0, 1)]

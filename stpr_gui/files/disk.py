@@ -12,7 +12,7 @@ from typing import BinaryIO
 
 from ..algorithms.core.progress import checkpoint
 
-MOST_BYTES = 150_000_000
+MAX_BYTES = 150_000_000
 #: A draft lives only while its bytes go to the disk. One that has lain still for so long is abandoned.
 DRAFT_SECONDS = 60
 
@@ -24,8 +24,8 @@ class FileProblem(ValueError):
 
 
 def require_size(size: int, name: str, unpacked: bool = False) -> None:
-    if size > MOST_BYTES:
-        raise FileProblem(f"{name} is larger than the limit of {MOST_BYTES // 10**6} MB{' when unpacked' * unpacked}.")
+    if size > MAX_BYTES:
+        raise FileProblem(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB{' when unpacked' * unpacked}.")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -34,7 +34,7 @@ def read_bytes(path: Path) -> bytes:
             raise FileProblem(f"{path.name or path} is a folder, not a file.")
         require_size(path.stat().st_size, path.name)
         with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)  # a pipe has no size to ask for
+            data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
     except OSError as error:
         raise FileProblem(f"Cannot open {path}: {(error.strerror or str(error)).lower()}.") from None
     require_size(len(data), path.name)

@@ -33,7 +33,7 @@ def _csv_text(rows: Iterable[Sequence[object]]) -> str:
 def _points_as_csv(scene: Scene, points: Points) -> str:
     names = [as_cell(name) for name in scene.classes]
     header = [as_cell(name or default, is_header=True) for name, default in zip(scene.axes, Scene.axes, strict=True)]
-    rows = ([x, y, names[k]] for (x, y), k in zip(points.xy.tolist(), points.labels.tolist(), strict=True))
+    rows = ([x, y, names[k]] for (x, y), k in zip(points.X.tolist(), points.labels.tolist(), strict=True))
     return _csv_text([[*header, "class"], *rows])
 
 
@@ -53,13 +53,13 @@ def export_points(scene: Scene, points: Points, path: Path) -> None:
     if suffix == ".csv":
         write_text(path, _points_as_csv(scene, points), _CSV_ENCODING)
     elif suffix == ".libsvm":
-        rows = zip(_numeric_labels(scene, points), points.xy.tolist(), strict=True)
+        rows = zip(_numeric_labels(scene, points), points.X.tolist(), strict=True)
         write_text(path, "".join(f"{label} 1:{x!r} 2:{y!r}\n" for label, (x, y) in rows))
     elif suffix == ".mat":
         from scipy.io import savemat
 
         with replacing(path) as file:  # the toolbox numbers its classes from 1
-            savemat(file, {"X": points.xy.T, "y": points.labels[None] + 1.0, "class_names": np.array(scene.classes)})
+            savemat(file, {"X": points.X.T, "y": points.labels[None] + 1.0, "class_names": np.array(scene.classes)})
     else:
         raise FileProblem(f"Points are exported as {', '.join(POINT_FORMATS)}, not as “{path.name}”.")
 

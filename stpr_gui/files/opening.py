@@ -155,5 +155,5 @@ def open_test_points(scene: Scene, name: str, request: Request = Request()) -> I
         if not len(points):
             raise FileProblem(f"{Path(name).name} has no points to test with.")
         labels = Column("class", points.labels * 1.0, [as_cell(other.classes[k]) for k in points.labels.tolist()])
-        contents, request = [Table.of_numbers(Path(name).name, points.xy, labels, other.axes)], Request()
+        contents, request = [Table.of_numbers(Path(name).name, points.X, labels, other.axes)], Request()
     return test_points_from_tables(scene, contents, request)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ..algorithms import BUILT_IN, KERNELS, LEARNERS, BadSetting, CannotFit, CountTable, Gaussian, Learner
-from ..algorithms.core.data import LARGEST_COORDINATE
+from ..algorithms.core.data import MAX_COORDINATE
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Configurable
 from ..scene import scene as limits
@@ -71,7 +71,7 @@ def _index(entry: Any, key: str, size: int, default: int = 0) -> int:
     return value
 
 
-def _numbers(value: Any, key: str, dimensions: int, limit: float = LARGEST_COORDINATE) -> Array:
+def _numbers(value: Any, key: str, dimensions: int, limit: float = MAX_COORDINATE) -> Array:
     try:
         array = np.array(value)
     except ValueError:
@@ -84,12 +84,12 @@ def _numbers(value: Any, key: str, dimensions: int, limit: float = LARGEST_COORD
     return array.astype(float)
 
 
-def _number(value: Any, key: str, limit: float = LARGEST_COORDINATE) -> float:
+def _number(value: Any, key: str, limit: float = MAX_COORDINATE) -> float:
     return float(_numbers(value, key, 0, limit).sum())
 
 
 def _text(value: Any, key: str) -> str:
-    longest = limits.LONGEST_CAPTION
+    longest = limits.MAX_CAPTION_LENGTH
     _require(isinstance(value, str) and len(value) <= longest, f"“{key}” is not a text of up to {longest:,} characters")
     return clean_paragraphs(value)
 
@@ -101,14 +101,14 @@ def _names(entry: Any, key: str, default: tuple[str, ...]) -> tuple[str, ...]:
 def _points(rows: Any) -> Points:
     table = _numbers(rows, "point_sets", 2)
     _require(len(table) and table.shape[1] == 3, "a point is not [x, y, class]")
-    _require(len(table) <= limits.MOST_POINTS, f"it has more than {limits.MOST_POINTS:,} points")
-    _require(np.isin(table[:, 2], np.arange(limits.MOST_CLASSES)).all(), "a point's class does not exist")
+    _require(len(table) <= limits.MAX_POINTS, f"it has more than {limits.MAX_POINTS:,} points")
+    _require(np.isin(table[:, 2], np.arange(limits.MAX_CLASSES)).all(), "a point's class does not exist")
     return Points(table[:, :2].copy(), table[:, 2].astype(int))
 
 
 def _gaussians(entry: Any, key: str, classes: int) -> tuple[Gaussian, ...]:
     items = _get(entry, key, list, [])
-    _require(len(items) <= limits.MOST_GAUSSIANS, f"it has more than {limits.MOST_GAUSSIANS} Gaussians")
+    _require(len(items) <= limits.MAX_GAUSSIANS, f"it has more than {limits.MAX_GAUSSIANS} Gaussians")
     result = []
     for item in items:
         _require_known(item, "mean covariance class")
@@ -178,7 +178,7 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
     _require_known(entry, keys)
     classes, axes = _names(entry, "classes", Scene.classes), _names(entry, "axes", Scene.axes)
     _require(
-        0 < len(set(classes) - {""}) == len(classes) <= limits.MOST_CLASSES, "“classes” needs 1 to 12 different names"
+        0 < len(set(classes) - {""}) == len(classes) <= limits.MAX_CLASSES, "“classes” needs 1 to 12 different names"
     )
     _require(len(axes) == 2, "“axes” needs two names")
 
@@ -188,8 +188,8 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
         return found
 
     learners, earlier = _get(entry, "learners", list, [{"id": "svm"}]), _get(entry, "earlier", list, [])
-    _require(0 < len(learners) <= limits.MOST_LEARNERS, f"it needs 1 to {limits.MOST_LEARNERS} learners")
-    _require(len(earlier) <= limits.MOST_EARLIER_SAMPLES, "“earlier” is too long")
+    _require(0 < len(learners) <= limits.MAX_LEARNERS, f"it needs 1 to {limits.MAX_LEARNERS} learners")
+    _require(len(earlier) <= limits.MAX_EARLIER_SAMPLES, "“earlier” is too long")
     table, generator, view, study = (_get(entry, key, dict, {}) for key in ("table", "generator", "view", "study"))
     _require_known(generator, "id settings")
     _require(not generator or _get(generator, "id", str, "") in GENERATORS, "its generator is unknown")
@@ -225,7 +225,7 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
     )
     if scene.generator and len(scene.test):
         sample = generated(scene.generator).test
-        scene = replace(scene, test=sample) if np.array_equal(scene.test.xy, sample.xy) else scene
+        scene = replace(scene, test=sample) if np.array_equal(scene.test.X, sample.X) else scene
     return scene if view else fit_view(scene)
 
 
@@ -234,7 +234,7 @@ def _document(contents: Any) -> Document:
     _require_known(contents, "format version title lesson current scenes point_sets")
     sets = [_points(rows) for rows in _get(contents, "point_sets", list, [])]
     entries = _get(contents, "scenes", list, [])
-    _require(0 < len(entries) <= limits.MOST_SCENES, f"it needs 1 to {limits.MOST_SCENES} scenes")
+    _require(0 < len(entries) <= limits.MAX_SCENES, f"it needs 1 to {limits.MAX_SCENES} scenes")
     slides = tuple(_scene(entry, sets, f"{_SCENE_KEYS} play") for entry in entries)
     plays = [_get(entry, "play", dict, {}) for entry in entries]
     is_lesson = _get(contents, "lesson", bool, False) or len(slides) > 1 or slides[0].caption or any(plays)

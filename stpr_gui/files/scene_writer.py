@@ -62,7 +62,7 @@ def _point_lines(points: Points, indent: str) -> Iterator[str]:
     for start in range(0, len(points), 2000):
         checkpoint()
         part = points[start : start + 2000]
-        rows = zip(part.xy.tolist(), part.labels.tolist(), strict=True)
+        rows = zip(part.X.tolist(), part.labels.tolist(), strict=True)
         yield "," * bool(start) + ",".join(f"\n{indent}  [{x!r}, {y!r}, {k}]" for (x, y), k in rows)
     yield f"\n{indent}]"
 
@@ -89,7 +89,7 @@ def document_text(document: Document) -> Iterator[bytes]:
 
     def number(points: Points) -> int | None:
         """Scenes that have the same points share them."""
-        key = points.xy.tobytes(), points.labels.tobytes()
+        key = points.X.tobytes(), points.labels.tobytes()
         return sets.setdefault(key, (len(sets), points))[0] if len(points) else None
 
     scenes = [_scene_entry(scene, number) for scene in document.slides or document.scenes]

@@ -11,7 +11,7 @@ import numpy as np
 from .legend import Measure
 from .primitives import Axis, Picture
 
-LONGEST_LABEL = 6
+MAX_LABEL_LENGTH = 6
 
 
 def _short(value: float) -> str:
@@ -33,10 +33,10 @@ def numeric_axis(label: str, low: float, high: float, room_for: float, whole: bo
         return numeric_axis(label, low, high, 1.3 * max(room_for, 2), whole)
 
     offset, power = 0, 0
-    if max(map(abs, counts), default=0) >= 10 ** (LONGEST_LABEL - 2):
+    if max(map(abs, counts), default=0) >= 10 ** (MAX_LABEL_LENGTH - 2):
         offset = round(counts[len(counts) // 2], -2)
         label = f"{label} {'−' if offset > 0 else '+'} {_short(abs(offset) * unit)}"
-    if exponent < -3 or max((len(str(c - offset)) for c in counts), default=0) + exponent > LONGEST_LABEL:
+    if exponent < -3 or max((len(str(c - offset)) for c in counts), default=0) + exponent > MAX_LABEL_LENGTH:
         power = exponent
         label = f"{f'({label})' if offset else label} / 1e{_short(power)}"
     decimals = max(power - exponent, 0)
@@ -63,7 +63,7 @@ def named_axis(label: str, names: tuple[str, ...], room: float, downwards: bool 
     """One unit-wide slot per name. `room` is how many characters fit along the axis, or lines if `downwards`."""
     longest = 1 if downwards else min(max(map(len, names)), 3) + 1
     every = max(1, math.ceil(len(names) * longest / room))
-    width = LONGEST_LABEL + 1 if downwards else max(int(room * every / len(names)) - 1, longest - 1)
+    width = MAX_LABEL_LENGTH + 1 if downwards else max(int(room * every / len(names)) - 1, longest - 1)
     places = [len(names) - i - 0.5 if downwards else i + 0.5 for i in range(len(names))]
     return Axis(label, tuple(zip(places, shortened(names, width), strict=True))[::every])
 

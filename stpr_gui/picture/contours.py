@@ -20,7 +20,7 @@ CELL = 5.0
 LINES_ACROSS_DATA = 48
 OVERHANG = 0.02
 #: Limits on the work of putting every point in its own region.
-MOST_EXTRA_NODES, MOST_ROUNDS = 400_000, 30
+MAX_EXTRA_NODES, MAX_ROUNDS = 400_000, 30
 
 
 def _grid_lines(low: float, high: float, count: int, data: Array) -> Array:
@@ -142,7 +142,7 @@ class Tracer:
         """
         in_view = self.viewport.view.contains(xy)
         xy, winners, size = xy[in_view], winners[in_view], len(self.xs) * len(self.ys)
-        for _ in range(MOST_ROUNDS):
+        for _ in range(MAX_ROUNDS):
             scores, leeway = self._interpolated(self.values(function), xy)
             strays = xy[(chosen_class(scores - leeway) != winners) | (chosen_class(scores + leeway) != winners)]
             for axis in np.argsort(np.abs(self.viewport.scale)).tolist():
@@ -151,7 +151,7 @@ class Tracer:
             if (
                 not 0
                 < len(lines) * len((self.ys, self.xs)[axis])
-                < size + MOST_EXTRA_NODES - len(self.xs) * len(self.ys)
+                < size + MAX_EXTRA_NODES - len(self.xs) * len(self.ys)
             ):
                 break
             self._add_lines(function, axis, lines)

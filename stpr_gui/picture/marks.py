@@ -16,7 +16,7 @@ from .primitives import Colour, Emblem, Fill, Markers, Primitive, Stroke, Swatch
 from .themes import Theme, faded, mixed
 
 RELIEF_BANDS = 5
-MOST_SEGMENTS = 400
+MAX_SEGMENTS = 400
 _ROUND = np.linspace(0, 2 * np.pi, 33)
 _EMBLEMS: dict[type, Array] = {
     m.Ellipse: np.column_stack([0.55 + 0.42 * np.cos(_ROUND), 0.42 * np.sin(_ROUND)]),
@@ -121,7 +121,7 @@ class MarkPainter:
 
     @paint.register
     def _(self, mark: m.Segments) -> Iterator[Primitive]:
-        if len(mark.starts) <= MOST_SEGMENTS:
+        if len(mark.starts) <= MAX_SEGMENTS:
             yield self.stroke(mark, polylines.segments(mark.starts, mark.ends))
 
     @paint.register

@@ -19,7 +19,7 @@ from .themes import LINE_STYLES, Theme, faded
 from .words import name_in_plot, notice_of, plot_title
 
 #: A boundary that would cover more of the plot than this share is drawn faintly, beneath the points.
-MOST_INK = 0.08
+MAX_INK = 0.08
 
 
 @dataclass
@@ -61,11 +61,11 @@ def boundary_style(scene: Scene, index: int, theme: Theme) -> Stroke:
 
 
 def overlay_of(
-    outcome: Outcome, panel: int, viewport: Viewport, theme: Theme, cell: float = CELL, hurried: bool = False
+    outcome: Outcome, panel: int, viewport: Viewport, theme: Theme, cell: float = CELL, is_draft: bool = False
 ) -> Overlay:
-    """`hurried` is for the middle of a drag: the grid is not refined."""
+    """`is_draft` is for the middle of a drag: the grid is not refined."""
     theme = theme.within(viewport).for_classes(outcome.scene.classes)
-    return _Composer(outcome, viewport, theme, cell * theme.scale**0.5).compose(outcome.scene.panels[panel], hurried)
+    return _Composer(outcome, viewport, theme, cell * theme.scale**0.5).compose(outcome.scene.panels[panel], is_draft)
 
 
 def _stacked(primitives: list[Primitive], viewport: Viewport) -> list[Primitive]:
@@ -88,15 +88,15 @@ class _Composer:
     def __init__(self, outcome: Outcome, viewport: Viewport, theme: Theme, cell: float) -> None:
         self.outcome, self.scene, self.viewport, self.theme, self.cell = outcome, outcome.scene, viewport, theme, cell
         self._functions = [fit.model.function for fit in outcome.fits if fit.model]
-        self.tracer = Tracer(viewport, cell, self.scene.points.xy, self._functions)
+        self.tracer = Tracer(viewport, cell, self.scene.points.X, self._functions)
         self.overlay = Overlay(viewport)
         self._traced: dict[Function, Array] = {}
 
-    def compose(self, members: list[int], hurried: bool) -> Overlay:
+    def compose(self, members: list[int], is_draft: bool) -> Overlay:
         scene, fits, overlay = self.scene, self.outcome.fits, self.overlay
         leader = scene.leader_of(members)
         if (model := fits[leader].model) and fits[leader].has_rule:
-            if not hurried:
+            if not is_draft:
                 self._refine(fits[leader], model.function)
             self._regions(fits[leader], model.function)
         boundaries = self._boundaries(members)
@@ -108,7 +108,7 @@ class _Composer:
             self._truth(self.outcome.truth)
         for stroke in reversed(boundaries):
             ink = stroke.width * length_in_pixels(stroke.line, self.viewport)
-            if ink < MOST_INK * self.viewport.width * self.viewport.height:
+            if ink < MAX_INK * self.viewport.width * self.viewport.height:
                 overlay.over.insert(0, stroke)  # or dense points would hide it
             else:
                 overlay.under.append(replace(stroke, colour=faded(stroke.colour, 0.3), width=0.5 * self.theme.scale))
@@ -122,7 +122,7 @@ class _Composer:
 
     def _refine(self, fit: Fit, function: Function) -> None:
         """Trace again, more finely, if the boundary looks angular or leaves a point in the wrong region."""
-        xy, cell = self.scene.points.xy, np.full(2, self.cell)
+        xy, cell = self.scene.points.X, np.full(2, self.cell)
         has_corners = function.jumps(0) or function.jumps(1)
         if not has_corners and looks_angular(self._boundary(function), self.viewport):
             # Where axes differ in scale, a method that measures distance draws thin stripes across the longer one.
@@ -131,7 +131,7 @@ class _Composer:
             self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions), {}
         shown = [
             (xy, fit.train.predicted),
-            (self.scene.test.xy, fit.test.predicted if self.scene.shows("test") else None),
+            (self.scene.test.X, fit.test.predicted if self.scene.shows("test") else None),
         ]
         for places, predicted in shown:
             if predicted is not None and self.tracer.pass_through(
@@ -212,5 +212,5 @@ class _Composer:
         for layer, points, score, size in ("points", scene.points, fit.train, 1.0), ("test", scene.test, fit.test, 0.7):
             if scene.shows("errors") and scene.shows(layer) and score.wrong is not None and score.wrong.any():
                 cross = Symbol("cross", size * 1.15 * theme.marker_size(len(points)), theme.ink)
-                self.overlay.over.insert(0, markers(points.xy[score.wrong], cross, self.viewport))
+                self.overlay.over.insert(0, markers(points.X[score.wrong], cross, self.viewport))
                 self.overlay.legend.setdefault("misclassified", Markers(np.empty((0, 2)), cross))

@@ -93,7 +93,7 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
             numbers = _numbers(scene.points, viewport, theme)
 
     primitives = (*overlay.under, *data, *overlay.over, *numbers)
-    depth = _emptiest_band(scene.points.xy[:2000], viewport) if overlay.notice else 0
+    depth = _emptiest_band(scene.points.X[:2000], viewport) if overlay.notice else 0
     return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming, depth)
 
 

@@ -61,12 +61,12 @@ def training_markers(
     Shares and weights may be one edit old, and so of another length.
     """
     size = theme.marker_size(len(points))
-    shown = visible(points.xy, viewport, size)
+    shown = visible(points.X, viewport, size)
     if not len(shown):
         return []
     codes, colours = (0, {}) if shares is None else blends(shares.take(shown, axis=1, mode="clip"), theme)
     sizes = 4 if weights is None else np.rint(4 * np.sqrt(weights.take(shown, mode="clip"))).clip(2, 15).astype(int)
-    groups, xy, result = (codes * 16 + sizes) * 16 + points.labels[shown], points.xy[shown], []
+    groups, xy, result = (codes * 16 + sizes) * 16 + points.labels[shown], points.X[shown], []
     for group in np.flatnonzero(np.bincount(groups)).tolist():
         code, quarters, label = group // 256, group // 16 % 16, group % 16
         result.append(Markers(xy[groups == group], theme.class_symbol(label, size * quarters / 4, colours.get(code))))
@@ -82,8 +82,8 @@ def test_symbol(label: int, size: float, theme: Theme, colour: Colour | None = N
 def test_markers(points: Points, viewport: Viewport, theme: Theme) -> list[Markers]:
     """Small and hollow."""
     size = 0.7 * theme.marker_size(len(points))
-    shown = points[visible(points.xy, viewport, size)]
-    return [Markers(shown.xy[shown.labels == k], test_symbol(k, size, theme)) for k in np.unique(shown.labels).tolist()]
+    shown = points[visible(points.X, viewport, size)]
+    return [Markers(shown.X[shown.labels == k], test_symbol(k, size, theme)) for k in np.unique(shown.labels).tolist()]
 
 
 def drawn_gaussian(gaussian: Gaussian, viewport: Viewport, theme: Theme) -> Iterator[Primitive]:

@@ -16,7 +16,7 @@ LARGEST = 3.2
 #: A pie has at least so many times one marker's area, so that its sectors can be made out.
 LEAST_PIE = 3
 #: More spots than this in view get no numbers.
-MOST_NUMBERED = 150
+MAX_NUMBERED = 150
 
 
 def _sizes(spots: Spots, size: float, theme: Theme) -> Array:
@@ -53,7 +53,7 @@ def spot_numbers(spots: Spots, viewport: Viewport, theme: Theme, size: float) ->
     """Beside each spot that has room for them: its counts, one over another, in their classes' colours."""
     in_view = viewport.view.contains(spots.places)
     repeated = np.flatnonzero(in_view & (spots.counts.sum(axis=0) > 1))
-    if len(repeated) > MOST_NUMBERED or in_view.sum() > 20 * MOST_NUMBERED:
+    if len(repeated) > MAX_NUMBERED or in_view.sum() > 20 * MAX_NUMBERED:
         return
     pixels, radii, em = viewport.to_pixels(spots.places), _sizes(spots, size, theme) / 2, 0.85 * theme.text_size
     others, reaches = pixels[in_view], radii[in_view, None]

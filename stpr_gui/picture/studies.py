@@ -84,14 +84,14 @@ def _roc(roc: Roc, threshold: float, theme: Theme, width: float, height: float) 
         joined([line(fold) for fold in roc.folds if len(roc.folds) > 1]), faded(theme.muted, 0.4), theme.scale
     )
     legend: Legend = {f"mean of {len(roc.folds)} folds": mean, "one fold": folds} if len(roc.folds) > 1 else {}
-    told = f"f > {number(threshold)}: {y:.1f} % true, {x:.1f} % false"
+    sentence = f"f > {number(threshold)}: {y:.1f} % true, {x:.1f} % false"
     primitives = (
         Fill(np.vstack([curve, [[100, 0], [0, 0]]]), mixed(theme.paper, theme.accent, 0.1)),
         Stroke(np.array([[0.0, 0], [100, 100]]), theme.muted, theme.scale, DOTTED),
         folds,
         mean,
         _ring(x, y, theme),
-        Text(np.array([54, 8]), told, theme.ink, min(em, width / 21), faded(theme.paper, 0.85)),
+        Text(np.array([54, 8]), sentence, theme.ink, min(em, width / 21), faded(theme.paper, 0.85)),
     )
     title = f"ROC of class {roc.positive}, {MEASURES[roc.measure]}: area {roc.area:.3f}"
     axes = (
@@ -118,7 +118,7 @@ def _folds(folds: Folds, theme: Theme, width: float, height: float) -> Picture:
     bars = Fill(rectangles(left, left + 0.6, floor, factor * folds.losses), mixed(theme.paper, theme.accent, 0.7))
     x = named_axis("fold", tuple(str(k + 1) for k in range(count)), width / (0.6 * theme.text_size))
     spread = factor * folds.losses.std(ddof=1) / count**0.5
-    told = (
+    sentence = (
         f"error {100 * folds.mean:.1f} ± {spread:.1f} %"
         if folds.is_error
         else f"−log p(x) = {number(folds.mean)} ± {number(spread, 2)}"
@@ -129,7 +129,7 @@ def _folds(folds: Folds, theme: Theme, width: float, height: float) -> Picture:
         x,
         y,
         {"mean": mean},
-        f"{count}-fold cross-validation: {told}",
+        f"{count}-fold cross-validation: {sentence}",
     )
 
 

@@ -33,7 +33,7 @@ def paper_scene() -> Scene:
 
 def _has_ripleys_data(scene: Scene) -> bool:
     pairs = zip((scene.points, scene.test), (paper_scene().points, paper_scene().test), strict=True)
-    return all(np.array_equal(a.xy, b.xy) and np.array_equal(a.labels, b.labels) for a, b in pairs)
+    return all(np.array_equal(a.X, b.X) and np.array_equal(a.labels, b.labels) for a, b in pairs)
 
 
 def _state(fit: Fit) -> str:

@@ -25,7 +25,7 @@ def _cells(file: str) -> Array:
 def scene_of(points: Points, title: str, classes: tuple[str, ...], axes: tuple[str, str] = Scene.axes) -> Scene:
     """A scene that shows all of `points`, with a learner that suits them."""
     shown = Scene.shown if len(np.unique(points.labels)) > 1 else (Shown(EM()),)
-    return Scene(title, axes=axes, classes=classes, points=points, shown=shown, view=View.around(points.xy))
+    return Scene(title, axes=axes, classes=classes, points=points, shown=shown, view=View.around(points.X))
 
 
 def table_scene(table: CountTable, title: str, axes: tuple[str, str] = ("column", "row")) -> Scene:

@@ -11,10 +11,10 @@ from .datasets import generated
 from .generators import Generator, sample_gaussians
 from .learner_edits import with_learner
 from .scene import (
-    MOST_CLASSES,
-    MOST_EARLIER_SAMPLES,
-    MOST_GAUSSIANS,
-    MOST_POINTS,
+    MAX_CLASSES,
+    MAX_EARLIER_SAMPLES,
+    MAX_GAUSSIANS,
+    MAX_POINTS,
     NO_POINTS,
     CannotEdit,
     Points,
@@ -26,8 +26,8 @@ from .view import View
 
 
 def with_points(scene: Scene, points: Points) -> Scene:
-    if len(points) > MOST_POINTS:
-        raise CannotEdit(f"A scene holds at most {MOST_POINTS:,} points.")
+    if len(points) > MAX_POINTS:
+        raise CannotEdit(f"A scene holds at most {MAX_POINTS:,} points.")
     return replace(scene, points=points, generator=None, earlier=())
 
 
@@ -37,7 +37,7 @@ def add_points(scene: Scene, xy: Array, label: int) -> Scene:
 
 
 def place_points(scene: Scene, which: Array, xy: Array) -> Scene:
-    moved = scene.points.xy.copy()
+    moved = scene.points.X.copy()
     moved[which] = xy
     return with_points(scene, Points(moved, scene.points.labels))
 
@@ -51,7 +51,7 @@ def relabel_points(scene: Scene, which: Array, label: int) -> Scene:
         return scene
     labels = scene.points.labels.copy()
     labels[which] = label
-    return with_points(with_class(scene, label), Points(scene.points.xy, labels))
+    return with_points(with_class(scene, label), Points(scene.points.X, labels))
 
 
 def cleared(scene: Scene) -> Scene:
@@ -61,13 +61,13 @@ def cleared(scene: Scene) -> Scene:
 
 def with_class(scene: Scene, label: int) -> Scene:
     """With as many classes as it takes for `label` to be one."""
-    if label >= MOST_CLASSES:
-        raise CannotEdit(f"A scene holds at most {MOST_CLASSES} classes.")
+    if label >= MAX_CLASSES:
+        raise CannotEdit(f"A scene holds at most {MAX_CLASSES} classes.")
     if label < len(scene.classes):
         return scene
     numbered = all(name.isdecimal() for name in scene.classes)
     first = int(scene.classes[0]) if numbered else 0
-    names = [str(first + k) for k in range(2 * MOST_CLASSES)] if numbered else ascii_uppercase
+    names = [str(first + k) for k in range(2 * MAX_CLASSES)] if numbered else ascii_uppercase
     unused = [name for name in names[len(scene.classes) :] if name not in scene.classes]
     return replace(scene, classes=(*scene.classes, *unused)[: label + 1])
 
@@ -96,8 +96,8 @@ def hold_out(scene: Scene, share: float) -> Scene:
     held = np.sort(np.concatenate([rng.permutation(own)[: round(share * len(own))] for own in members]))
     if not len(held):
         raise CannotEdit("There are too few points to hold any out.")
-    if len(scene.test) + len(held) > MOST_POINTS:
-        raise CannotEdit(f"A scene holds at most {MOST_POINTS:,} test points.")
+    if len(scene.test) + len(held) > MAX_POINTS:
+        raise CannotEdit(f"A scene holds at most {MAX_POINTS:,} test points.")
     return replace(erase_points(scene, held), test=scene.test + scene.points[held], hidden=scene.hidden - {"test"})
 
 
@@ -110,8 +110,8 @@ def train_on_test_points(scene: Scene) -> Scene:
 
 def place_gaussian(scene: Scene, index: int, gaussian: Gaussian) -> Scene:
     """Replace a Gaussian, or add one if `index` is their number."""
-    if index >= MOST_GAUSSIANS:
-        raise CannotEdit(f"A scene holds at most {MOST_GAUSSIANS} Gaussians.")
+    if index >= MAX_GAUSSIANS:
+        raise CannotEdit(f"A scene holds at most {MAX_GAUSSIANS} Gaussians.")
     gaussians = (*scene.gaussians[:index], gaussian, *scene.gaussians[index + 1 :])
     hidden = scene.hidden - {"gaussians"} if index == len(scene.gaussians) else scene.hidden
     return replace(with_class(scene, gaussian.label), gaussians=gaussians, hidden=hidden)
@@ -130,7 +130,7 @@ def sample_points(scene: Scene, per_class: int) -> Scene:
 
 def resample(scene: Scene) -> Scene:
     """A new training set of the same size, from the same distribution. The old one is kept, for its boundary."""
-    earlier = (*scene.earlier, scene.points)[-MOST_EARLIER_SAMPLES:]
+    earlier = (*scene.earlier, scene.points)[-MAX_EARLIER_SAMPLES:]
     if scene.generator and not scene.gaussians:
         generator = scene.generator.replace(seed=(scene.generator.seed + 1) % 2**32)
         return replace(scene, points=generated(generator).points, generator=generator, earlier=earlier)
@@ -198,7 +198,7 @@ def regenerate(scene: Scene, generator: Generator) -> Scene:
 
 def fit_view(scene: Scene) -> Scene:
     reach = [g.mean + side * 2.2 * np.sqrt(np.diag(g.covariance)) for g in scene.gaussians for side in (-1, 1)]
-    everything = np.vstack([scene.points.xy, scene.test.xy[: None if scene.shows("test") else 0], *reach])
+    everything = np.vstack([scene.points.X, scene.test.X[: None if scene.shows("test") else 0], *reach])
     return replace(scene, view=View.around(everything, scene.view.equal))
 
 

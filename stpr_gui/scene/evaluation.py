@@ -31,7 +31,7 @@ def data_for(learner: Learner, scene: Scene, points: Points, previous: Model | N
     slots, index = np.flatnonzero(present), np.cumsum(present) - 1
     renumbered = tuple(Gaussian(g.mean, g.covariance, int(index[g.label])) for g in gaussians)
     table = scene.table if learner.reads_table else None
-    return Data(points.xy, index[points.labels], np.array(scene.classes)[slots], renumbered, table, previous), slots
+    return Data(points.X, index[points.labels], np.array(scene.classes)[slots], renumbered, table, previous), slots
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +48,10 @@ class Score:
         if not len(points):
             return cls()
         if model.is_classifier:
-            predicted = slots[model.winners(points.xy)]
+            predicted = slots[model.winners(points.X)]
             return cls(len(points), predicted, predicted != points.labels)
         try:
-            return cls(len(points), log_likelihood=float(model.log_density(points.xy).mean()))
+            return cls(len(points), log_likelihood=float(model.log_density(points.X).mean()))
         except NoDensity:
             return cls(len(points))
 

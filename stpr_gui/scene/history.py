@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from .document import Document
 
-MOST_ENTRIES = 1_000
+MAX_ENTRIES = 1_000
 #: The oldest entries go once the history holds this many points in all.
-MOST_POINTS_KEPT = 8_000_000
+MAX_POINTS_KEPT = 8_000_000
 
 
 class Entry(NamedTuple):
@@ -68,6 +68,6 @@ class History:
             for points in (entry.before.scene.points, entry.before.scene.test):
                 total += len(points) * (id(points) not in seen)
                 seen.add(id(points))
-            if total > MOST_POINTS_KEPT or age == MOST_ENTRIES:
+            if total > MAX_POINTS_KEPT or age == MAX_ENTRIES:
                 del self.done[: len(self.done) - age]
                 return

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..algorithms import BUILT_IN, SVM, BadSetting, Learner
 from ..algorithms.core.parameters import Configurable
-from .scene import MOST_LEARNERS, CannotEdit, Scene, Shown
+from .scene import MAX_LEARNERS, CannotEdit, Scene, Shown
 from .unavailable import Unavailable, saved_form
 
 
@@ -23,8 +23,8 @@ def with_learner(scene: Scene, learner: Learner) -> Scene:
 
 def pin(scene: Scene, learner: Learner | None = None) -> Scene:
     """Keep the active learner on show as it is, and go on with a copy of it, or with `learner`."""
-    if len(scene.shown) >= MOST_LEARNERS:
-        raise CannotEdit(f"At most {MOST_LEARNERS} learners can be compared; remove one first.")
+    if len(scene.shown) >= MAX_LEARNERS:
+        raise CannotEdit(f"At most {MAX_LEARNERS} learners can be compared; remove one first.")
     panel = max(entry.panel for entry in scene.shown) + (len(scene.panels) > 1)
     return replace(
         scene, shown=(*scene.shown, Shown(learner or scene.learner, panel)), active=len(scene.shown), step=None

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..algorithms import Data, Learner, Step
 
-MOST_STEPS_KEPT = 1_024
+MAX_STEPS_KEPT = 1_024
 
 
 class Run:
@@ -28,7 +28,7 @@ class Run:
                 numbers.extend(step.numbers[:stepped])
             if stepped and index % self.stride == 0:
                 self._kept[index] = step
-                if len(self._kept) > MOST_STEPS_KEPT:
+                if len(self._kept) > MAX_STEPS_KEPT:
                     self.stride *= 2
                     self._kept = {i: kept for i, kept in self._kept.items() if i % self.stride == 0}
         self.seconds = time.perf_counter() - started
@@ -48,7 +48,7 @@ class Run:
             replay, self._replayed = enumerate(self.learner.steps_on(self.data)), {}
         for position, step in replay:
             self._replayed[position] = step
-            self._replayed.pop(position - MOST_STEPS_KEPT, None)
+            self._replayed.pop(position - MAX_STEPS_KEPT, None)
             if position == index:
                 self._replay = replay
                 return step

@@ -14,13 +14,13 @@ from .generators import Generator
 from .projection import Projection
 from .view import View
 
-MOST_CLASSES = 12
-MOST_POINTS = 500_000
-MOST_GAUSSIANS = 60
-MOST_LEARNERS = 6
-MOST_EARLIER_SAMPLES = 20
-MOST_SCENES = 200
-LONGEST_CAPTION = 5_000
+MAX_CLASSES = 12
+MAX_POINTS = 500_000
+MAX_GAUSSIANS = 60
+MAX_LEARNERS = 6
+MAX_EARLIER_SAMPLES = 20
+MAX_SCENES = 200
+MAX_CAPTION_LENGTH = 5_000
 
 LAYERS = {
     "regions": "Regions",
@@ -44,26 +44,26 @@ class CannotEdit(ValueError):
 
 @dataclass(frozen=True, eq=False)
 class Points:
-    xy: Array = field(default_factory=lambda: np.empty((0, 2)))
+    X: Array = field(default_factory=lambda: np.empty((0, 2)))  #: a row for each point, and a column for each feature
     labels: Array = field(default_factory=lambda: np.empty(0, dtype=int))  #: indices into the scene's classes
     is_sample: bool = False  #: drawn at random, and untouched since
 
     @cached_property
     def spots(self) -> Spots | None:
         """None unless some points coincide."""
-        if not may_coincide(self.xy):
+        if not may_coincide(self.X):
             return None
-        spots = Spots.of(self.xy, self.labels, self.labels.max() + 1)
+        spots = Spots.of(self.X, self.labels, self.labels.max() + 1)
         return spots if len(spots.places) < len(self) else None
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def __getitem__(self, which: Array | slice) -> Points:
-        return Points(self.xy[which], self.labels[which])
+        return Points(self.X[which], self.labels[which])
 
     def __add__(self, other: Points) -> Points:
-        return Points(np.vstack([self.xy, other.xy]), np.concatenate([self.labels, other.labels]))
+        return Points(np.vstack([self.X, other.X]), np.concatenate([self.labels, other.labels]))
 
 
 NO_POINTS = Points()

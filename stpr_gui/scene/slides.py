@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from .document import Document
-from .scene import MOST_SCENES, CannotEdit, Scene
+from .scene import MAX_SCENES, CannotEdit, Scene
 
 #: A slide, and the scene that playing has made of it.
 Pair = tuple[Scene, Scene]
@@ -62,8 +62,8 @@ def add_slide(document: Document, title: str, text: str) -> Document:
     """What is on show becomes a new slide, after the one that it was made from."""
     if not document.is_lesson:
         return caption(document, title, text)
-    if len(document.slides) >= MOST_SCENES:
-        raise CannotEdit(f"A lesson holds at most {MOST_SCENES} slides.")
+    if len(document.slides) >= MAX_SCENES:
+        raise CannotEdit(f"A lesson holds at most {MAX_SCENES} slides.")
     new = replace(document.scene, title=title, caption=text)
     pairs = _pairs(reset_slide(document))
     pairs.insert(document.current + 1, (new, new))

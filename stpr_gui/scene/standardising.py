@@ -37,7 +37,7 @@ def stated_by(axes: tuple[str, str]) -> tuple[tuple[str, str], Scaling] | None:
 
 
 def scaled(points: Points, scaling: Scaling) -> Points:
-    return Points(scaling(points.xy), points.labels)
+    return Points(scaling(points.X), points.labels)
 
 
 def standardised(scene: Scene) -> Scene:
@@ -46,7 +46,7 @@ def standardised(scene: Scene) -> Scene:
         raise CannotEdit("The axes are standardised already.")
     if len(scene.points) < 2 or scene.shows_table:
         raise CannotEdit("Standardising needs two points or more.")
-    exact = Scaling.of(scene.points.xy)
+    exact = Scaling.of(scene.points.X)
     x, y = map(_formula, (name or "x" for name in scene.axes), exact.centre.tolist(), exact.spread.tolist())
     stated = stated_by((x, y))
     assert stated

@@ -224,7 +224,7 @@ def _trials(scene: Scene, study: Study, fit: Fit) -> Iterable[Trial]:
 def _confusion(scene: Scene, study: Study, fit: Fit) -> Confusion:
     counts = np.zeros((len(scene.classes),) * 2, dtype=int)
     for model, slots, points in _trials(scene, study, fit):
-        np.add.at(counts, (points.labels, slots[model.winners(points.xy)]), 1)
+        np.add.at(counts, (points.labels, slots[model.winners(points.X)]), 1)
     used = np.union1d(np.flatnonzero(counts.any(axis=1)), fit.slots)
     return Confusion(counts[np.ix_(used, used)], tuple(scene.classes[k] for k in used), study.measure_in(scene))
 
@@ -242,7 +242,7 @@ def _roc(scene: Scene, study: Study, fit: Fit) -> Roc:
     for model, _, points in trials if len(fit.slots) == 2 else ():
         is_positive = points.labels == fit.slots[1]
         if is_positive.any() and not is_positive.all():  # a fold may have no point of a rare class
-            scores.append(two_class_score(model.scores(points.xy).T))
+            scores.append(two_class_score(model.scores(points.X).T))
             positives.append(is_positive)
     if not scores:
         raise CannotFit("A ROC curve needs exactly two classes, with points of both.")

@@ -19,7 +19,7 @@ from .worker import Job, Worker
 POINTS_WAIT_MS = 22
 OUTDATED_MS = 200
 DETAILS_SECONDS = 0.15
-PATIENCE_IN_A_DRAG = 2.0
+GRACE_SECONDS_IN_A_DRAG = 2.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,12 +33,12 @@ class Request(NamedTuple):
     scene: Scene
     size: tuple[float, float]
     theme: Theme
-    hurried: bool
+    is_draft: bool
 
     def frame_of(self, outcome: Outcome) -> Frame:
         viewport, panels = viewport_of(self.scene, *self.size), range(len(self.scene.panels))
-        overlays = [overlay_of(outcome, panel, viewport, self.theme, hurried=self.hurried) for panel in panels]
-        return Frame(outcome, overlays, {} if self.hurried else outcome.active.automatic)
+        overlays = [overlay_of(outcome, panel, viewport, self.theme, is_draft=self.is_draft) for panel in panels]
+        return Frame(outcome, overlays, {} if self.is_draft else outcome.active.automatic)
 
     def failure(self, sentence: str) -> Frame:
         return self.frame_of(
@@ -99,7 +99,7 @@ class Live(QObject):
         if self.size is None or (request := Request(scene, self.size, self.session.theme, dragging)) == self._asked:
             return
         self._asked, key = request, tuple(fit_inputs(scene, entry.learner, scene.points) for entry in scene.shown)
-        self.worker.submit(Job(partial(_compute, self.evaluator, request), key, PATIENCE_IN_A_DRAG * dragging))
+        self.worker.submit(Job(partial(_compute, self.evaluator, request), key, GRACE_SECONDS_IN_A_DRAG * dragging))
         for timer in self._points_timer, self._outdated_timer:
             if not timer.isActive():
                 timer.start()

@@ -72,7 +72,9 @@ class Recovery(QObject):
     def _warn(self, job: Job, error: Exception) -> None:
         if not self._warned:
             self._warned = True
-            self.session.told.emit(f"No copy can be kept against a crash, so save your work yourself. {error}", True)
+            self.session.message_posted.emit(
+                f"No copy can be kept against a crash, so save your work yourself. {error}", True
+            )
 
     def claim_orphans(self) -> list[Path]:
         for directory in self.path.parent, kept_folder():

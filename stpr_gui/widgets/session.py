@@ -23,7 +23,7 @@ class Session(QObject):
     dragged = Signal()  #: only its points, Gaussians or view, in the middle of a gesture
     controls_changed = Signal()  #: the tool, the class or the selection
     theme_changed = Signal()
-    told = Signal(str, bool)  #: a sentence for the user, and whether it reports a failure
+    message_posted = Signal(str, bool)  #: a sentence for the user, and whether it reports a failure
 
     def __init__(self, document: Document, theme: Theme, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -57,7 +57,7 @@ class Session(QObject):
         try:
             document = change(self.document, *arguments)
         except (CannotEdit, BadSetting) as refusal:
-            self.told.emit(str(refusal), True)
+            self.message_posted.emit(str(refusal), True)
         else:
             self._update(lambda: self.history.record(name, document))
 

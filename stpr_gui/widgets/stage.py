@@ -24,7 +24,7 @@ class Stage(Area):
         super().__init__("stage")
         self.middle = column(spacing=0)
 
-    def furnish(self, plots: Plots, playback: Playback, actions: dict[str, QAction]) -> None:
+    def add_parts(self, plots: Plots, playback: Playback, actions: dict[str, QAction]) -> None:
         live = playback.live
         self.caption, self.charts, self.study = (
             CaptionBar(live.session, actions),

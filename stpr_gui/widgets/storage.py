@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSettings, QStandardPaths
 
-MOST_RECENT = 8
+MAX_RECENT = 8
 
 
 def folder(name: str = "") -> Path:
@@ -29,4 +29,4 @@ def recent_files() -> list[Path]:
 
 def remember_file(path: Path) -> None:
     names = dict.fromkeys(map(str, [path.absolute(), *recent_files()]))
-    preferences().setValue("recent", "\n".join(list(names)[:MOST_RECENT]))
+    preferences().setValue("recent", "\n".join(list(names)[:MAX_RECENT]))

@@ -58,7 +58,7 @@ class Window(QMainWindow):
         self.documents, self.exports = Documents(self, self.live, self.banner), Exports(self, self.live, self.banner)
         self.editing, self.lab = Editing(self, self.live, self.banner), Lab(self, self.live, self.banner)
         self.menus = Menus(self, commands(self))
-        self.stage.furnish(self.plots, self.playback, self.menus.actions)
+        self.stage.add_parts(self.plots, self.playback, self.menus.actions)
         self.sidebar, self.recovery = Sidebar(self.live, self.menus.actions), Recovery(session)
         self.top_bar, self.rail = TopBar(session, self.menus.actions), Rail(self.menus.actions)
         controls = self.menuBar(), self.top_bar, self.sidebar
@@ -66,7 +66,7 @@ class Window(QMainWindow):
         self._lay_out()
         self._add_changing_menus()
 
-        session.told.connect(self.banner.tell)
+        session.message_posted.connect(self.banner.tell)
         session.changed.connect(self._refresh)
         session.controls_changed.connect(self.menus.refresh)
         self.playback.changed.connect(self._show_play_state)

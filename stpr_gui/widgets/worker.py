@@ -19,7 +19,7 @@ class Job:
     #: A job is never cancelled for another with the same key, which will reuse its results.
     key: Hashable = None
     #: The job before it may run this many seconds in all; or steady movement would cancel every fit.
-    patience: float = 0.0
+    grace_seconds: float = 0.0
 
 
 class Worker(QObject):
@@ -77,7 +77,7 @@ class Worker(QObject):
                 self.activity = activity
             latest = self.latest
             same_work = latest is job or (latest and job.key is not None and latest.key == job.key)
-            if not same_work and (latest is None or time.monotonic() - started > latest.patience):
+            if not same_work and (latest is None or time.monotonic() - started > latest.grace_seconds):
                 raise Cancelled
 
         self.activity = ""

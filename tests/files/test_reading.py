@@ -35,7 +35,7 @@ def opened(contents, name="points.csv", **request):
 
 def rows_of(scene, points=None):
     points = scene.points if points is None else points
-    return [(*xy, scene.classes[k]) for xy, k in zip(points.xy.tolist(), points.labels, strict=True)]
+    return [(*xy, scene.classes[k]) for xy, k in zip(points.X.tolist(), points.labels, strict=True)]
 
 
 def table(row, header="", labels="abab", comma=False):
@@ -91,7 +91,7 @@ def test_a_file_as_people_save_it_equals_a_clean_one(name):
 )
 def test_numeric_labels_are_sorted_as_numbers(text):
     scene = opened(text).document.scene
-    assert (scene.classes, scene.points.xy.tolist(), list(scene.points.labels)) == (("2", "10"), XY, [0, 1, 0, 1])
+    assert (scene.classes, scene.points.X.tolist(), list(scene.points.labels)) == (("2", "10"), XY, [0, 1, 0, 1])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1250", "utf-16", "utf-16-le"])
@@ -137,7 +137,7 @@ def test_a_refusal_names_its_cause(contents, name, cause):
 
 
 def test_compressed_files_are_measured_unpacked(monkeypatch):
-    monkeypatch.setattr(disk, "MOST_BYTES", 10**6)
+    monkeypatch.setattr(disk, "MAX_BYTES", 10**6)
     savemat("big.mat", {"X": np.zeros((2, 100_000))}, do_compression=True)
     with zipfile.ZipFile("big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", bytes(2 * 10**6))
@@ -151,14 +151,12 @@ def test_four_measurements_need_a_choice():
     with pytest.raises(Ambiguous, match=r"Sepal.Length, Sepal.Width, Petal.Length, Petal.Width.*--columns"):
         open_file(DATA / "iris.csv")
     scene = open_file(DATA / "iris.csv", Request("petal.width,1")).document.scene
-    assert scene.axes == ("Petal.Width", "Sepal.Length") and np.array_equal(scene.points.xy, iris[:, [3, 0]])
+    assert scene.axes == ("Petal.Width", "Sepal.Length") and np.array_equal(scene.points.X, iris[:, [3, 0]])
     projected = open_file(DATA / "iris.csv", Request("pca"))
-    np.testing.assert_allclose(
-        np.abs(projected.document.scene.points.xy), np.abs(PCA(2).fit_transform(iris)), atol=1e-9
-    )
+    np.testing.assert_allclose(np.abs(projected.document.scene.points.X), np.abs(PCA(2).fit_transform(iris)), atol=1e-9)
     Path("few.csv").write_text("\n".join((DATA / "iris.csv").read_text().splitlines()[:6]))
     tested = open_test_points(projected.document.scene, "few.csv").scene
-    np.testing.assert_allclose(tested.test.xy, tested.points.xy[:5])
+    np.testing.assert_allclose(tested.test.X, tested.points.X[:5])
 
 
 def test_test_points_are_matched_by_name():
@@ -278,7 +276,7 @@ def test_mat_and_libsvm_read_back_unchanged(scene):
         export_points(scene, scene.points, Path(name))
     assert rows_of(open_file(Path("out.mat")).document.scene) == rows_of(scene)
     back = open_file(Path("out.libsvm")).document.scene.points
-    assert np.array_equal(back.xy, scene.points.xy) and np.array_equal(
+    assert np.array_equal(back.X, scene.points.X) and np.array_equal(
         back.labels[:, None] == back.labels, scene.points.labels[:, None] == scene.points.labels
     )
 
@@ -308,19 +306,19 @@ def test_a_damaged_file_gives_data_or_a_refusal(suffix, tries, seed):
         except FileProblem as refusal:
             assert f"damaged{suffix}" in str(refusal) and str(refusal).endswith(".")
         else:
-            assert isinstance(document, Document) and np.isfinite(document.scene.points.xy).all()
+            assert isinstance(document, Document) and np.isfinite(document.scene.points.X).all()
             save_document(document, Path("again.stpr"))
 
 
 def test_a_class_name_may_have_spaces_in_a_table_of_spaces():
     scene = opened(table("{x} {y} {c}", "u v species\n", ["Iris setosa", "Iris virginica"] * 2)).document.scene
-    assert scene.classes == ("Iris setosa", "Iris virginica") and scene.points.xy.tolist() == XY
+    assert scene.classes == ("Iris setosa", "Iris virginica") and scene.points.X.tolist() == XY
 
 
 @pytest.mark.parametrize("labels", ["abab", "1212"])
 def test_a_row_shifted_by_a_stray_comma_is_reported_but_one_with_a_remark_is_kept(labels):
     result = opened(table("{x},{y},{c}", "u,v,class\n", labels) + f"3,5,4.5,{labels[0]}\n1,2,{labels[0]},odd one\n")
-    assert "line 6." in result.note and result.document.scene.points.xy.tolist() == [*XY, [1, 2]]
+    assert "line 6." in result.note and result.document.scene.points.X.tolist() == [*XY, [1, 2]]
 
 
 MONEY = {
@@ -343,10 +341,10 @@ def test_money_equals_plain_numbers(name):
 
 def test_parentheses_are_read_as_negative_only_without_doubt_and_never_silently():
     result = opened("u,v\n(1.5), $-   \n2,$3\n")
-    assert result.document.scene.points.xy.tolist() == [[-1.5, 0], [2, 3]]
+    assert result.document.scene.points.X.tolist() == [[-1.5, 0], [2, 3]]
     assert result.note == "In u, numbers in parentheses were read as negative."
     result = opened("u,v\n-1.5,1\n(0.2),2\n2.5,3\n")
-    assert result.document.scene.points.xy.tolist() == [[-1.5, 1], [2.5, 3]]
+    assert result.document.scene.points.X.tolist() == [[-1.5, 1], [2.5, 3]]
     assert "minus sign" in result.note and "line 3." in result.note
     for labels in ("(1)", "(2)"), ("$10", "$20"):
         assert opened(table("{x},{y},{c}", labels=labels * 2)).document.scene.classes == labels
@@ -358,13 +356,13 @@ def test_test_columns_in_another_order_are_matched_by_name(columns):
     Path("turned.csv").write_text("\n".join(",".join(row[::-1]) for row in rows))
     scene = open_file(DATA / "iris.csv", Request(columns)).document.scene
     tested = open_test_points(scene, "turned.csv", Request(columns)).scene
-    np.testing.assert_allclose(tested.test.xy, scene.points.xy)
+    np.testing.assert_allclose(tested.test.X, scene.points.X)
 
 
 def test_a_scene_as_test_points_is_matched_by_its_axes():
     scene = opened(table("{x},{y},{c}", "u,v,kind\n")).document.scene
     save_document(opened(table("{y},{x},{c}", "v,u,kind\n")).document, Path("turned.stpr"))
-    assert open_test_points(scene, "turned.stpr").scene.test.xy.tolist() == XY
+    assert open_test_points(scene, "turned.stpr").scene.test.X.tolist() == XY
     with pytest.raises(FileProblem, match="caithness has no points"):
         open_test_points(scene, "caithness")
 
@@ -383,10 +381,10 @@ def test_standardised_axes_state_their_formula_and_apply_it_to_later_test_points
     export_points(scene := replace(scene, axes=("a (mm)", "b − c")), scene.points, Path("raw.csv"))
     save_document(Document((standardised(scene),)), Path("s.stpr"))
     scene = open_file(Path("s.stpr")).document.scene
-    np.testing.assert_allclose(scene.points.xy, StandardScaler().fit_transform(X), atol=0.02)
+    np.testing.assert_allclose(scene.points.X, StandardScaler().fit_transform(X), atol=0.02)
     export_points(scene, scene.points, Path("standardised.csv"))
     for name in "raw.csv", "standardised.csv":
-        np.testing.assert_allclose(open_test_points(scene, name).scene.test.xy, scene.points.xy)
+        np.testing.assert_allclose(open_test_points(scene, name).scene.test.X, scene.points.X)
     with pytest.raises(FileProblem, match="is standardised"):
         open_test_points(open_file(Path("raw.csv")).document.scene, "standardised.csv")
 
@@ -395,8 +393,8 @@ def test_principal_components_of_standardised_columns():
     X = np.random.default_rng(0).normal(size=(40, 4)) @ np.triu(np.ones((4, 4))) * [1, 1, 1, 1000]
     np.savetxt("wide.csv", X, delimiter=",")
     scene = open_file(Path("wide.csv"), Request("pca", "none", standardised=True)).document.scene
-    np.testing.assert_allclose(abs(scene.points.xy), abs(PCA(2).fit_transform(StandardScaler().fit_transform(X))))
-    np.testing.assert_allclose(open_test_points(scene, "wide.csv").scene.test.xy, scene.points.xy)
+    np.testing.assert_allclose(abs(scene.points.X), abs(PCA(2).fit_transform(StandardScaler().fit_transform(X))))
+    np.testing.assert_allclose(open_test_points(scene, "wide.csv").scene.test.X, scene.points.X)
 
 
 def test_a_long_sentence_in_a_table_gains_no_apostrophe():

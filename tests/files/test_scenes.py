@@ -22,7 +22,7 @@ from stpr_gui.scene.edits import hold_out
 from stpr_gui.scene.evaluation import evaluate
 from stpr_gui.scene.learner_edits import with_learner
 from stpr_gui.scene.reports import plain, report
-from stpr_gui.scene.scene import MOST_POINTS, CannotEdit, Points
+from stpr_gui.scene.scene import MAX_POINTS, CannotEdit, Points
 from stpr_gui.scene.standardising import standardised
 from tests.samples import ROOT, clouds, scene_with, short_name, variants
 
@@ -125,7 +125,7 @@ def test_names_stay_text_in_tables():
 
 
 def test_holding_out_never_makes_more_test_points_than_a_file_may_have():
-    full = Points(np.zeros((MOST_POINTS, 2)), np.zeros(MOST_POINTS, dtype=int))
+    full = Points(np.zeros((MAX_POINTS, 2)), np.zeros(MAX_POINTS, dtype=int))
     with pytest.raises(CannotEdit, match="500,000 test points"):
         hold_out(replace(scene_with("ripley"), test=full), 0.3)
 
@@ -162,7 +162,7 @@ def test_a_captions_words_never_run_together():
 
 def test_an_axis_whose_name_has_a_line_break_can_be_standardised():
     scene = standardised(replace(scene_with("ripley"), axes=("body\nmass", "y")))
-    np.testing.assert_allclose(scene.points.xy.std(axis=0), 1, atol=0.01)
+    np.testing.assert_allclose(scene.points.X.std(axis=0), 1, atol=0.01)
 
 
 def test_version_2_opens_whole():

@@ -69,7 +69,7 @@ def test_old_models_are_let_go(id):
 
 
 def test_a_long_run_is_bounded_and_any_step_can_be_had(monkeypatch):
-    monkeypatch.setattr(run, "MOST_STEPS_KEPT", 16)
+    monkeypatch.setattr(run, "MAX_STEPS_KEPT", 16)
     learner = Perceptron(max_steps=500)
     steps, long_run = list(learner.steps(*RIPLEY)), run.Run(learner, Data.checked(*RIPLEY))
     for index in 333, 334, 320, 7, 499, 500, 0:
@@ -101,14 +101,14 @@ def test_ripleys_bayes_error():
 def test_resampling_keeps_the_sizes_and_the_earlier_boundaries():
     scene = edits.resample(edits.resample(scene_with("ripley")))
     assert list(np.bincount(scene.points.labels)) == [125, 125] and len(evaluate(scene).earlier) == 2
-    assert not np.array_equal(scene.points.xy, scene.earlier[1].xy)
+    assert not np.array_equal(scene.points.X, scene.earlier[1].X)
     with pytest.raises(CannotEdit, match="known distribution"):
         edits.resample(scene_with("iris"))
 
 
 def test_sampled_points_follow_the_drawn_gaussian():
     gaussian = Gaussian([3, -1], [[5, 3], [3, 5]], 1)
-    xy = edits.sample_points(edits.place_gaussian(Scene(), 0, gaussian), 20_000).points.xy
+    xy = edits.sample_points(edits.place_gaussian(Scene(), 0, gaussian), 20_000).points.X
     np.testing.assert_allclose([*xy.mean(axis=0), *np.cov(xy.T).flat], [3, -1, 5, 3, 3, 5], atol=0.12)
 
 

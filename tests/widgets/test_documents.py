@@ -135,7 +135,7 @@ def test_pasting_and_dropping(user):
     QApplication.clipboard().setText("u\tv\tclass\n0,5\t1\tp\n2\t?\tq\n3\t4\tq\n")
     user.press("Ctrl+V")
     assert (
-        user.scene.points.xy.tolist() == [[0.5, 1], [3, 4]]
+        user.scene.points.X.tolist() == [[0.5, 1], [3, 4]]
         and "line 3" in user.banner
         and user.window.isWindowModified()
     )
@@ -211,7 +211,7 @@ def test_drawings_survive_kill_9_in_two_windows(user):
     user.window.documents.new()
     assert user.window.banner.offer.isVisible()
     user.window.banner.offer.click()
-    clicks = sorted(window.session.scene.points.xy[250].tolist()[::-1] for window in Window.open_windows)
+    clicks = sorted(window.session.scene.points.X[250].tolist()[::-1] for window in Window.open_windows)
     np.testing.assert_allclose(clicks, [[0.2, -1], [0.8, -1]], atol=0.008)
     assert all(window.isWindowModified() for window in Window.open_windows)
 
@@ -246,7 +246,7 @@ def test_test_points_take_the_projection_of_the_points_on_show(user):
     open_iris_as(user, Path("few.csv"), "pca")
     user.press("Ctrl+Z")
     user.window.documents.open_test(DATA / "iris.csv")
-    np.testing.assert_allclose(user.scene.test.xy, user.scene.points.xy)
+    np.testing.assert_allclose(user.scene.test.X, user.scene.points.X)
     user.press("Ctrl+N")
     user.window.documents.open_test(DATA / "ripley_test.csv")
     assert len(user.scene.test) == 1000
@@ -256,7 +256,7 @@ def test_a_test_sheet_opens_too_when_the_columns_are_chosen_in_the_preview(user)
     rows = [line.split(",") for line in (DATA / "iris.csv").read_text().splitlines()]
     Path("iris.xlsx").write_bytes(workbook(train=rows, test=rows[::10]))
     open_iris_as(user, Path("iris.xlsx"), "")
-    assert np.array_equal(user.scene.test.xy, user.scene.points.xy[9::10])
+    assert np.array_equal(user.scene.test.X, user.scene.points.X[9::10])
 
 
 def test_the_command_line_leaves_an_open_choice_of_columns_to_the_preview():

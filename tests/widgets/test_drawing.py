@@ -36,8 +36,8 @@ def test_the_first_two_clicks(user):
 def test_a_click_adds_one_point_where_it_was_made(user):
     view = user.scene.view
     user.click((-1, 0.2))
-    assert np.array_equal(user.scene.points.xy[:250], RIPLEY[0]) and user.scene.view == view
-    assert np.abs((user.scene.points.xy[250] - [-1, 0.2]) * user.canvas.current_viewport.scale).max() <= 1
+    assert np.array_equal(user.scene.points.X[:250], RIPLEY[0]) and user.scene.view == view
+    assert np.abs((user.scene.points.X[250] - [-1, 0.2]) * user.canvas.current_viewport.scale).max() <= 1
     user.wait()
     np.testing.assert_allclose(colour_at(user, (-1, 0.2)), LIGHT.class_colour(0), atol=0.02)
 
@@ -48,7 +48,7 @@ def test_a_stroke_is_one_undo_and_an_erased_point_returns(user):
         user.press("12"[stroke % 2])
         user.drag((-1, 0.4 * stroke - 0.8), (0, 0.4 * stroke - 0.8), (1, 0.4 * stroke - 0.8))
     before, scores = user.scene.points, user.wait().model.decision_function(RIPLEY[0])
-    user.click(before.xy[2], RIGHT)
+    user.click(before.X[2], RIGHT)
     assert len(user.scene.points) == len(before) - 1 == len(user.wait().model.X)
     user.press("Ctrl+Z")
     assert user.scene.points is before
@@ -76,7 +76,7 @@ def test_select_move_relabel_and_delete(user):
     chosen = np.flatnonzero(RIPLEY[0][:, 0] < -0.95)
     np.testing.assert_array_equal(user.window.session.selection, chosen)
     user.drag(RIPLEY[0][chosen[0]], RIPLEY[0][chosen[0]] + [0, 0.5])
-    np.testing.assert_allclose(user.scene.points.xy[chosen], RIPLEY[0][chosen] + [0, 0.5], atol=0.01)
+    np.testing.assert_allclose(user.scene.points.X[chosen], RIPLEY[0][chosen] + [0, 0.5], atol=0.01)
     user.press("3")
     assert np.array_equal(np.flatnonzero(user.scene.points.labels == 2), chosen)
     user.press("Del", "L", "1")
@@ -153,7 +153,7 @@ def test_drawing_by_keyboard(user):
     user.press("Ctrl+N", "Left", "Return", "2", *["Right"] * 6, "Return")
     assert list(user.scene.points.labels) == [0, 1] and user.wait().train.error == 0
     user.press("Shift+Up", "Shift+Up")
-    assert len(user.scene.points) == 2 and user.scene.points.xy[1, 1] > 0.1
+    assert len(user.scene.points) == 2 and user.scene.points.X[1, 1] > 0.1
 
 
 def test_typed_values(user):

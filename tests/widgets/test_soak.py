@@ -127,7 +127,7 @@ def assert_equal_to_a_fresh_fit(user):
     for shown, expected in zip(frame.outcome.fits, fresh.fits, strict=True):
         assert (shown.refusal, shown.index) == (expected.refusal, expected.index)
         if shown.model:
-            xy = np.vstack([user.scene.points.xy, places(frame.overlays[0].viewport, 300)])
+            xy = np.vstack([user.scene.points.X, places(frame.overlays[0].viewport, 300)])
             a, b = shown.model.function(xy), expected.model.function(xy)
             if not shown.model.is_classifier:  # components keep their order and sign from the fit before
                 a, b = np.sort(np.abs(a), axis=1), np.sort(np.abs(b), axis=1)

@@ -134,9 +134,9 @@ def test_resampling_keeps_drawn_points_but_not_every_sample(user):
 def test_resampling_keeps_saved_points_too_since_the_next_save_drops_them(user):
     draw(user, 2)
     save_as(user, "work.stpr")
-    drawn = user.scene.points.xy
+    drawn = user.scene.points.X
     user.press("R", "Ctrl+S")
-    np.testing.assert_array_equal(open_file(*copies()).document.scene.points.xy, drawn)
+    np.testing.assert_array_equal(open_file(*copies()).document.scene.points.X, drawn)
 
 
 def test_a_captioned_drawing_outlasts_other_data(user):
@@ -196,8 +196,8 @@ def test_an_edit_during_a_drag_ends_the_drag(user, key, index):
 
     after = []
     user.press("M")
-    user.drag(user.scene.points.xy[index], (-1, 1), (-1.1, 0.9), meanwhile=interrupt)
-    np.testing.assert_array_equal(user.scene.points.xy, after[0].xy)
+    user.drag(user.scene.points.X[index], (-1, 1), (-1.1, 0.9), meanwhile=interrupt)
+    np.testing.assert_array_equal(user.scene.points.X, after[0].X)
 
 
 def test_a_caption_keeps_its_length_and_its_lines_and_leaves_the_plot_room(user):

@@ -30,7 +30,7 @@ names = st.sampled_from(["a.stpr", "b.stpr"])
 
 
 def places(scene):
-    return set(map(tuple, scene.points.xy.tolist()))
+    return set(map(tuple, scene.points.X.tolist()))
 
 
 def scenes_in(path):

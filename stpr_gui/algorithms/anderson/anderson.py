@@ -122,7 +122,7 @@ class Anderson(LinearLearner):
         return () if self.solver == "exact" else ("radius r",)
 
     @property
-    def patience(self) -> int:
+    def default_max_steps(self) -> int:
         return 500 if self.solver in ("schlesinger", "gradient") else 5_000
 
     @property
@@ -160,7 +160,7 @@ class Anderson(LinearLearner):
             )
 
         before = None
-        for v, told in self._solve(task, start, optimum, goal):
+        for v, sentence in self._solve(task, start, optimum, goal):
             r = float(task.radii(v).min())
             rule = AndersonRule(data, given, back @ v, r, before, goal)
             rule.message = rule.message or note
@@ -169,7 +169,7 @@ class Anderson(LinearLearner):
                     "limit",
                     "Not converged: these Gaussians are too flat for the optimum to be certified.",
                 )
-            yield Step(rule, f"{told}: r = {number(r, 6)}, worst error {percent(error_at(r))}.", (r,))
+            yield Step(rule, f"{sentence}: r = {number(r, 6)}, worst error {percent(error_at(r))}.", (r,))
             if self.solver in ("schlesinger", "gradient") and r >= (1 - self.tolerance) * best_r > 0:
                 return
             before = rule.v

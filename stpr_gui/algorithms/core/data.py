@@ -15,7 +15,7 @@ from .numbers import Array
 if TYPE_CHECKING:
     from .model import Model
 
-LARGEST_COORDINATE = 1e30
+MAX_COORDINATE = 1e30
 #: An outlier lies so many times the range of the middle 80 % beyond it: for a Gaussian, 9 standard deviations out.
 OUTLIER_REACH = 3
 
@@ -37,7 +37,7 @@ class Gaussian:
         if mean.ndim != 1 or covariance.shape != 2 * mean.shape:
             raise CannotFit("A Gaussian needs a mean of d numbers and a d × d covariance matrix.")
         variances = np.diag(covariance)
-        if not (np.abs(mean).max() < LARGEST_COORDINATE and np.abs(covariance).max() < LARGEST_COORDINATE**2):
+        if not (np.abs(mean).max() < MAX_COORDINATE and np.abs(covariance).max() < MAX_COORDINATE**2):
             raise CannotFit("A Gaussian's mean and covariance must be finite.")
         spread = np.sqrt(np.where(variances > 0, variances, 1))
         correlation = covariance / np.outer(spread, spread)
@@ -57,7 +57,7 @@ class CountTable:
 
     def __post_init__(self) -> None:
         counts = np.array(self.counts, dtype=float)
-        if counts.ndim != 2 or not counts.size or not ((counts >= 0) & (counts < LARGEST_COORDINATE)).all():
+        if counts.ndim != 2 or not counts.size or not ((counts >= 0) & (counts < MAX_COORDINATE)).all():
             raise CannotFit("A table of counts needs rows and columns of finite numbers, none negative.")
         object.__setattr__(self, "counts", counts)
         for field, size in zip(("rows", "columns"), counts.shape, strict=True):
@@ -200,6 +200,6 @@ def as_points(X: ArrayLike) -> Array:
         raise CannotFit("X must be a table of numbers, with one row per point.") from None
     if points.ndim != 2 or not points.shape[1]:
         raise CannotFit(f"X must have one row per point and one column per feature; its shape is {points.shape}.")
-    if not (np.abs(points) < LARGEST_COORDINATE).all():
-        raise CannotFit(f"Every coordinate must be a finite number below {LARGEST_COORDINATE:g}.")
+    if not (np.abs(points) < MAX_COORDINATE).all():
+        raise CannotFit(f"Every coordinate must be a finite number below {MAX_COORDINATE:g}.")
     return points

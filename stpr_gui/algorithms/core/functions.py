@@ -49,7 +49,7 @@ def two_class_score(scores: Array) -> Array:
     return scores[0] if len(scores) == 1 else scores[1] - scores[0]
 
 
-class Costly(Function):
+class SparseGridFunction(Function):
     """Scores that are slow to compute. A large grid gets them only near the boundary, and interpolates the rest."""
 
     points: Array  #: the training points, around which small islands may lie

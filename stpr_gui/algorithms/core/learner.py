@@ -13,7 +13,7 @@ from .numbers import count
 from .parameters import Configurable, Integer
 from .progress import checkpoint
 
-STEPS_TO_WATCH_A_FAILURE = 200
+STEPS_WITHOUT_SOLUTION = 200
 T = TypeVar("T")
 
 
@@ -38,7 +38,7 @@ def step_limit(**options: Any) -> Integer:
     return Integer(
         "Step limit",
         None,
-        f"The run stops here. Left automatic, a run that cannot succeed stops after {STEPS_TO_WATCH_A_FAILURE}.",
+        f"The run stops here. Left automatic, a run that cannot succeed stops after {STEPS_WITHOUT_SOLUTION}.",
         limits=(1, 1_000_000),
         log=True,
         advanced=True,
@@ -82,7 +82,7 @@ class Learner(Configurable):
         return ()
 
     @property
-    def patience(self) -> int:
+    def default_max_steps(self) -> int:
         """The automatic step limit."""
         return 20_000
 
@@ -127,7 +127,7 @@ class Learner(Configurable):
             raise CannotFit(obstacle.reason)
         if step is None:
             raise TypeError("a learner must yield at least one Step")
-        limit = params.get("max_steps") or (STEPS_TO_WATCH_A_FAILURE if obstacle else self.patience)
+        limit = params.get("max_steps") or (STEPS_WITHOUT_SOLUTION if obstacle else self.default_max_steps)
         if "max_steps" in params:
             params["max_steps"] = limit
         for taken in range(limit + 1):

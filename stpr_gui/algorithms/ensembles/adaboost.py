@@ -125,11 +125,11 @@ class AdaBoost(Learner):
             model = Boosted(data, stumps := (*stumps, stump._replace(vote=vote)))
             if error and len(stumps) == self.rounds:
                 model.status, model.message = "limit", f"Stopped after the {count(self.rounds, 'round')} asked for."
-            told = (
+            sentence = (
                 f"The stump at x{subscript(stump.axis + 1)} = {number(stump.threshold)} has weighted error "
                 f"{percent(error)}"
             )
-            yield Step(model, f"{told}, and gets the vote α = {number(vote)}.", (error,))
+            yield Step(model, f"{sentence}, and gets the vote α = {number(vote)}.", (error,))
             if not error:
                 return
             weights = np.where(wrong, weights * np.exp(vote), weights)

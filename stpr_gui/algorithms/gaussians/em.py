@@ -61,7 +61,7 @@ class EM(StartedLearner):
         "Alternates two steps: E shares each point among the components, and M refits each component "
         "to its share. The likelihood never falls, but may end at a local maximum."
     )
-    patience = 2_000
+    default_max_steps = 2_000
 
     components = Integer(
         "Components",

@@ -119,8 +119,10 @@ class KMeans(StartedLearner):
             )
             means, gain = centroids(columns, nearest, path[-1])
             path, inertia = (*path, means), inertia - gain if gain < (1 - 1e-12) * inertia else 0.0
-            told = f"Update: each centre moves to the mean of its points; the sum of squares is {number(inertia, 5)}."
-            yield Step(Clustering(data, path, path[-2], inertia), told, (inertia,), "update")
+            sentence = (
+                f"Update: each centre moves to the mean of its points; the sum of squares is {number(inertia, 5)}."
+            )
+            yield Step(Clustering(data, path, path[-2], inertia), sentence, (inertia,), "update")
             before, (nearest, inertia) = nearest, nearest_centres(columns, path[-1])
             changed = int(np.count_nonzero(nearest != before))
         yield Step(

@@ -119,15 +119,15 @@ class Minimax(Learner):
         first = None
         for states in in_lockstep([self.iterate(X, f"of {data.name(k)} " * per_class) for k, X in enumerate(groups)]):
             lower, upper = sum(s.lower for s in states), sum(s.upper for s in states)
-            told = "Equal weights give the maximum-likelihood estimate" if first is None else self._told
+            sentence = "Equal weights give the maximum-likelihood estimate" if first is None else self._update_in_words
             first = first or states
             sentence = (
-                f"{told}: L = {number(lower, 4)}, U = {number(upper, 4)}{', summed over the classes' * per_class}."
+                f"{sentence}: L = {number(lower, 4)}, U = {number(upper, 4)}{', summed over the classes' * per_class}."
             )
             yield Step(MinimaxModel(data, priors, groups, states, first), sentence, (lower, upper))
 
     @property
-    def _told(self) -> str:
+    def _update_in_words(self) -> str:
         return "The worst point counts once more" if self.solver == "counting" else "Unlikely points gain weight"
 
     def iterate(self, X: Array, whose: str) -> Iterator[Bounds]:

@@ -10,7 +10,7 @@ from ..core.parameters import BadSetting, Real
 from .gauss_transform import SPACING, TILE, GaussTransform, bell
 from .kernel import Expansion, ProductExpansion, ProductKernel
 
-MOST_NODES, MOST_NODES_ALONG_A_SIDE = 8_000_000, 8_000
+MAX_NODES, MAX_NODES_PER_SIDE = 8_000_000, 8_000
 
 
 def typical_distance(data: Data) -> float:
@@ -82,7 +82,7 @@ class GaussianExpansion(ProductExpansion):
         if direct_cost < 40_000 or self.centres.shape[1] != 2:
             return False
         nodes = (self._extent + 2 * self.reach) / SPACING
-        if nodes.max() > MOST_NODES_ALONG_A_SIDE or nodes.prod() * len(self.b) > MOST_NODES:
+        if nodes.max() > MAX_NODES_PER_SIDE or nodes.prod() * len(self.b) > MAX_NODES:
             return False
         points += 0 if "_transform" in vars(self) else len(self.centres)
         shared = np.minimum(nodes, (TILE + 2 * self.reach) / SPACING)

@@ -18,8 +18,8 @@ from .kernel import Kernel
 from .low_rank import pivoted_cholesky
 from .polynomial import PowerKernel
 
-MOST_MONOMIALS = 500
-MOST_POINTS_FOR_A_FULL_MATRIX = 2_000
+MAX_MONOMIALS = 500
+MAX_FULL_MATRIX_POINTS = 2_000
 #: Eigenvalues below this share of the largest are rounding error.
 NEGLIGIBLE = 1e-10
 
@@ -55,7 +55,7 @@ class MonomialSpace(FeatureSpace):
     @classmethod
     def of(cls, kernel: Kernel, X: Array) -> MonomialSpace | None:
         """None if the kernel is of another kind, or has too many features in this dimension."""
-        if isinstance(kernel, PowerKernel) and monomial_count(X.shape[1], kernel.shape[0]) <= MOST_MONOMIALS:
+        if isinstance(kernel, PowerKernel) and monomial_count(X.shape[1], kernel.shape[0]) <= MAX_MONOMIALS:
             return cls(kernel, X)
         return None
 
@@ -107,7 +107,7 @@ class EigenSpace(FeatureSpace):
             slack = 1e-2 if len(pivots) == rank and len(X) > 500 else 1e-6
             if error <= acceptable or (len(kept) == count and error * len(X) < slack * eigenvalues[kept[-1]]):
                 axes = rotation[:, kept]
-                if len(X) > MOST_POINTS_FOR_A_FULL_MATRIX:
+                if len(X) > MAX_FULL_MATRIX_POINTS:
                     on_pivots = np.linalg.solve(G[pivots].T, axes)
                     return cls(kernel, eigenvalues[kept], centred @ axes, X[pivots], on_pivots, means @ axes)
                 return cls._over_all_points(kernel, X, eigenvalues[kept], centred @ axes, G @ means)
@@ -118,10 +118,10 @@ class EigenSpace(FeatureSpace):
     @classmethod
     def of(cls, kernel: Kernel, X: Array, count: int | None = None) -> EigenSpace:
         """All of them, or at least the first `count`, from the whole matrix."""
-        if len(X) > MOST_POINTS_FOR_A_FULL_MATRIX:
+        if len(X) > MAX_FULL_MATRIX_POINTS:
             raise CannotFit(
                 f"With these settings the kernel needs its whole matrix, which limits it to "
-                f"{MOST_POINTS_FOR_A_FULL_MATRIX:,} points; there are {len(X):,}."
+                f"{MAX_FULL_MATRIX_POINTS:,} points; there are {len(X):,}."
             )
         K = kernel(X, X)
         means = K.mean(axis=0)

@@ -93,40 +93,42 @@ class Kozinec(LinearLearner):
 
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         yield from obstacles(data)
-        for rule, told in self._two_classes(data) if len(data.classes) == 2 else self._more_classes(data):
-            yield Step(rule, f"{told}: L = {number(rule.lower)}, U = {number(rule.upper)}.", (rule.lower, rule.upper))
+        for rule, sentence in self._two_classes(data) if len(data.classes) == 2 else self._more_classes(data):
+            yield Step(
+                rule, f"{sentence}: L = {number(rule.lower)}, U = {number(rule.upper)}.", (rule.lower, rule.upper)
+            )
             if rule.lower > 1e-12 * rule.upper and (not self.epsilon or rule.upper - rule.lower < self.epsilon):
                 return
 
     def _two_classes(self, data: MappedData) -> Iterator[tuple[HullRule, str]]:
         signs, (p, q) = data.signs, (data.points_of(k)[0] for k in (0, 1))
-        rule, told = HullRule(data, bisector(p, q)), "p and q start at the first point of each class"
+        rule, sentence = HullRule(data, bisector(p, q)), "p and q start at the first point of each class"
         while True:
             distance = float((q - p) @ (q - p)) ** 0.5
             margins = signs * (data.X @ rule.v[:-1] + rule.v[-1])
             worst = int(margins.argmin())
             rule.ends, rule.lower, rule.upper = (p, q), margins[worst] / (distance or 1), distance / 2
-            yield rule, told
+            yield rule, sentence
             if distance <= 1e-12 * data.scaling.spread.min():  # the hulls overlap here
                 return
             if signs[worst] < 0:
-                p, told = moved_towards(p, data.X[worst], q), f"p moves towards point {worst + 1}"
+                p, sentence = moved_towards(p, data.X[worst], q), f"p moves towards point {worst + 1}"
             else:
-                q, told = moved_towards(q, data.X[worst], p), f"q moves towards point {worst + 1}"
+                q, sentence = moved_towards(q, data.X[worst], p), f"q moves towards point {worst + 1}"
             rule = HullRule(data, bisector(p, q), [worst], rule.v)
 
     def _more_classes(self, data: MappedData) -> Iterator[tuple[HullRule, str]]:
         """The same idea on Kesler's vectors: v stays in their hull, and moves towards the origin."""
         system = Inequalities.of(data.X, data.y, len(data.classes))
         v = system.Z[0]
-        rule, told = HullRule(data, v.reshape(system.shape)), "The weights start from the first point"
+        rule, sentence = HullRule(data, v.reshape(system.shape)), "The weights start from the first point"
         while True:
             length, products = float(v @ v) ** 0.5, system.Z @ v
             worst = int(products.argmin())
             rule.lower, rule.upper = products[worst] / (length or 1), length
-            yield rule, told
+            yield rule, sentence
             if length <= 1e-12:
                 return
             v, point = moved_towards(v, system.Z[worst], 0.0), system.points[worst]
-            told = f"The weights move towards point {point + 1}, against {data.name(system.rivals[worst])}"
+            sentence = f"The weights move towards point {point + 1}, against {data.name(system.rivals[worst])}"
             rule = HullRule(data, v.reshape(system.shape), [point], rule.v)

@@ -21,7 +21,7 @@ from ..core.numbers import Array, number
 from ..core.parameters import Integer
 from ..core.progress import checkpoint
 
-MOST_TERMS = 3_000
+MAX_TERMS = 3_000
 
 
 class Discriminants(Model):
@@ -87,10 +87,9 @@ class PolynomialClassifier(Learner):
 
     def run(self, data: Data) -> Iterator[Step]:
         terms, classes = monomial_count(data.X.shape[1], self.degree), len(data.classes)
-        if terms > MOST_TERMS:
+        if terms > MAX_TERMS:
             raise CannotFit(
-                f"Degree {self.degree} has {terms:,} terms in this dimension, "
-                f"and the limit is {MOST_TERMS:,}; lower it."
+                f"Degree {self.degree} has {terms:,} terms in this dimension, and the limit is {MAX_TERMS:,}; lower it."
             )
         scaling = Scaling(data.scaling.centre, 2 * data.scaling.spread)
         # Reducing [A T] to a triangle, a slice of points at a time, keeps the solution and bounds the memory.

@@ -105,13 +105,13 @@ class Logistic(LinearLearner):
             P, log_totals = softmax(scores)
             return float((penalty * V**2).sum() / 2 + np.vdot(targets, log_totals - scores)), P[-free:]
 
-        def step(V: Array, loss: float, told: str, before: Array | None) -> Step:
+        def step(V: Array, loss: float, sentence: str, before: Array | None) -> Step:
             if free > 1:  # a term common to all classes changes no probability
                 V = V - V.mean(axis=0)
             w = V[:, :-1] / spread
             rule = Posterior(data, np.column_stack([w, V[:, -1] - w @ centre]).squeeze(), before=before)
             rule.loss = loss
-            return Step(rule, f"{told}: the loss is {number(loss, 6)}.", (loss,))
+            return Step(rule, f"{sentence}: the loss is {number(loss, 6)}.", (loss,))
 
         V = np.zeros((free, len(A)))
         loss, P = assess(V)

@@ -9,7 +9,7 @@ from ..core.learner import NoSolution
 from ..core.numbers import Array
 from ..core.progress import checkpoint
 
-MOST_ENTRIES = 30_000_000
+MAX_ENTRIES = 30_000_000
 
 
 def shortest_solution(Z: Array) -> Array | None:
@@ -66,7 +66,7 @@ class Inequalities:
         n, width = len(X), X.shape[1] + 1
         if classes == 2:
             return cls(signed_points(X, 2.0 * y - 1), np.arange(n), 1 - y, (width,))
-        if n > (limit := MOST_ENTRIES // ((classes - 1) * classes * width)):
+        if n > (limit := MAX_ENTRIES // ((classes - 1) * classes * width)):
             raise CannotFit(f"With {classes} classes this method takes at most {limit:,} points; there are {n:,}.")
         pairs = [(np.flatnonzero(y == c), j) for c in range(classes) for j in range(classes) if j != c]
         points = np.concatenate([members for members, _ in pairs])

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.data import CannotFit, Data
-from ..core.functions import Costly, Function
+from ..core.functions import Function, SparseGridFunction
 from ..core.learner import Learner, Step
 from ..core.marks import Ellipse, Mark, Rings, Role, Segments
 from ..core.model import Model
@@ -84,7 +84,7 @@ class Shares(Function):
         return ((votes[1:] - votes[:1] if len(votes) == 2 else votes) / votes.sum(axis=0)).T
 
 
-class Lead(Costly):
+class Lead(SparseGridFunction):
     """For drawing. Votes jump, and a jump cannot be traced smoothly between the nodes of a grid.
 
     So the winner scores how much nearer its last voters are than the rivals that would have to replace them.

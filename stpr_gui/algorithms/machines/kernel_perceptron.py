@@ -66,7 +66,7 @@ class KernelPerceptron(Learner):
     kernel = kernel_choice()
     max_steps = step_limit()
     curves = ("misclassified points",)
-    patience = 1_000
+    default_max_steps = 1_000
 
     def resolved(self, data: Data) -> Self:
         is_automatic = isinstance(self.kernel, RBFKernel) and self.kernel.sigma is None
@@ -95,8 +95,10 @@ class KernelPerceptron(Learner):
             counts = counts | {i: counts.get(i, 0) + 1}
             margins += gain(i)
             wrong = int(np.count_nonzero(margins <= FAINT))
-            told = f"Point {i + 1} is misclassified: its α becomes {counts[i]}.{'' if wrong else ' Now all are right.'}"
-            yield Step(Mistakes(data, kernel, counts, [i]), told, (wrong,))
+            sentence = (
+                f"Point {i + 1} is misclassified: its α becomes {counts[i]}.{'' if wrong else ' Now all are right.'}"
+            )
+            yield Step(Mistakes(data, kernel, counts, [i]), sentence, (wrong,))
 
 
 def _classes_coincide(data: Data) -> bool:

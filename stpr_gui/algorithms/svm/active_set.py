@@ -15,7 +15,7 @@ from ..core.numbers import Array
 from ..core.progress import checkpoint
 from ..kernels.kernel import Kernel
 
-MOST_ROUNDS = 150
+MAX_ROUNDS = 150
 TINY = 1e-200
 
 
@@ -83,7 +83,7 @@ def _spread_out(violations: Array, least: float, most: int) -> Array:
 def solve_block(
     kernel: Kernel, X: Array, y: Array, C: float, alpha: Array, F: Array, free: Array, accuracy: float
 ) -> Array:
-    """The best α for these points, with all others held fixed; or as far as `MOST_ROUNDS` go towards it.
+    """The best α for these points, with all others held fixed; or as far as `MAX_ROUNDS` go towards it.
 
     Neighbours should stand together in `X`. `free` are the indices of the points to begin with.
     """
@@ -92,7 +92,7 @@ def solve_block(
     ridge = max(1e-7 / C, 1e-13 * scale)  # it shortens a step, but leaves the optimum as it is
     rows, known = np.empty((len(y), len(y))), 0  # the free points' rows of K
     stuck = False
-    for _ in range(MOST_ROUNDS):
+    for _ in range(MAX_ROUNDS):
         checkpoint()
         can_rise, can_fall = weights < high, weights > low
         pair = np.array([np.where(can_rise, F, -np.inf).argmax(), np.where(can_fall, F, np.inf).argmin()])

@@ -8,8 +8,8 @@ from ..core.numbers import Array
 from .dual import Solution
 
 #: quadprog's time grows with n³, and it cannot be interrupted.
-MOST_POINTS = 400
-LARGEST_GAP = 1e-4
+MAX_POINTS = 400
+MAX_GAP = 1e-4
 
 
 def solve_full_qp(K: Array, y: Array, C: float) -> Solution:
@@ -28,6 +28,6 @@ def solve_full_qp(K: Array, y: Array, C: float) -> Solution:
         active = active[active > 1] - 2  # numbered from 1, after the equality
         alpha[active % n] = np.where(active < n, 0, C)
         solution = Solution.from_dual(alpha, y - K @ (alpha * y), y, C)
-        if abs(alpha @ y) <= 1e-6 * alpha.sum() and abs(solution.relative_gap) <= LARGEST_GAP:
+        if abs(alpha @ y) <= 1e-6 * alpha.sum() and abs(solution.relative_gap) <= MAX_GAP:
             return solution
     raise CannotFit("quadprog's answer fails the optimality check on these data; lower C or use the default solver.")

@@ -11,7 +11,7 @@ from .interior_point import FeatureSystem, System, follow
 from .lattice import OVERHANG, LatticeSystem, spacing_for
 from .machine import Machine
 
-MOST_EDITED_POINTS = 40
+MAX_EDITED_POINTS = 40
 #: From this many points on, the first guess merges those that nearly coincide.
 CROWD = 4_000
 
@@ -84,7 +84,7 @@ def carried_over(previous: Machine, k: int, kernel: Kernel, X: Array, y: Array, 
         order = np.argsort(old_keys)
         source = order[np.searchsorted(old_keys[order], (X * direction).sum(axis=1)).clip(max=len(order) - 1)]
     same = (old_X[source] == X).all(axis=1) & (old_y[source] == y)
-    if max(len(X), len(old_X)) - same.sum() > MOST_EDITED_POINTS:
+    if max(len(X), len(old_X)) - same.sum() > MAX_EDITED_POINTS:
         return None
     kept = old_y == y if len(X) == len(old_X) else same  # a point that has only moved keeps its weight
     alpha = np.minimum(solution.alpha, C)

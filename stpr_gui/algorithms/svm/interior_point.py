@@ -18,7 +18,7 @@ from ..core.numbers import Array
 from ..core.progress import checkpoint
 from .dual import Solution, threshold
 
-MOST_ITERATIONS = 120
+MAX_ITERATIONS = 120
 
 #: r → (Δα, Δm, the change of the unknowns)
 NewtonSolver = Callable[[Array], tuple[Array, Array, Array]]
@@ -36,7 +36,7 @@ def central_path(system: System, C: Array) -> Iterator[tuple[Array, Array, float
     """(s, ξ) and (α, C − α), at the start and after each step; and the share of the residual that is left."""
     primal, dual, margins = np.ones((2, len(C))), np.array([C / 4, 3 * C / 4]), np.zeros(len(C))
     opposite, left = np.array([[1.0], [-1.0]]), 1.0
-    for _ in range(MOST_ITERATIONS):
+    for _ in range(MAX_ITERATIONS):
         yield primal, dual, left
         checkpoint()
         ratio = primal / dual

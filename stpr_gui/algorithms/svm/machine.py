@@ -31,25 +31,25 @@ class Dichotomy:
 
 
 @dataclass(frozen=True, eq=False)
-class WorstDuel(Function):
+class OneVsOne(Function):
     """One-against-one: each class scores its worst duel, so a class that wins them all is chosen."""
 
-    duels: Function
+    pairwise: Function
     dichotomies: Sequence[Dichotomy]
     class_count: int
 
-    def _scores(self, duels: Array) -> Array:
-        scores = np.full((self.class_count, *duels.shape[1:]), np.inf)
-        for f, task in zip(duels, self.dichotomies, strict=True):
+    def _scores(self, pairwise: Array) -> Array:
+        scores = np.full((self.class_count, *pairwise.shape[1:]), np.inf)
+        for f, task in zip(pairwise, self.dichotomies, strict=True):
             scores[task.positive] = np.minimum(scores[task.positive], f)
             scores[task.negative] = np.minimum(scores[task.negative], -f)
         return scores
 
     def __call__(self, X: Array) -> Array:
-        return self._scores(self.duels(X).T).T
+        return self._scores(self.pairwise(X).T).T
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
-        return self._scores(self.duels.on_grid(xs, ys))
+        return self._scores(self.pairwise.on_grid(xs, ys))
 
 
 class Machine(Model):
@@ -88,8 +88,8 @@ class Machine(Model):
 
     @cached_property
     def function(self) -> Function:  # type: ignore[override]
-        duelling = len(self.dichotomies) > 1 and self.dichotomies[0].negative is not None
-        return WorstDuel(self.machines, self.dichotomies, len(self.classes)) if duelling else self.machines
+        is_one_vs_one = len(self.dichotomies) > 1 and self.dichotomies[0].negative is not None
+        return OneVsOne(self.machines, self.dichotomies, len(self.classes)) if is_one_vs_one else self.machines
 
     def winners(self, X: ArrayLike) -> Array:
         if X is self.X and len(self.solutions) == 1:  # the solver knows these already

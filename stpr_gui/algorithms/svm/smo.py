@@ -12,7 +12,7 @@ from ..core.numbers import Array
 from ..kernels.kernel import Kernel
 from .dual import Solution, bounds_on_b
 
-MOST_POINTS = 5_000
+MAX_POINTS = 5_000
 
 
 def smo(kernel: Kernel, X: Array, y: Array, C: float, tolerance: float) -> Iterator[Solution]:

@@ -85,7 +85,7 @@ class SVM(Learner):
     solver = Choice(
         "Solver",
         {"auto": "Fast and exact", "smo": "SMO, step by step", "quadprog": "quadprog (dense QP)"},
-        f"SMO takes up to {smo.MOST_POINTS:,} points, and quadprog up to {full_qp.MOST_POINTS}.",
+        f"SMO takes up to {smo.MAX_POINTS:,} points, and quadprog up to {full_qp.MAX_POINTS}.",
     )
     multiclass = Choice(
         "3+ classes",
@@ -110,7 +110,7 @@ class SVM(Learner):
         return ("dual objective",) if self.solver == "smo" else ()
 
     @property
-    def patience(self) -> int:
+    def default_max_steps(self) -> int:
         return 100_000 if self.solver == "smo" else 2_000
 
     def resumes_from(self, other: Learner) -> bool:
@@ -119,7 +119,7 @@ class SVM(Learner):
     def check(self, data: Data) -> None:
         data.require_classes()
         if self.solver != "auto":
-            data.require_points((smo if self.solver == "smo" else full_qp).MOST_POINTS, f"The {self.solver} solver")
+            data.require_points((smo if self.solver == "smo" else full_qp).MAX_POINTS, f"The {self.solver} solver")
 
     def run(self, data: Data) -> Iterator[Step | NoSolution]:
         kernel, note = self.kernel.fitted(data.X), ""

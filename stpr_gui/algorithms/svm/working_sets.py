@@ -15,10 +15,10 @@ from .active_set import solve_block
 from .dual import TOLERANCE, Solution, balanced, bounds_on_b
 from .guesses import Guess
 
-LARGEST_BLOCK = 3_000
+MAX_BLOCK = 3_000
 SPARE_POINTS = 200
 #: So many working sets may fail to raise the objective.
-MOST_SETBACKS = 6
+MAX_SETBACKS = 6
 
 
 def rounding_error(alpha: Array, diagonal: Array) -> float:
@@ -55,7 +55,7 @@ def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Guess) -> Iterat
     F, priority = y - scores(alpha), np.where(alpha != guess.alpha, 0.0, guess.distance)
     block, spare = np.empty(0, dtype=int), SPARE_POINTS
     best, setbacks = -np.inf, 0
-    while setbacks < MOST_SETBACKS:
+    while setbacks < MAX_SETBACKS:
         lower, upper = bounds_on_b(alpha, F, y, C)
         tolerance = TOLERANCE + rounding_error(alpha, diagonal)
         solution = Solution.from_dual(alpha, F, y, C, converged=lower.max() - upper.min() <= tolerance)
@@ -66,7 +66,7 @@ def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Guess) -> Iterat
         best, setbacks = max(best, solution.dual_objective), setbacks + (solution.dual_objective <= best)
         # The block takes the worst violators, the free support vectors, and then the points nearest to a margin.
         free = np.flatnonzero(solution.free)
-        size = min((3 if guess.sharp else 5) * len(free) + spare, LARGEST_BLOCK, len(y))
+        size = min((3 if guess.sharp else 5) * len(free) + spare, MAX_BLOCK, len(y))
         if len(block):
             violation, priority = np.maximum(lower - solution.b, solution.b - upper), np.abs(solution.margins - 1)
             priority[block] *= 0.1
@@ -75,7 +75,7 @@ def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Guess) -> Iterat
         priority[free] = np.minimum(priority[free], -1)
         priority[[lower.argmax(), upper.argmin()]] = -3
         trusted = solution.free & bool(guess.sharp or len(block))
-        block, spare = np.argpartition(priority, size - 1)[:size], min(spare * 3 // 2, LARGEST_BLOCK)
+        block, spare = np.argpartition(priority, size - 1)[:size], min(spare * 3 // 2, MAX_BLOCK)
         block = block[_by_neighbourhood(X[block])]
 
         improved, start = alpha.copy(), np.flatnonzero(trusted[block])

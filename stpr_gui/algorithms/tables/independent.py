@@ -19,7 +19,7 @@ from ..core.parameters import Integer, Real, Seed
 from ..core.progress import checkpoint
 from .table_model import Grid, TableModel
 
-MOST_CELLS = 10_000
+MAX_CELLS = 10_000
 
 
 def _mean_log(q: Array, P: Array) -> float:
@@ -54,7 +54,7 @@ class IndependentEM(Learner):
         "Points are first counted on a grid. Each cell is coloured by its states' posterior."
     )
     reads_table = has_charts = True
-    patience = 5_000
+    default_max_steps = 5_000
 
     states = Integer("States", 2, "The number of hidden states.", limits=(1, 12), slider=(1, 8))
     bins = Integer(
@@ -93,8 +93,8 @@ class IndependentEM(Learner):
                 )
         elif not data.table.counts.any():
             raise CannotFit("The table is empty; give some cell a count.")
-        elif data.table.counts.size > MOST_CELLS:
-            raise CannotFit(f"This model takes at most {MOST_CELLS:,} cells; the table has {data.table.counts.size:,}.")
+        elif data.table.counts.size > MAX_CELLS:
+            raise CannotFit(f"This model takes at most {MAX_CELLS:,} cells; the table has {data.table.counts.size:,}.")
 
     def run(self, data: Data) -> Iterator[Step]:
         grid = Grid.of_points(data.X, self.bins) if data.table is None else Grid.of_table(data.table)
@@ -102,7 +102,7 @@ class IndependentEM(Learner):
         q, total = grid.table.counts / grid.table.counts.sum(), float(grid.table.counts.sum())
         ends = None
         if self.restarts > 1:
-            for last in islice(em(q, A, B, max(self.tolerance, 1e-6)), self.patience):  # noqa: B007
+            for last in islice(em(q, A, B, max(self.tolerance, 1e-6)), self.default_max_steps):  # noqa: B007
                 checkpoint("trying several starts")
             ends = total * last[2]
             best = int((ends > ends.max() - 5e-5 * total).argmax())  # of equally good runs, always the first
@@ -121,12 +121,12 @@ class IndependentEM(Learner):
                 ceiling,
                 ends,
             )
-            told = (
+            sentence = (
                 "Each cell's count is shared among the states, which are then re-estimated" if t else "A random start"
             )
             yield Step(
                 model,
-                f"{told}: log-likelihood {number(model.log_likelihood, 7)}.",
+                f"{sentence}: log-likelihood {number(model.log_likelihood, 7)}.",
                 (model.log_likelihood, ceiling),
             )
 

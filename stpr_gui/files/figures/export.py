@@ -20,15 +20,15 @@ from ...scene.document import Document
 from ...scene.evaluation import Evaluator, evaluate
 from ...scene.scene import Scene
 from ..disk import FileProblem, replacing
-from .options import MOST_PIXELS, PIXELS_PER_INCH, FigureOptions
+from .options import MAX_PIXELS, PIXELS_PER_INCH, FigureOptions
 
 if TYPE_CHECKING:
     from .page import Layout
 
 FORMATS = ("png", "pdf", "svg", "eps", "gif")
-MOST_FRAMES = 60
+MAX_FRAMES = 60
 GIF_WIDTH = 800
-MOST_GIF_PIXELS = 200_000_000  #: in all frames together, which are held in memory
+MAX_GIF_PIXELS = 200_000_000  #: in all frames together, which are held in memory
 
 _STYLE = {
     "text.parse_math": False,  # users' text stays text
@@ -90,9 +90,9 @@ def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None
         raise FileProblem(
             fit.refusal or f"{fit.learner.title} has no steps to show with these settings; choose a stepped solver."
         )
-    steps = np.arange(min(fit.index + 1, MOST_FRAMES))
-    if fit.index >= MOST_FRAMES:
-        steps = np.maximum(steps, np.geomspace(1, fit.index, MOST_FRAMES).round().astype(int) * (steps > 0))
+    steps = np.arange(min(fit.index + 1, MAX_FRAMES))
+    if fit.index >= MAX_FRAMES:
+        steps = np.maximum(steps, np.geomspace(1, fit.index, MAX_FRAMES).round().astype(int) * (steps > 0))
     sheets = []
     for step in np.unique(steps).tolist():
         outcome = evaluator(replace(scene, step=step))
@@ -108,9 +108,9 @@ def _save(layout: Layout, sheet: Sheet, file: BinaryIO, format: str, dpi: float)
     figure = layout.figure(sheet, opaque=format == "eps")
     if format == "png":
         pixels = np.round(figure.get_size_inches() * dpi)
-        if pixels.prod() > MOST_PIXELS:
+        if pixels.prod() > MAX_PIXELS:
             raise FileProblem(
-                f"The image would have more than {MOST_PIXELS // 10**6} million pixels; lower its size or resolution."
+                f"The image would have more than {MAX_PIXELS // 10**6} million pixels; lower its size or resolution."
             )
         figure.set_size_inches(*(pixels + 1e-3) / dpi)  # matplotlib rounds down
     extras = {"pil_kwargs": {"compress_level": 3}} if format == "png" else {"metadata": _UNDATED.get(format)}
@@ -180,9 +180,9 @@ def _write_gif(pages: Iterator[tuple[Layout, Sheet]], count: int, options: Figur
     frames = []
     for layout, sheet in pages:
         png, width = io.BytesIO(), min(options.width, 2000) if options.unit == "px" else GIF_WIDTH
-        if count * width**2 * layout.height / layout.width > MOST_GIF_PIXELS:
+        if count * width**2 * layout.height / layout.width > MAX_GIF_PIXELS:
             raise FileProblem(
-                f"The animation's {count} frames would have more than {MOST_GIF_PIXELS // 10**6} million pixels; "
+                f"The animation's {count} frames would have more than {MAX_GIF_PIXELS // 10**6} million pixels; "
                 "lower its size."
             )
         _save(layout, sheet, png, "png", width * PIXELS_PER_INCH / layout.width)

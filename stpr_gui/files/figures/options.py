@@ -14,7 +14,7 @@ PIXELS_PER_INCH = 96
 PER_INCH = {"cm": 2.54, "mm": 25.4, "in": 1.0}
 #: A figure whose size is given in pixels is laid out at this width, so its proportions never depend on that size.
 NOMINAL_INCHES = 8.0
-MOST_PIXELS = 64_000_000
+MAX_PIXELS = 64_000_000
 
 
 @dataclass(frozen=True)

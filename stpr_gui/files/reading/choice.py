@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...scene.scene import MOST_CLASSES
+from ...scene.scene import MAX_CLASSES
 from ..disk import FileProblem
 from .table import CLASS_HEADERS, Column, Table
 
@@ -104,12 +104,12 @@ def label_candidates(table: Table, taken: tuple[int, ...] = ()) -> list[int]:
         return named[-1:] if len(named) == 1 or len(free) == 3 else named
     # Text with a different value in nearly every row names the rows, unless there are very few.
     text = [
-        i for i in free if not table.columns[i].is_numeric and table.columns[i].variety <= max(MOST_CLASSES, rows / 3)
+        i for i in free if not table.columns[i].is_numeric and table.columns[i].variety <= max(MAX_CLASSES, rows / 3)
     ]
     telling = [i for i in text if 1 < table.columns[i].variety < rows]
     if telling or (text and len(numeric) == 2):
         return telling or [i for i in text if table.columns[i].variety > 1] or text[-1:]
-    whole = [i for i in numeric if i in free and table.columns[i].is_whole and table.columns[i].variety <= MOST_CLASSES]
+    whole = [i for i in numeric if i in free and table.columns[i].is_whole and table.columns[i].variety <= MAX_CLASSES]
     if whole and (doubtful := [i for i in text if table.columns[i].variety > 1]):
         return whole + doubtful
     if (

@@ -13,7 +13,7 @@ from ...algorithms import CannotFit, CountTable
 from ...algorithms.core.numbers import Array, count
 from ...scene.datasets import scene_of, table_scene
 from ...scene.projection import PRINCIPAL_AXES, Projection
-from ...scene.scene import MOST_CLASSES, MOST_POINTS, Points, Scene
+from ...scene.scene import MAX_CLASSES, MAX_POINTS, Points, Scene
 from ...scene.standardising import scaled, stated_by
 from ..disk import FileProblem
 from .choice import COUNTS, PRINCIPAL, Ambiguous, Request, choose, choose_with, columns_named, listed, measurements
@@ -60,11 +60,11 @@ def _usable_rows(table: Table, axes: list[int], label: int | None) -> _Rows:
     usable = np.isfinite(X).all(axis=1) & (index >= 0)
     if not usable.any():
         raise FileProblem(f"No row of {table.name} has numbers in all of {listed(table, axes)}, and a class.")
-    if usable.sum() > MOST_POINTS:
-        raise FileProblem(f"{table.name} has more rows than the limit of {MOST_POINTS:,} points.")
+    if usable.sum() > MAX_POINTS:
+        raise FileProblem(f"{table.name} has more rows than the limit of {MAX_POINTS:,} points.")
     used, labels = np.unique(index[usable], return_inverse=True)
-    if label is not None and len(used) > MOST_CLASSES:
-        message = f"In {table.name}, {table.title(label)} has {len(used):,} classes, and the limit is {MOST_CLASSES}"
+    if label is not None and len(used) > MAX_CLASSES:
+        message = f"In {table.name}, {table.title(label)} has {len(used):,} classes, and the limit is {MAX_CLASSES}"
         raise Ambiguous(f"{message}; choose another with --label, or --label none.", [table])
     classes = tuple(names[k] for k in used)
     skipped = _skipped(table, [*table.skipped, *table.lines[~usable].tolist()], "without two coordinates and a class")
@@ -160,8 +160,8 @@ def with_test_points(scene: Scene, table: Table, request: Request, by_name: bool
             f"({', '.join(sorted(trained))}); give them the same names."
         )
     classes = tuple(dict.fromkeys([*scene.classes, *theirs]))
-    if len(classes) > MOST_CLASSES:
-        raise FileProblem(f"With those of {table.name} there would be more than {MOST_CLASSES} classes.")
+    if len(classes) > MAX_CLASSES:
+        raise FileProblem(f"With those of {table.name} there would be more than {MAX_CLASSES} classes.")
     unseen = ", ".join(name for name in theirs if trained and name not in trained)
     labels = np.array([classes.index(name) for name in theirs])[rows.labels]
     test = Points(projection(rows.X) if projection else rows.X, labels)

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...algorithms import CannotFit, Gaussian
 from ...algorithms.core.numbers import Array
-from ...scene.scene import MOST_CLASSES, MOST_GAUSSIANS
+from ...scene.scene import MAX_CLASSES, MAX_GAUSSIANS
 from ..disk import FileProblem, require_size
 from .names import as_cell, clean_name
 from .table import Column, Table
@@ -92,9 +92,9 @@ def _gaussians(arrays: dict[str, Array], prefix: str, name: str) -> GaussianSet:
         raise FileProblem(f"In {name}, Mean must be 2 × n and Cov 2 × 2 × n.")
     labels = _labels(arrays, prefix, means.shape[1], name)
     classes, index = labels.classes if labels else (["A"], np.zeros(means.shape[1], dtype=int))
-    if not 0 < len(index) <= MOST_GAUSSIANS or len(classes) > MOST_CLASSES or index.min() < 0:
+    if not 0 < len(index) <= MAX_GAUSSIANS or len(classes) > MAX_CLASSES or index.min() < 0:
         raise FileProblem(
-            f"{name} must have 1 to {MOST_GAUSSIANS} Gaussians, each in one of at most {MOST_CLASSES} classes."
+            f"{name} must have 1 to {MAX_GAUSSIANS} Gaussians, each in one of at most {MAX_CLASSES} classes."
         )
     try:
         gaussians = tuple(Gaussian(means[:, j], covariances[:, :, j], k) for j, k in enumerate(index.tolist()))

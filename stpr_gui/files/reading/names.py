@@ -7,7 +7,7 @@ import unicodedata
 from .amounts import amount_in
 from .numerals import is_number, parse_number
 
-LONGEST_NAME = 80
+MAX_NAME_LENGTH = 80
 _JOINERS = "\u00a0\u200c\u200d"  #: not printable, but part of the spelling
 MISSING = {
     "",
@@ -33,7 +33,7 @@ def clean_name(cell: str) -> str:
     """One line of printable text."""
     line = " ".join(unicodedata.normalize("NFC", cell).split())
     printable = "".join(letter for letter in line if letter.isprintable() or letter in _JOINERS)
-    return printable.strip()[:LONGEST_NAME]
+    return printable.strip()[:MAX_NAME_LENGTH]
 
 
 def name_in(cell: str) -> str:
@@ -58,7 +58,7 @@ def as_cell(name: str, is_header: bool = False) -> str:
     """`name` written so that it is read back as that text, and never run by a spreadsheet as a formula."""
     harmless = name[:1] not in "=+-@#'" or re.fullmatch(r"-\d+", name)
     hides_header = is_header and (is_number(name) or name.startswith(("%", "//")))  # as data, or as a comment
-    if harmless and label_in(name) == name[:LONGEST_NAME].rstrip() and not hides_header:
+    if harmless and label_in(name) == name[:MAX_NAME_LENGTH].rstrip() and not hides_header:
         return name
     return f"'{name}'" if name.endswith("'") and not name.startswith("'") else f"'{name}"
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ...algorithms.core.data import LARGEST_COORDINATE
+from ...algorithms.core.data import MAX_COORDINATE
 from ...algorithms.core.numbers import Array
 from ..disk import FileProblem
 from .amounts import amount_in, has_currency
@@ -108,7 +108,7 @@ def _parsed(column: Sequence[str], decimal_mark: str) -> Array:
     except ValueError:
         known = {cell: _number(cell, decimal_mark) for cell in set(column)}
         values = np.fromiter(map(known.__getitem__, column), float)
-    return np.where(np.abs(values) < LARGEST_COORDINATE, values, np.nan)
+    return np.where(np.abs(values) < MAX_COORDINATE, values, np.nan)
 
 
 def _number(cell: str, decimal_mark: str) -> float:

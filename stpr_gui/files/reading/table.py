@@ -8,14 +8,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...algorithms.core.data import LARGEST_COORDINATE
+from ...algorithms.core.data import MAX_COORDINATE
 from ...algorithms.core.numbers import Array
-from ...scene.scene import MOST_POINTS
+from ...scene.scene import MAX_POINTS
 from ..disk import FileProblem
 from .names import MISSING, label_in
 
-MOST_CELLS = 20_000_000
-MOST_COLUMNS = 5_000
+MAX_CELLS = 20_000_000
+MAX_COLUMNS = 5_000
 CLASS_HEADERS = {
     "class",
     "label",
@@ -88,7 +88,7 @@ class Table:
     @classmethod
     def of_numbers(cls, name: str, X: Array, labels: Column | None, names: Sequence[str] = ()) -> Table:
         require_room(len(X), X.shape[1], name)
-        X = np.where(np.abs(X) < LARGEST_COORDINATE, X, np.nan)
+        X = np.where(np.abs(X) < MAX_COORDINATE, X, np.nan)
         columns = [Column(names[j] if names else "", column) for j, column in enumerate(X.T)]
         lines = np.arange(1, len(X) + 1)
         return cls(name, [*columns, labels], lines, label=len(columns)) if labels else cls(name, columns, lines)
@@ -109,7 +109,7 @@ def is_summary_name(cell: str) -> bool:
 
 
 def require_room(rows: int, columns: int, name: str) -> None:
-    if rows > MOST_POINTS + 1000:  # leaving room for titles
-        raise FileProblem(f"{name} has more rows than the limit of {MOST_POINTS:,} points.")
-    if columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
-        raise FileProblem(f"{name} is past the limit of {MOST_COLUMNS:,} columns or {MOST_CELLS:,} cells.")
+    if rows > MAX_POINTS + 1000:  # leaving room for titles
+        raise FileProblem(f"{name} has more rows than the limit of {MAX_POINTS:,} points.")
+    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
+        raise FileProblem(f"{name} is past the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells.")

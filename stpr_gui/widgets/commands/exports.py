@@ -41,7 +41,7 @@ class Exports(Commands):
             return scene
         view = viewport_of(scene, *self.live.size).view
         if len(scene.panels) > 1:
-            view = scene.view.taking_in((scene.points + scene.test).xy, within=view)
+            view = scene.view.taking_in((scene.points + scene.test).X, within=view)
         return replace(scene, view=view)
 
     def _outcome(self) -> Outcome:

@@ -14,7 +14,7 @@ from ...files.opening import LESSONS
 from ...picture.themes import THEMES
 from ...scene import edits, learner_edits, slides
 from ...scene.datasets import DATASETS
-from ...scene.scene import LAYERS, MOST_CLASSES, MOST_LEARNERS
+from ...scene.scene import LAYERS, MAX_CLASSES, MAX_LEARNERS
 from ..dialogs.tables import edit_counts
 from ..panels.classes import CLASS_KEYS
 from ..plot.tools import TOOLS
@@ -108,7 +108,7 @@ def _edit(w: Window) -> Iterator[Command]:
         "Add a class",
         lambda: s.choose_class(len(s.scene.classes)),
         icon="plus",
-        enabled=lambda: len(s.scene.classes) < MOST_CLASSES,
+        enabled=lambda: len(s.scene.classes) < MAX_CLASSES,
     )
     yield Command("rename-class", menu, "Rename the class…", w.editing.rename_class, "F2")
     yield Command("name-axes", menu, "Name the axes…", w.editing.name_axes)
@@ -202,7 +202,7 @@ def _learner(w: Window) -> Iterator[Command]:
         partial(s.edit, "Pin", learner_edits.pin),
         "C",
         "pin-outline",
-        enabled=lambda: len(s.scene.shown) < MOST_LEARNERS,
+        enabled=lambda: len(s.scene.shown) < MAX_LEARNERS,
     )
     yield Command("next-learner", menu, "Set the next pinned learner", next_learner, "Shift+C", enabled=compares)
     yield Command(

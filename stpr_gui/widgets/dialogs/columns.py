@@ -19,7 +19,7 @@ from ...files.reading.table import Table
 from ...picture.overlay import Overlay, viewport_of
 from ...picture.plot import class_legend, plot
 from ...picture.themes import Theme
-from ...scene.scene import MOST_CLASSES
+from ...scene.scene import MAX_CLASSES
 from ..plot.view import LegendStrip, PictureView
 from ..style import choose, column, combo, label, row
 from .common import Dialog
@@ -85,7 +85,7 @@ class ColumnDialog(Dialog):
                 self.cells.setItem(i, j, QTableWidgetItem(text))
         self.cells.resizeColumnsToContents()
         guess = next(iter(label_candidates(table)[::-1]), None)
-        guess = guess if guess is not None and table.columns[guess].variety <= MOST_CLASSES else None
+        guess = guess if guess is not None and table.columns[guess].variety <= MAX_CLASSES else None
         axes = measurements(table, guess) or [0]
         for box, options, chosen in (
             (self.across, table.numeric, axes[0]),

@@ -16,7 +16,7 @@ from ..session import Session
 from ..style import label, named, row
 from .common import Dialog
 
-LARGEST_SIDE = 100
+MAX_SIDE = 100
 
 
 class GridDialog(Dialog):
@@ -43,7 +43,7 @@ class GridDialog(Dialog):
             self.grid.horizontalHeader().hide()
             self.grid.verticalHeader().hide()
             self.sizes = [
-                named(QSpinBox(minimum=1, maximum=max(LARGEST_SIDE, size), value=size), name)
+                named(QSpinBox(minimum=1, maximum=max(MAX_SIDE, size), value=size), name)
                 for size, name in zip(values.shape, ("Rows", "Columns"), strict=True)
             ]
             for size in self.sizes:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QWidget
 
-from ...files.reading.names import LONGEST_NAME, clean_name, clean_paragraphs
-from ...scene.scene import LONGEST_CAPTION
+from ...files.reading.names import MAX_NAME_LENGTH, clean_name, clean_paragraphs
+from ...scene.scene import MAX_CAPTION_LENGTH
 from ..style import label, named
 from .common import Dialog
 
@@ -40,11 +40,11 @@ class TextDialog(Dialog):
         self.texts: list[str] = []
 
     def accept(self) -> None:
-        typed = [(name, field.text().strip(), LONGEST_NAME) for name, field in self.fields.items()]
+        typed = [(name, field.text().strip(), MAX_NAME_LENGTH) for name, field in self.fields.items()]
         self.texts = [clean_name(text) for _, text, _ in typed]
         if self.caption:
             self.texts.append(clean_paragraphs(self.caption.toPlainText()).strip())
-            typed.append(("Caption", self.texts[-1], LONGEST_CAPTION))
+            typed.append(("Caption", self.texts[-1], MAX_CAPTION_LENGTH))
         for name, text, limit in typed:
             if len(text) > limit:
                 self.problem.setText(f"“{name}” has {len(text):,} characters, and the limit is {limit:,}; shorten it.")

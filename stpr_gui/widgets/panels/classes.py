@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QToolButton, QWidget
 
 from ...picture.plot import class_titles
-from ...scene.scene import MOST_CLASSES
+from ...scene.scene import MAX_CLASSES
 from ..plot.painting import symbol_icon
 from ..session import Session
 from ..style import button, control_scale, literal, row
@@ -63,7 +63,7 @@ class ClassBar(QWidget):
                 chip.setToolTip(
                     f"<p>Draw in class {html.escape(classes[k])} (key {CLASS_KEYS[k]}). Right click to rename.</p>"
                 )
-        self.add.setVisible(len(classes) < MOST_CLASSES and not session.presenting)
+        self.add.setVisible(len(classes) < MAX_CLASSES and not session.presenting)
 
     def _choose(self, label: int, *_: object) -> None:
         self._shown = ()

@@ -161,7 +161,7 @@ class StudyPane(Area):
             return
         if (inputs := study_inputs(outcome)) != self._asked:
             self._asked = inputs
-            self.worker.submit(Job(partial(_examine, outcome, self.session.history.in_gesture), patience=0.05))
+            self.worker.submit(Job(partial(_examine, outcome, self.session.history.in_gesture), grace_seconds=0.05))
             if not self._ticker.isActive():
                 self._ticker.start()
         elif self.worker.latest is None:

@@ -77,7 +77,7 @@ class Canvas(PictureView):
 
     def _begin(self, kind: type[Tool], pixels: Array, shift: bool = False) -> None:
         if self.session.scene.shows_table:
-            self.session.told.emit(
+            self.session.message_posted.emit(
                 "This is a table of counts. Change it with Data ▸ Edit table, or choose New to draw points.", False
             )
             return

@@ -164,7 +164,7 @@ class Plots(QWidget):
         self.reader.submit(
             Job(
                 partial(_look_at, fit, self.canvases[self._pointed[0]].current_viewport.to_data(self._pointed[1])),
-                patience=1,
+                grace_seconds=1,
             )
         )
 

@@ -68,7 +68,7 @@ class Tool:
     def _offsets(self, pointer: Pointer) -> Array:
         """Each visible point's place relative to the pointer, in pixels, as a complex number."""
         scene = self.session.scene
-        xy = scene.points.xy[: None if scene.shows("points") else 0]
+        xy = scene.points.X[: None if scene.shows("points") else 0]
         return (xy - pointer.xy) @ (pointer.viewport.scale * [1, 1j])
 
     def nearest(self, reach: float = REACH) -> Array:
@@ -92,7 +92,7 @@ class Carrying(Tool):
     name = "Move points"
 
     def pick_up(self, which: Array) -> None:
-        self.carried, self.places = which, self.session.scene.points.xy[which]
+        self.carried, self.places = which, self.session.scene.points.X[which]
 
     def drag(self, pointer: Pointer) -> None:
         if len(self.carried):
@@ -168,7 +168,7 @@ class MoveTool(Carrying):
         if self.grip:
             self.grip.pull(self.session, pointer.pixels - self.start.pixels, pointer.viewport)
         elif self.boxing:
-            (low, high), xy = np.sort([self.start.xy, pointer.xy], axis=0), self.session.scene.points.xy
+            (low, high), xy = np.sort([self.start.xy, pointer.xy], axis=0), self.session.scene.points.X
             self.session.select(np.union1d(self.kept, np.flatnonzero(((xy >= low) & (xy <= high)).all(axis=1))))
         else:
             super().drag(pointer)
@@ -255,6 +255,6 @@ def editing_marks(session: Session, viewport: Viewport) -> Iterator[Primitive]:
             theme.accent,
             1.4 * theme.scale,
         )
-        yield markers(scene.points.xy[session.selection], halo, viewport)
+        yield markers(scene.points.X[session.selection], halo, viewport)
     if session.tool in ("move", "gaussian"):
         yield from handle_markers(session, viewport)
