@@ -11,7 +11,8 @@ import numpy as np
 from stpr_gui.algorithms import Learner
 from stpr_gui.scene.datasets import ripley, scene_of
 from stpr_gui.scene.generators import GENERATORS, sample_gaussians
-from stpr_gui.scene.scene import Points, Scene, Shown
+from stpr_gui.scene.points import Points
+from stpr_gui.scene.scene import Scene, Shown
 
 SHAPES = "ripley", "moons", "spirals"
 

@@ -11,9 +11,10 @@ from stpr_gui.algorithms import LEARNERS, make_learner
 from stpr_gui.algorithms.core.parameters import Options
 from stpr_gui.scene.datasets import DATASETS, scene_of
 from stpr_gui.scene.learner_edits import with_learner
-from stpr_gui.scene.scene import Points
+from stpr_gui.scene.points import Points
 
 ROOT = Path(__file__).parents[1]
+COURSES = ROOT / "tests/files/courses"
 seeds = st.integers(0, 10_000)
 
 

@@ -19,6 +19,9 @@ def test_fit_prints_the_agreed_object(stpr):
         "status",
         "message",
         "n_train",
+        "features",
+        "label",
+        "standardised",
         "classes",
         "train_error",
         "test_error",
@@ -35,14 +38,6 @@ def test_every_learner_reports_in_strict_json_and_in_words(stpr, id):
     )
     assert result["n_train"] == 40 and None not in result["params"].values()
     assert result["status"] in stpr("fit", "moons", "--set", "data.size=40", "--learner", id)[1]
-
-
-def test_standardising_moves_test_points_and_leaves_a_scale_free_rule_as_it_was(stpr):
-    plain, scaled = (
-        json.loads(stpr("fit", "ripley", "--learner", "gaussian", "--json", *more)[1])
-        for more in ([], ["--standardise"])
-    )
-    assert plain["test_error"] == scaled["test_error"] and plain["values"] != scaled["values"]
 
 
 def test_list(stpr):

@@ -32,9 +32,16 @@ def _add_scene_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="a learner's setting, or a generator's as data.KEY; repeatable",
     )
-    add("--columns", metavar="A,B", default="", help="the two axes, by name or number; or pca; or counts")
+    add("--columns", metavar="A,B,…", default="", help="the features, by name or number; or all, pca or counts")
+    add("--axes", metavar="A,B", default="", help="the two features on show, if there are more")
     add("--label", metavar="C", default="", help="the column of classes; or none")
-    add("--standardise", "--standardize", action="store_true", help="give each axis mean 0 and deviation 1")
+    add(
+        "--standardise",
+        "--standardize",
+        action=argparse.BooleanOptionalAction,
+        help="the default: if the features' spreads are unlike",
+    )
+    add("--encoding", metavar="NAME", default="", help="of a text file, such as cp1252")
     add("--sheet", metavar="NAME", default="", help="a workbook's sheet")
     add(
         "--plugin",

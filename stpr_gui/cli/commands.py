@@ -8,8 +8,8 @@ from ..algorithms import LEARNERS
 from ..files.figures import export
 from ..files.figures.options import PRESETS, FigureOptions, layers_named
 from ..files.numbers import export_table
-from ..files.opening import LESSONS
-from ..files.reading.choice import Ambiguous
+from ..files.opening import LESSONS, path_of
+from ..files.reading.roles import Ambiguous
 from ..plugins import load_plugin
 from ..scene import slides
 from ..scene.comparison import comparison, paper_scene
@@ -77,13 +77,13 @@ def catalogue(options: Namespace) -> None:
 def window(options: Namespace) -> int:
     from ..widgets.system_libraries import obstacle
 
-    plugins, undecided = [load_plugin(path) for path in options.plugin], []
+    plugins, is_undecided = [load_plugin(path) for path in options.plugin], False
     try:
         opened = opened_with(options.data, options, plugins)
-    except Ambiguous as question:
-        if options.test or options.standardise:
+    except Ambiguous:
+        if options.test or options.axes or options.standardise is not None:
             raise
-        opened, undecided = empty_with(options, plugins), question.tables
+        opened, is_undecided = empty_with(options, plugins), True
     if reason := obstacle():
         note(reason)
         return 1
@@ -94,8 +94,8 @@ def window(options: Namespace) -> int:
     def afterwards(window: Window) -> None:
         for path, kind in zip(options.plugin, plugins, strict=True):
             window.lab.watch(path, kind)
-        if undecided:
-            window.documents.choose_columns(undecided)
+        if is_undecided:
+            window.documents.open(path_of(options.data), with_preview=True)
         else:
             window.documents.remark_on(opened)
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..algorithms import Learner
-from ..algorithms.core.numbers import percent
+from ..algorithms.core.numbers import abridged, percent
 from ..algorithms.core.parameters import Configurable, Options, Part
 from ..scene.reports import plain
 
@@ -46,7 +46,12 @@ def report_text(result: dict[str, Any]) -> str:
     rows = [
         ("learner", f"{result['learner']} {_settings(result['params'])}"),
         ("status", f"{result['status']}{'. ' * bool(result['message'])}{result['message']}"),
-        ("points", f"{result['n_train']:,}; classes: {', '.join(result['classes']) or 'none'}"),
+        ("points", f"{result['n_train']:,}"),
+        ("features", abridged(result["features"]) + ("; standardised" if result["standardised"] else "")),
+        (
+            "classes",
+            (", ".join(result["classes"]) or "none") + (f"; from {result['label']}" if result["label"] else ""),
+        ),
         *(
             (f"{name} error", percent(result[key]))
             for name, key in (("training", "train_error"), ("test", "test_error"))
@@ -65,11 +70,14 @@ def marking_table(results: list[dict[str, Any]]) -> list[list[str]]:
         keys += ["check", "agrees"]
     if any("plugin" in result for result in results):
         keys.insert(1, "plugin")
+    keys += ["features", "label", "standardised"]
 
     def cells(result: dict[str, Any]) -> dict[str, str]:
         texts = {key: one_line(_brief(result[key])) for key in keys if result.get(key) is not None}
         texts["params"] = _settings(result.get("params", {}))
-        if check := result.get("check"):
+        texts["features"] = abridged(result.get("features", []))
+        check = result.get("check")
+        if check:
             texts |= {"check": one_line(check["message"]), "agrees": "yes" if check["agrees"] else "no"}
         return texts
 

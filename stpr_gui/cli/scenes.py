@@ -7,15 +7,15 @@ from dataclasses import replace
 from functools import reduce
 
 from ..algorithms import BUILT_IN, LEARNERS, BadSetting, CannotFit, make_learner
+from ..algorithms.core.numbers import abridged
 from ..algorithms.core.parameters import Configurable
 from ..files.disk import FileProblem
-from ..files.opening import Opened, open_named, open_test_points
-from ..files.reading.choice import Request
+from ..files.opening import Opened, is_built_in, open_built_in, open_named, open_test_points
+from ..files.reading.roles import Request
 from ..scene import edits, learner_edits, slides
 from ..scene.document import Document
 from ..scene.evaluation import Evaluator, Outcome, evaluate
 from ..scene.scene import CannotEdit, Scene
-from ..scene.standardising import standardised
 from ..scene.unavailable import saved_form
 from .printing import note
 
@@ -30,13 +30,25 @@ def expanded(names: Iterable[str]) -> list[str]:
 
 
 def _request_of(options: Namespace) -> Request:
-    return Request(options.columns, options.label, options.sheet, options.standardise)
+    columns = "" if options.columns in ("all", "pca") else options.columns
+    return Request(columns, options.label, options.sheet, options.encoding, project=options.columns == "pca")
 
 
 def settings_of(options: Namespace) -> dict[str, str]:
     if malformed := [text for text in options.set if "=" not in text]:
         raise BadSetting(f"--set takes KEY=VALUE, not “{malformed[0]}”.")
     return {key.strip(): value.strip() for key, _, value in (text.partition("=") for text in options.set)}
+
+
+def _with_axes(scene: Scene, wanted: str) -> Scene:
+    if len(scene.features) <= 2 or scene.preparation.project:
+        raise BadSetting("--axes needs more than two features, and no projection.")
+    places = {str(j + 1): j for j in range(len(scene.features))}
+    places |= {name.casefold(): j for j, name in enumerate(scene.features)}
+    axes = [places.get(name.strip().casefold()) for name in wanted.split(",")]
+    if len(axes) != 2 or axes[0] is None or axes[1] is None or axes[0] == axes[1]:
+        raise BadSetting(f"--axes takes two of the features, as A,B: {abridged(scene.features)}.")
+    return replace(scene, axes=(axes[0], axes[1])).with_all_in_view()
 
 
 def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurable]], adopt: bool) -> Scene:
@@ -46,8 +58,10 @@ def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurabl
         if scene.generator is None:
             raise BadSetting(f"data.{next(iter(of_data))} applies only to a generated data set, such as moons.")
         scene = edits.fit_view(edits.regenerate(scene, scene.generator.replace(**of_data)))
-    if options.standardise and not scene.projection:  # principal components are of standardised columns already
-        scene = standardised(scene)
+    if options.standardise is not None:
+        scene = edits.with_standardising(scene, options.standardise)
+    if options.axes:
+        scene = _with_axes(scene, options.axes)
     if adopt and not options.learner:
         scene = reduce(learner_edits.adopt, plugins, scene)
     same = options.learner is None or type(scene.learner) is LEARNERS.get(options.learner)
@@ -85,7 +99,8 @@ def _for_a_batch(document: Document, options: Namespace) -> tuple[Document, str]
 def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]) -> Opened:
     """The options apply to the current scene of a lesson: its first, or that of --slide."""
     for_counts = options.learner in LEARNERS and LEARNERS[options.learner]().reads_table
-    opened = open_named(name, _request_of(options), for_counts)
+    is_plain = is_built_in(name) and not (options.columns or options.label)
+    opened = open_built_in(name) if is_plain else open_named(name, _request_of(options), for_counts)
     document, notes = opened.document, [opened.note]
     if opened.is_whole and not options.test and (options.columns or options.label or options.sheet):
         notes.append("A scene has its points already, so --columns, --label and --sheet have no effect.")

@@ -22,6 +22,11 @@ Stamp = tuple[int, int, int]
 class FileProblem(ValueError):
     """A file cannot be read or written. The message is a sentence that names the cause."""
 
+    def __init__(self, cause: str, advice: str = "") -> None:
+        """`advice` names an option of the command line, and so is left out in the window."""
+        super().__init__(f"{cause.removesuffix('.')}; {advice}." if advice else cause)
+        self.cause = cause
+
 
 def require_size(size: int, name: str, unpacked: bool = False) -> None:
     if size > MAX_BYTES:

@@ -8,9 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from ..algorithms.core.numbers import subscript
 from ..scene.evaluation import Outcome
+from ..scene.points import Points
 from ..scene.reports import report
-from ..scene.scene import Points, Scene
+from ..scene.scene import Scene
 from .disk import FileProblem, replacing, write_text
 from .reading.names import as_cell
 from .reading.numerals import is_number
@@ -32,8 +34,8 @@ def _csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 def _points_as_csv(scene: Scene, points: Points) -> str:
     names = [as_cell(name) for name in scene.classes]
-    header = [as_cell(name or default, is_header=True) for name, default in zip(scene.axes, Scene.axes, strict=True)]
-    rows = ([x, y, names[k]] for (x, y), k in zip(points.X.tolist(), points.labels.tolist(), strict=True))
+    header = [as_cell(name or f"x{subscript(j)}", is_header=True) for j, name in enumerate(scene.features, 1)]
+    rows = ([*x, names[k]] for x, k in zip(points.X.tolist(), points.labels.tolist(), strict=True))
     return _csv_text([[*header, "class"], *rows])
 
 
@@ -54,7 +56,8 @@ def export_points(scene: Scene, points: Points, path: Path) -> None:
         write_text(path, _points_as_csv(scene, points), _CSV_ENCODING)
     elif suffix == ".libsvm":
         rows = zip(_numeric_labels(scene, points), points.X.tolist(), strict=True)
-        write_text(path, "".join(f"{label} 1:{x!r} 2:{y!r}\n" for label, (x, y) in rows))
+        line = " ".join(["{}", *(f"{j}:{{!r}}" for j in range(1, len(scene.features) + 1))]) + "\n"
+        write_text(path, "".join(line.format(label, *x) for label, x in rows))
     elif suffix == ".mat":
         from scipy.io import savemat
 
@@ -67,7 +70,9 @@ def export_points(scene: Scene, points: Points, path: Path) -> None:
 def export_model(outcome: Outcome, path: Path) -> None:
     if outcome.active.model is None:
         raise FileProblem(f"There is no model to export. {outcome.active.message}")
-    write_text(path, json.dumps(report(outcome) | {"axes": outcome.scene.axes}, indent=1, ensure_ascii=False) + "\n")
+    write_text(
+        path, json.dumps(report(outcome) | {"axes": outcome.scene.axis_names}, indent=1, ensure_ascii=False) + "\n"
+    )
 
 
 def table_as_csv(rows: Sequence[Sequence[str]]) -> str:

@@ -1,7 +1,9 @@
 """Opens whatever the user names: a file of points, a scene, a built-in data set or a lesson."""
 
+import io
 import os
 import re
+import zipfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
@@ -12,13 +14,13 @@ from ..scene import edits
 from ..scene.datasets import DATASETS
 from ..scene.document import Document
 from ..scene.scene import Scene, Shown
-from .disk import FileProblem, read_bytes, stamp_of
-from .reading.choice import COUNTS, Ambiguous, Request, looks_like_counts
+from .disk import FileProblem, read_bytes, require_size, stamp_of
 from .reading.importing import Imported, import_points, with_test_points
-from .reading.matlab import GaussianSet, read_matlab
 from .reading.names import as_cell
+from .reading.roles import COUNTS, Ambiguous, Request, looks_like_counts
 from .reading.table import Column, Table
 from .reading.text import decode, read_text
+from .reading.variables import GaussianSet, matlab_arrays, numpy_arrays, octave_arrays, read_variables
 from .reading.workbook import read_workbook
 from .scene_reader import parse_document
 
@@ -37,8 +39,9 @@ LESSONS = {
 }
 
 Contents = Document | GaussianSet | list[Table]
-_TRAINING_NAMES, _TEST_NAMES = ("trn", "train", "training"), ("tst", "test")
-_MATLAB_START = re.compile(rb"MATLAB \d+\.\d+ MAT-file")
+_TRAINING_NAMES = ("trn", "train", "training", "x", "data")
+_TEST_NAMES = ("tst", "test", "val", "valid", "validation")  #: in order of preference
+_MATLAB_START = re.compile(rb"MATLAB \d+\.\d+ MAT-file|\x89HDF|Octave-1")
 _SCENE_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{.{0,100}"format"', re.DOTALL)
 
 
@@ -46,69 +49,98 @@ _SCENE_START = re.compile(rb'(?:\xef\xbb\xbf)?\s*\{.{0,100}"format"', re.DOTALL)
 class Opened:
     document: Document
     is_whole: bool = False  #: a scene or lesson, with its own learners; else just data
-    note: str = ""
-    is_imported: bool = False  #: from the user's own table
+    note: str = ""  #: what was left out or assumed
 
     @classmethod
     def of(cls, imported: Imported) -> Self:
-        return cls(Document((imported.scene,)), note=imported.note, is_imported=True)
+        return cls(Document((imported.scene,)), note=imported.note)
 
 
-def read_contents(path: Path) -> Contents:
+def _members(data: bytes, name: str) -> list[str]:
+    """Of a zip archive, which must not be too large when unpacked."""
+    try:
+        members = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise FileProblem(f"{name} is damaged: it cannot be unpacked.") from None
+    require_size(sum(member.file_size for member in members), name, unpacked=True)
+    return [member.filename for member in members]
+
+
+def read_contents(path: Path, encoding: str = "") -> Contents:
+    """The format goes by the first bytes, since files are often misnamed."""
     data, name, suffix = read_bytes(path), path.name, path.suffix.lower()
     if not data:
         raise FileProblem(f"{name} is empty.")
-    if data.startswith(b"PK\x03\x04") or (suffix in (".xlsx", ".xlsm") and not data.startswith(b"\xd0\xcf")):
+    members = _members(data, name) if data.startswith(b"PK\x03\x04") else []
+    if data.startswith(b"\x93NUMPY") or any(member.endswith(".npy") for member in members):
+        return read_variables(numpy_arrays(data, name), name)
+    if members or data.startswith(b"\xd0\xcf\x11\xe0") or suffix in (".xlsx", ".xlsm", ".ods"):
         return read_workbook(data, name)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise FileProblem(f"{name} is an old or password-protected workbook; save it as plain .xlsx or .csv.")
-    if _MATLAB_START.match(data) or suffix == ".mat":
-        return read_matlab(data, name)
+    if _MATLAB_START.match(data) or (suffix == ".mat" and b"\0" in data):
+        return read_variables(matlab_arrays(data, name), name)
     if suffix == ".stpr" or _SCENE_START.match(data):
         return parse_document(data, name)
-    return [read_text(decode(data, name), name)]
+    text, used = decode(data, name, encoding)
+    if text.startswith("# Created by Octave"):
+        return read_variables(octave_arrays(text, name), name)
+    table = read_text(text, name)
+    if not (encoding or used.lower().startswith(("utf", "ascii"))):
+        table = replace(
+            table, note=f"The encoding was guessed, as {used}; names may need another. {table.note}".strip()
+        )
+    return [table]
 
 
-def _sheet(tables: list[Table], request: Request, usual: tuple[str, ...]) -> Table:
-    wanted = (request.sheet.casefold(),) if request.sheet else usual
-    named = [table for table in tables if table.sheet.casefold() in wanted]
-    if named or (len(tables) == 1 and not (request.sheet and tables[0].sheet)):
-        return (named or tables)[0]
-    sheets = ", ".join(table.sheet for table in tables)
-    raise Ambiguous(f"{tables[0].name} has numbers in {sheets}; choose one with --sheet.", tables)
+def _named(tables: list[Table], names: tuple[str, ...]) -> list[Table]:
+    return [table for name in names for table in tables if table.sheet.casefold() == name]
 
 
-def import_sheet(tables: list[Table], table: Table, request: Request) -> Imported:
-    """One of a file's `tables`. A sheet of training points brings the sheet of test points with it."""
+def usual_sheet(tables: list[Table], for_test: bool = False) -> Table | None:
+    named = _named(tables, _TEST_NAMES if for_test else _TRAINING_NAMES)
+    return named[0] if named else tables[0] if len(tables) == 1 else None
+
+
+def _sheet(tables: list[Table], request: Request, for_test: bool = False) -> Table:
+    is_chosen = request.sheet and tables[0].sheet
+    table = (
+        next(iter(_named(tables, (request.sheet.casefold(),))), None) if is_chosen else usual_sheet(tables, for_test)
+    )
+    if table is None:
+        sheets = ", ".join(table.sheet for table in tables)
+        raise Ambiguous(f"{tables[0].name} has numbers in {sheets}.", "choose one with --sheet")
+    return table
+
+
+def import_tables(tables: list[Table], request: Request, for_counts: bool = False) -> Imported:
+    """A sheet of training points brings the sheet of test points with it.
+
+    `for_counts`: the learner reads tables of counts, so a file that looks like one is one.
+    """
+    table, tests = _sheet(tables, request), _named(tables, _TEST_NAMES)
+    if for_counts and not (request.columns or request.project) and looks_like_counts(table):
+        request = replace(request, columns=COUNTS)
     imported = import_points(table, request)
-    tests = [other for other in tables if other.sheet.casefold() in _TEST_NAMES]
-    if not tests or table.sheet.casefold() not in _TRAINING_NAMES:
+    if not tests or table.sheet.casefold() not in _TRAINING_NAMES or request.columns == COUNTS:
         return imported
     tested = with_test_points(imported.scene, tests[0], request)
-    return Imported(tested.scene, imported.note).noting(tested.note and f"In the test points: {tested.note}")
+    choice = f"The test points are those of “{tests[0].sheet}”." if len(tests) > 1 else ""
+    return Imported(tested.scene, imported.note).noting(choice, tested.note and f"In the test points: {tested.note}")
 
 
-def open_tables(tables: list[Table], request: Request, for_counts: bool = False) -> Opened:
-    """`for_counts`: the learner reads tables of counts, so a file that looks like one is one."""
-    table = _sheet(tables, request, _TRAINING_NAMES)
-    if for_counts and not request.columns and looks_like_counts(table):
-        request = replace(request, columns=COUNTS)
-    try:
-        return Opened.of(import_sheet(tables, table, request))
-    except Ambiguous as question:
-        raise Ambiguous(str(question), [table, *(other for other in tables if other is not table)]) from None
+def open_contents(contents: Contents, title: str, request: Request = Request(), for_counts: bool = False) -> Opened:
+    if isinstance(contents, Document):
+        return Opened(contents, is_whole=True)
+    if isinstance(contents, GaussianSet):
+        learner = Anderson() if len(contents.classes) == 2 else GaussianClassifier()
+        scene = Scene(title, classes=contents.classes, gaussians=contents.gaussians, shown=(Shown(learner),))
+        return Opened(Document((edits.fit_view(scene),)))
+    return Opened.of(import_tables(contents, request, for_counts))
 
 
 def open_file(path: Path, request: Request = Request(), for_counts: bool = False) -> Opened:
     stamp = stamp_of(path)  # first, so that a change during the reading counts as a later one
-    contents = read_contents(path)
-    if isinstance(contents, Document):
-        return Opened(contents.coming_from("file", path, stamp), is_whole=True)
-    if isinstance(contents, GaussianSet):
-        learner = Anderson() if len(contents.classes) == 2 else GaussianClassifier()
-        scene = Scene(path.stem, classes=contents.classes, gaussians=contents.gaussians, shown=(Shown(learner),))
-        return Opened(Document((edits.fit_view(scene),)))
-    return open_tables(contents, request, for_counts)
+    opened = open_contents(read_contents(path, request.encoding), path.stem, request, for_counts)
+    return replace(opened, document=opened.document.coming_from("file", path, stamp)) if opened.is_whole else opened
 
 
 def open_built_in(id: str) -> Opened:
@@ -118,35 +150,37 @@ def open_built_in(id: str) -> Opened:
     return Opened(Document((DATASETS[id].load(),)))
 
 
-def _is_built_in(name: str) -> bool:
+def is_built_in(name: str) -> bool:
     """A file that has the very name of a built-in id comes first."""
     return (name in LESSONS or name in DATASETS) and not Path(name).is_file()
 
 
 def names_a_scene(name: str) -> bool:
-    return name.lower().endswith(".stpr") or (name in LESSONS and _is_built_in(name))
+    return name.lower().endswith(".stpr") or (name in LESSONS and is_built_in(name))
 
 
-def open_named(name: str, request: Request = Request(), for_counts: bool = False) -> Opened:
-    """A built-in id, or a path."""
-    if _is_built_in(name):
-        if not (request.columns or request.label):
-            return open_built_in(name)
-        if name in LESSONS or (file := DATASETS[name].file) is None:
+def path_of(name: str) -> Path:
+    """The file of a built-in data set, or else the path that `name` is."""
+    return (is_built_in(name) and name in DATASETS and DATASETS[name].file) or Path(name)
+
+
+def open_named(name: str, request: Request, for_counts: bool = False) -> Opened:
+    """A path, or the file of a built-in data set."""
+    if is_built_in(name):
+        if name in LESSONS or DATASETS[name].file is None:
             raise FileProblem(f"The built-in {name} has no other columns to choose.")
-        return open_file(file, request)
-    if not Path(name).suffix and not os.path.exists(name):  # noqa: PTH110 (Path.exists can raise)
+    elif not Path(name).suffix and not os.path.exists(name):  # noqa: PTH110 (Path.exists can raise)
         raise FileProblem(f"“{name}” is neither a file nor a built-in data set or lesson; `stpr list` shows those.")
-    return open_file(Path(name), request, for_counts)
+    return open_file(path_of(name), request, for_counts)
 
 
-def test_points_from_tables(scene: Scene, tables: list[Table], request: Request) -> Imported:
-    return with_test_points(scene, _sheet(tables, request, _TEST_NAMES), request)
+def import_test_tables(scene: Scene, tables: list[Table], request: Request, by_name: bool = True) -> Imported:
+    return with_test_points(scene, _sheet(tables, request, for_test=True), request, by_name)
 
 
 def open_test_points(scene: Scene, name: str, request: Request = Request()) -> Imported:
     """From a file, or the test points (else the points) of a scene or built-in data set."""
-    contents = open_built_in(name).document if _is_built_in(name) else read_contents(Path(name))
+    contents = open_built_in(name).document if is_built_in(name) else read_contents(Path(name), request.encoding)
     if isinstance(contents, GaussianSet):
         raise FileProblem(f"{Path(name).name} holds Gaussians, not test points.")
     if isinstance(contents, Document):
@@ -155,5 +189,5 @@ def open_test_points(scene: Scene, name: str, request: Request = Request()) -> I
         if not len(points):
             raise FileProblem(f"{Path(name).name} has no points to test with.")
         labels = Column("class", points.labels * 1.0, [as_cell(other.classes[k]) for k in points.labels.tolist()])
-        contents, request = [Table.of_numbers(Path(name).name, points.X, labels, other.axes)], Request()
-    return test_points_from_tables(scene, contents, request)
+        contents, request = [Table.of_numbers(Path(name).name, points.X, labels, other.features)], Request()
+    return import_test_tables(scene, contents, request)

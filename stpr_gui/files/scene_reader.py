@@ -12,25 +12,29 @@ from ..algorithms import BUILT_IN, KERNELS, LEARNERS, BadSetting, CannotFit, Cou
 from ..algorithms.core.data import MAX_COORDINATE
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Configurable
+from ..algorithms.core.scaling import Scaling
 from ..scene import scene as limits
+from ..scene.captions import clean_paragraphs
 from ..scene.datasets import generated
 from ..scene.document import Document
 from ..scene.edits import fit_view
 from ..scene.generators import GENERATORS
 from ..scene.learner_edits import with_plugin
-from ..scene.scene import LAYERS, NO_POINTS, STUDIES, Costs, Points, Scene, Shown, Study
+from ..scene.points import Points
+from ..scene.preparation import Preparation
+from ..scene.scene import LAYERS, STUDIES, Costs, Scene, Shown, Study
 from ..scene.studies import MEASURES
 from ..scene.unavailable import Unavailable
 from ..scene.view import View
 from .disk import FileProblem
-from .reading.names import clean_paragraphs
+from .migration import from_version_1
 from .scene_writer import FORMAT, VERSION
 
 T = TypeVar("T")
 
 _SCENE_KEYS = (
-    "title caption axes classes points test earlier gaussians source table generator costs "
-    "learners active step study seed view hidden"
+    "title caption features columns label classes points test earlier gaussians source table generator costs "
+    "preparation learners active step study seed axes view hidden"
 )
 
 
@@ -100,10 +104,10 @@ def _names(entry: Any, key: str, default: tuple[str, ...]) -> tuple[str, ...]:
 
 def _points(rows: Any) -> Points:
     table = _numbers(rows, "point_sets", 2)
-    _require(len(table) and table.shape[1] == 3, "a point is not [x, y, class]")
+    _require(len(table) and table.shape[1] > 1, "a point is not its features and its class")
     _require(len(table) <= limits.MAX_POINTS, f"it has more than {limits.MAX_POINTS:,} points")
-    _require(np.isin(table[:, 2], np.arange(limits.MAX_CLASSES)).all(), "a point's class does not exist")
-    return Points(table[:, :2].copy(), table[:, 2].astype(int))
+    _require(np.isin(table[:, -1], np.arange(limits.MAX_CLASSES)).all(), "a point's class does not exist")
+    return Points(table[:, :-1].copy(), table[:, -1].astype(int))
 
 
 def _gaussians(entry: Any, key: str, classes: int) -> tuple[Gaussian, ...]:
@@ -151,9 +155,13 @@ def _study(entry: Any) -> Study:
 
 
 def _view(entry: Any) -> View:
-    _require_known(entry, "left right bottom top equal")
+    _require_known(entry, "left right bottom top equal ratio")
     edges = _numbers([entry.get(key) for key in ("left", "right", "bottom", "top")], "view", 1, 1e40)
-    view = View(*edges.tolist(), equal=_get(entry, "equal", bool, True))  # type: ignore[misc]
+    left, right, bottom, top = edges.tolist()
+    view = View(
+        left, right, bottom, top, _get(entry, "equal", bool, True), _number(entry.get("ratio", 1), "ratio", 1e130)
+    )
+    _require(view.ratio > 1e-130, "“ratio” is not positive")
     _require((view.size >= view.narrowest / 2).all(), "the “view” is empty")
     return view
 
@@ -174,17 +182,38 @@ def _table(entry: Any) -> CountTable:
     return CountTable(counts, _names(entry, "rows", ()), _names(entry, "columns", ()))
 
 
+def _preparation(entry: Any, features: int) -> Preparation:
+    _require_known(entry, "standardise project centre spread")
+    centre, spread = (_numbers(_get(entry, key, list, []), key, 1) for key in ("centre", "spread"))
+    _require(len(centre) == len(spread) in (0, features) and (spread > 0).all(), "“centre” or “spread” is wrong")
+    project = _get(entry, "project", bool, False)
+    _require(features > 1 or not project, "one feature cannot be projected")
+    return Preparation(
+        _get(entry, "standardise", bool, False), project, Scaling(centre, spread) if len(centre) else None
+    )
+
+
+def _axes(entry: Any, features: int) -> tuple[int, int]:
+    axes = tuple(_get(entry, "axes", list, [0, 1]))
+    are_features = all(type(axis) is int and 0 <= axis < features for axis in axes) and features > 2
+    _require(axes == (0, 1) or (are_features and len(axes) == len(set(axes)) == 2), "“axes” is not two features")
+    return int(axes[0]), int(axes[1])
+
+
 def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
     _require_known(entry, keys)
-    classes, axes = _names(entry, "classes", Scene.classes), _names(entry, "axes", Scene.axes)
+    classes, features = _names(entry, "classes", Scene.classes), _names(entry, "features", Scene.features)
     _require(
         0 < len(set(classes) - {""}) == len(classes) <= limits.MAX_CLASSES, "“classes” needs 1 to 12 different names"
     )
-    _require(len(axes) == 2, "“axes” needs two names")
+    _require(0 < len(features) <= limits.MAX_FEATURES, f"“features” needs 1 to {limits.MAX_FEATURES:,} names")
+    columns = _names(entry, "columns", ())
+    _require(len(columns) in (0, len(features)), "“columns” needs a name for each feature")
 
     def points(number: Any) -> Points:
-        found = NO_POINTS if number is None else sets[_index({"points": number}, "points", len(sets))]
+        found = Points.none(len(features)) if number is None else sets[_index({"points": number}, "points", len(sets))]
         _require(found.labels.max(initial=0) < len(classes), "a point's class does not exist")
+        _require(found.X.shape[1] == len(features), "its points do not have a number for each of its “features”")
         return found
 
     learners, earlier = _get(entry, "learners", list, [{"id": "svm"}]), _get(entry, "earlier", list, [])
@@ -198,7 +227,11 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
     scene = Scene(
         title=_text(_get(entry, "title", str, ""), "title"),
         caption=_text(_get(entry, "caption", str, ""), "caption"),
-        axes=(axes[0], axes[1]),
+        features=features,
+        columns=columns,
+        label=_text(_get(entry, "label", str, ""), "label") or None,
+        preparation=_preparation(_get(entry, "preparation", dict, {}), len(features)),
+        axes=_axes(entry, len(features)),
         classes=classes,
         points=points(entry.get("points")),
         test=points(entry.get("test")),
@@ -223,6 +256,8 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
         not scene.generator or scene.generator.class_count <= len(classes),
         "its generator has more classes than it names",
     )
+    needs_the_plane = scene.gaussians or scene.source or scene.table or scene.generator
+    _require(scene.is_planar or not needs_the_plane, "Gaussians, a table or a generator need two plain features")
     if scene.generator and len(scene.test):
         sample = generated(scene.generator).test
         scene = replace(scene, test=sample) if np.array_equal(scene.test.X, sample.X) else scene
@@ -230,7 +265,6 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
 
 
 def _document(contents: Any) -> Document:
-    """Version 1 differs only in having neither “lesson” nor “play”."""
     _require_known(contents, "format version title lesson current scenes point_sets")
     sets = [_points(rows) for rows in _get(contents, "point_sets", list, [])]
     entries = _get(contents, "scenes", list, [])
@@ -263,6 +297,6 @@ def parse_document(data: bytes, name: str) -> Document:
                 f"{name} has format version {version}, and this STPR reads up to version {VERSION}; update STPR."
             )
         _require(version >= 1, "it has no valid “version”")
-        return _document(contents)
+        return _document(contents) if version == VERSION else from_version_1(contents, _document)
     except (_Invalid, BadSetting, CannotFit) as problem:
         raise FileProblem(f"{name} is not a valid scene: {str(problem).rstrip('.')}.") from None

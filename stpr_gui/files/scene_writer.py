@@ -10,8 +10,10 @@ from typing import Any
 from ..algorithms import Gaussian
 from ..algorithms.core.progress import checkpoint
 from ..scene.document import Document
+from ..scene.points import Points
+from ..scene.preparation import Preparation
 from ..scene.reports import plain
-from ..scene.scene import Points, Scene, Shown
+from ..scene.scene import Scene, Shown
 from ..scene.slides import played
 from ..scene.unavailable import saved_form
 from .disk import replacing, require_size
@@ -32,12 +34,19 @@ def _gaussian_entries(gaussians: tuple[Gaussian, ...]) -> list[dict[str, Any]]:
     return [{"mean": g.mean.tolist(), "covariance": g.covariance.tolist(), "class": g.label} for g in gaussians]
 
 
+def _preparation_entry(preparation: Preparation) -> dict[str, Any]:
+    scaling = plain(asdict(preparation.scaling)) if preparation.scaling else {}
+    return {"standardise": preparation.standardise, "project": preparation.project} | scaling
+
+
 def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[str, Any]:
     table, generator = scene.table, scene.generator
     return {
         "title": scene.title,
         "caption": scene.caption,
-        "axes": scene.axes,
+        "features": scene.features,
+        "columns": scene.columns,
+        "label": scene.label,
         "classes": scene.classes,
         "points": number(scene.points),
         "test": number(scene.test),
@@ -47,11 +56,13 @@ def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
         "table": table and {"rows": table.rows, "columns": table.columns, "counts": table.counts.tolist()},
         "generator": generator and {"id": generator.id, "settings": generator.settings()},
         "costs": asdict(scene.costs),
+        "preparation": _preparation_entry(scene.preparation),
         "learners": [_learner_entry(entry) for entry in scene.shown],
         "active": scene.active,
         "step": scene.step,
         "study": scene.study and asdict(scene.study),
         "seed": scene.seed,
+        "axes": scene.axes,
         "view": asdict(scene.view),
         "hidden": sorted(scene.hidden),
     }
@@ -59,11 +70,13 @@ def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
 
 def _point_lines(points: Points, indent: str) -> Iterator[str]:
     yield "["
-    for start in range(0, len(points), 2000):
+    size = 4000 // points.X.shape[1] + 1
+    for start in range(0, len(points), size):
         checkpoint()
-        part = points[start : start + 2000]
+        part = points[start : start + size]
         rows = zip(part.X.tolist(), part.labels.tolist(), strict=True)
-        yield "," * bool(start) + ",".join(f"\n{indent}  [{x!r}, {y!r}, {k}]" for (x, y), k in rows)
+        lines = ",".join(f"\n{indent}  [{', '.join(map(repr, x))}, {k}]" for x, k in rows)
+        yield f",{lines}" if start else lines
     yield f"\n{indent}]"
 
 

@@ -1,7 +1,9 @@
 """A Python script that holds a scene's data and repeats the active learner's fit."""
 
 from ..algorithms import Data
+from ..algorithms.core.numbers import Array
 from ..scene.evaluation import Outcome
+from ..scene.preparation import Transform
 from ..scene.reports import plain
 from .disk import FileProblem
 
@@ -12,11 +14,19 @@ def _imports(data: Data, plugin: str) -> list[str]:
     return ["import numpy as np", "", f"from stpr_gui.algorithms import {names}", *loading]
 
 
-def _inputs(data: Data) -> dict[str, str]:
+def _preparing(transform: Transform) -> str:
+    scaling, axes = transform.scaling, transform.axes
+    lines = [f"X = (X - {scaling.centre.tolist()}) / {scaling.spread.tolist()}"] if scaling else []
+    if axes is not None:
+        lines.append(f"X = X @ np.array({axes.tolist()})  # the first two principal components")
+    return "".join(f"\n{line}" for line in lines)
+
+
+def _inputs(data: Data, X: Array, transform: Transform) -> dict[str, str]:
     """Each argument of `fit`, with the statement that defines it."""
     inputs = {}
     if len(data.X):
-        inputs["X"] = f"X = np.array({data.X.tolist()!r})"
+        inputs["X"] = f"X = np.array({X.tolist()!r}){_preparing(transform)}"
         inputs["y"] = f"y = np.array({data.y.tolist()!r})  # 0, 1… stand for {data.classes.tolist()!r}"
     if data.gaussians:
         rows = (f"    Gaussian({g.mean.tolist()}, {g.covariance.tolist()}, {g.label}),\n" for g in data.gaussians)
@@ -30,7 +40,7 @@ def python_script(outcome: Outcome) -> str:
     fit = outcome.active
     if fit.model is None or fit.run is None:
         raise FileProblem(f"There is no fit to copy. {fit.message}")
-    inputs = _inputs(fit.run.data)
+    inputs = _inputs(fit.run.data, outcome.scene.points.X, fit.transform)
     settings = [
         f"{key}={plain(value)!r}"
         for key, value in fit.model.params.items()

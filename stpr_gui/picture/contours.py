@@ -145,7 +145,7 @@ class Tracer:
         for _ in range(MAX_ROUNDS):
             scores, leeway = self._interpolated(self.values(function), xy)
             strays = xy[(chosen_class(scores - leeway) != winners) | (chosen_class(scores + leeway) != winners)]
-            for axis in np.argsort(np.abs(self.viewport.scale)).tolist():
+            for axis in np.argsort(self.viewport.pixels_per_distance).tolist():
                 if len(lines := np.setdiff1d(strays[:, axis], (self.xs, self.ys)[axis])):
                     break
             if (

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from .polylines import rectangles
-from .primitives import Emblem, Fill, Legend, Markers, Primitive, Stroke, Text
+from .primitives import Emblem, Fill, Legend, Markers, Primitive, Remark, Stroke, Swatch, Text
 from .themes import Theme
 
 #: The width of a text of the given size.
@@ -22,7 +22,7 @@ def lay_out_legend(
         primitives: list[Primitive] = []
         x, row, pitch = 0.0, 0, 1.6 * theme.text_size
         for name, sample in legend.items():
-            sample_width = 1.1 * size if isinstance(sample, Markers) else 2.3 * size
+            sample_width = {Markers: 1.1, Remark: -0.4}.get(type(sample), 2.3) * size
             text_width = measure(name, size)
             if x and x + sample_width + 0.4 * size + text_width > width:
                 x, row = 0.0, row + 1
@@ -36,14 +36,21 @@ def lay_out_legend(
             elif isinstance(sample, Stroke):
                 line = sample.line if isinstance(sample, Emblem) else np.array([[0, 0], [1, 0]])
                 primitives.append(replace(sample, line=line * [sample_width, size] + [x, y]))
-            else:
+            elif isinstance(sample, Swatch):
                 edges = np.linspace(x, x + sample_width, len(sample.colours) + 1)
                 for left, colour in zip(edges, sample.colours, strict=False):
                     primitives.append(
                         Fill(rectangles(*np.array([left, edges[-1], y - size / 2, y + size / 2])), colour)
                     )
             x += sample_width + 0.4 * size
-            primitives.append(Text(np.array([x + text_width / 2, y]), name, theme.muted, size))
+            primitives.append(
+                Text(
+                    np.array([x + text_width / 2, y]),
+                    name,
+                    theme.ink if isinstance(sample, Remark) else theme.muted,
+                    size,
+                )
+            )
             x += text_width + 1.3 * size
         if not (one_row and row):
             break

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..algorithms.core import marks as m
 from ..algorithms.core.numbers import Array
-from ..scene.scene import Points
+from ..scene.points import Points
 from . import polylines
 from .contours import CELL, Tracer
 from .points import CROWD, blends, markers, training_markers
@@ -145,7 +145,7 @@ class MarkPainter:
     def _at_the_rim(self, label: Text, covariance: Array) -> Text:
         """Over or under the 2σ ellipse, where that is in view; best on the side away from the plot's middle."""
         viewport, room = self.viewport, np.array([0.35 * len(label.text), 0.6]) * label.size
-        reach = 2 * covariance[1] / np.sqrt(covariance[1, 1])
+        reach = 2 * covariance[1] / np.sqrt(covariance[1, 1] or 1)
         is_a_dot = reach[1] * abs(viewport.scale[1]) < label.size
         outwards = 1 if is_a_dot or label.at[1] >= viewport.view.centre[1] else -1
         for side in outwards, -outwards:

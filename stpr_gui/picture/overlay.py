@@ -9,14 +9,15 @@ from ..algorithms.core.functions import Function, two_class_score
 from ..algorithms.core.numbers import Array
 from ..scene.evaluation import Fit, Outcome, Truth
 from ..scene.scene import Scene
+from ..scene.slices import Slice
 from ..scene.view import View
 from .contours import CELL, Tracer
 from .marks import MarkPainter, layer_of
 from .points import markers
 from .polylines import joined, length_in_pixels, looks_angular, rectangles, simplified
-from .primitives import Fill, Legend, Markers, Primitive, Stroke, Swatch, Symbol, Text, Viewport, is_drawn
+from .primitives import Fill, Legend, Markers, Primitive, Remark, Stroke, Swatch, Symbol, Text, Viewport, is_drawn
 from .themes import LINE_STYLES, Theme, faded
-from .words import name_in_plot, notice_of, plot_title
+from .words import name_in_plot, notice_of, plot_title, slice_in_words
 
 #: A boundary that would cover more of the plot than this share is drawn faintly, beneath the points.
 MAX_INK = 0.08
@@ -87,18 +88,21 @@ def _stacked(primitives: list[Primitive], viewport: Viewport) -> list[Primitive]
 class _Composer:
     def __init__(self, outcome: Outcome, viewport: Viewport, theme: Theme, cell: float) -> None:
         self.outcome, self.scene, self.viewport, self.theme, self.cell = outcome, outcome.scene, viewport, theme, cell
-        self._functions = [fit.model.function for fit in outcome.fits if fit.model]
-        self.tracer = Tracer(viewport, cell, self.scene.points.X, self._functions)
+        self._functions = [fit.slice.function for fit in outcome.fits if fit.slice]
+        self.tracer = Tracer(viewport, cell, self.scene.plotted.X, self._functions)
         self.overlay = Overlay(viewport)
         self._traced: dict[Function, Array] = {}
 
     def compose(self, members: list[int], is_draft: bool) -> Overlay:
         scene, fits, overlay = self.scene, self.outcome.fits, self.overlay
         leader = scene.leader_of(members)
-        if (model := fits[leader].model) and fits[leader].has_rule:
+        drawn = fits[leader].slice
+        if drawn and fits[leader].has_rule:
             if not is_draft:
-                self._refine(fits[leader], model.function)
-            self._regions(fits[leader], model.function)
+                self._refine(fits[leader], drawn)
+            self._regions(fits[leader], drawn.function)
+        if drawn and drawn.hidden_features:
+            overlay.legend[slice_in_words(drawn.hidden_features)] = Remark()
         boundaries = self._boundaries(members)
         for i in sorted(members, key=lambda i: i != leader):
             self._marks(fits[i], everything=i == leader)
@@ -120,18 +124,20 @@ class _Composer:
         overlay.over = _stacked(overlay.over, self.viewport)
         return overlay
 
-    def _refine(self, fit: Fit, function: Function) -> None:
+    def _refine(self, fit: Fit, drawn: Slice) -> None:
         """Trace again, more finely, if the boundary looks angular or leaves a point in the wrong region."""
-        xy, cell = self.scene.points.X, np.full(2, self.cell)
+        function, xy, cell = drawn.function, self.scene.plotted.X, np.full(2, self.cell)
         has_corners = function.jumps(0) or function.jumps(1)
         if not has_corners and looks_angular(self._boundary(function), self.viewport):
             # Where axes differ in scale, a method that measures distance draws thin stripes across the longer one.
-            stretch = np.abs(self.viewport.scale).max() / np.abs(self.viewport.scale)
+            stretch = self.viewport.pixels_per_distance.max() / self.viewport.pixels_per_distance
             cell /= 2 * np.clip(stretch / 3, 1, 3)
             self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions), {}
+        if drawn.hidden_features:  # the points are not in the slice
+            return
         shown = [
             (xy, fit.train.predicted),
-            (self.scene.test.X, fit.test.predicted if self.scene.shows("test") else None),
+            (self.scene.plotted_test.X, fit.test.predicted if self.scene.shows("test") else None),
         ]
         for places, predicted in shown:
             if predicted is not None and self.tracer.pass_through(
@@ -156,9 +162,9 @@ class _Composer:
         strokes = []
         for i in members:
             fit = self.outcome.fits[i]
-            if fit.model and fit.has_rule and self.scene.shows("boundary"):
+            if fit.slice and fit.has_rule and self.scene.shows("boundary"):
                 style = boundary_style(self.scene, i, self.theme)
-                strokes.append(replace(style, line=self._line(fit.model.function)))
+                strokes.append(replace(style, line=self._line(fit.slice.function)))
                 if len(members) > 1 or is_drawn(strokes[-1]):
                     self.overlay.legend[name_in_plot(self.outcome, i) if len(members) > 1 else "boundary"] = style
         return strokes
@@ -166,10 +172,10 @@ class _Composer:
     def _marks(self, fit: Fit, everything: bool) -> None:
         """Of the learners that share a plot, one shows all its marks and the others only their ellipses."""
         painter, overlay = (
-            MarkPainter(self.viewport, self.theme, fit.slots, self.scene.points, self.tracer),
+            MarkPainter(self.viewport, self.theme, fit.slots, self.scene.plotted, self.tracer),
             self.overlay,
         )
-        for mark in fit.marks:
+        for mark in fit.slice.marks if fit.slice else ():
             if not self.scene.shows(layer_of(mark)) or not (
                 everything or (isinstance(mark, m.Ellipse) and mark.role is m.Role.MAIN)
             ):
@@ -185,7 +191,7 @@ class _Composer:
                 overlay.legend.setdefault(mark.name, painter.sample(mark))
 
     def _earlier(self) -> None:
-        line = joined([self._line(model.function) for model in self.outcome.earlier])
+        line = joined([self._line(function) for function in self.outcome.earlier])
         self.overlay.legend["earlier samples"] = stroke = Stroke(line, faded(self.theme.ink, 0.3), self.theme.scale)
         self.overlay.under.append(stroke)
 
@@ -200,8 +206,8 @@ class _Composer:
         self.overlay.legend["true Bayes boundary"] = stroke
 
     def _threshold(self, fit: Fit, threshold: float) -> None:
-        if fit.model and fit.has_rule and len(fit.slots) == 2:
-            scores = two_class_score(self.tracer.values(fit.model.scores))
+        if fit.slice and fit.has_rule and len(fit.slots) == 2:
+            scores = two_class_score(self.tracer.values(fit.slice.scores))
             stroke = Stroke(self.tracer.level(scores, (threshold,)), *self.theme.line(m.Role.FOCUS, None))
             if is_drawn(stroke):
                 self.overlay.legend["ROC threshold"] = stroke
@@ -209,7 +215,10 @@ class _Composer:
 
     def _errors(self, fit: Fit) -> None:
         scene, theme = self.scene, self.theme
-        for layer, points, score, size in ("points", scene.points, fit.train, 1.0), ("test", scene.test, fit.test, 0.7):
+        for layer, points, score, size in (
+            ("points", scene.plotted, fit.train, 1.0),
+            ("test", scene.plotted_test, fit.test, 0.7),
+        ):
             if scene.shows("errors") and scene.shows(layer) and score.wrong is not None and score.wrong.any():
                 cross = Symbol("cross", size * 1.15 * theme.marker_size(len(points)), theme.ink)
                 self.overlay.over.insert(0, markers(points.X[score.wrong], cross, self.viewport))

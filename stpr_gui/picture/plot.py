@@ -7,7 +7,8 @@ import numpy as np
 
 from ..algorithms.core.numbers import Array
 from ..scene.evaluation import Outcome
-from ..scene.scene import Points, Scene
+from ..scene.points import Points
+from ..scene.scene import Scene
 from .axes import named_axis, numeric_axis
 from .overlay import Overlay, overlay_of, viewport_of
 from .points import drawn_gaussian, test_markers, test_symbol, training_markers
@@ -22,7 +23,7 @@ def numeric_axes(viewport: Viewport, labels: tuple[str, str], theme: Theme) -> t
     """With equal scales, both axes have the same tick spacing."""
     view, em = viewport.view, theme.text_size
     spacing = min(6.5 * em, viewport.height / 3, max(viewport.width / 3, 3.5 * em))
-    rise = spacing if view.equal else min(spacing, max(viewport.height / 5, 2 * em))
+    rise = spacing if view.equal and view.ratio == 1 else min(spacing, max(viewport.height / 5, 2 * em))
     return (
         numeric_axis(labels[0], view.left, view.right, viewport.width / spacing),
         numeric_axis(labels[1], view.bottom, view.top, viewport.height / rise),
@@ -71,29 +72,31 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
     theme = theme.within(viewport).for_classes(scene.classes)
     data: list[Primitive] = []
     numbers: list[Text] = []
-    legend = dict(overlay.legend)
-    x, y = numeric_axes(viewport, scene.axes, theme)
+    points, legend = scene.plotted, dict(overlay.legend)
+    x, y = numeric_axes(viewport, scene.axis_names, theme)
+    if len(scene.features) == 1:
+        y = Axis()
     if scene.table is not None and scene.shows_table:
-        x = named_axis(scene.axes[0], scene.table.columns, viewport.width / (0.6 * theme.text_size))
-        y = named_axis(scene.axes[1], scene.table.rows, viewport.height / (1.4 * theme.text_size), downwards=True)
+        x = named_axis(scene.axis_names[0], scene.table.columns, viewport.width / (0.6 * theme.text_size))
+        y = named_axis(scene.axis_names[1], scene.table.rows, viewport.height / (1.4 * theme.text_size), downwards=True)
         data += _counts(scene, viewport, theme)
     else:
         if scene.shows("gaussians"):
             data += [primitive for g in scene.gaussians for primitive in drawn_gaussian(g, viewport, theme)]
-        if scene.shows("test") and len(scene.test):
-            data += _test_markers(scene.test, viewport, theme)
+        if scene.shows("test") and len(scene.plotted_test):
+            data += _test_markers(scene.plotted_test, viewport, theme)
             legend["test point"] = Markers(_NOWHERE, test_symbol(0, 6 * theme.scale, theme, theme.ink))
         if scene.shows("points") and overlay.shares is None and overlay.weights is None:
-            data += _untinted_markers(scene.points, viewport, theme)
-            if scene.points.spots:
+            data += _untinted_markers(points, viewport, theme)
+            if points.spots:
                 legend["coinciding points"] = Markers(_NOWHERE, pie(0, 17, theme.text_size, theme, theme.muted))
         elif scene.shows("points"):
-            data += training_markers(scene.points, viewport, theme, overlay.shares, overlay.weights)
+            data += training_markers(points, viewport, theme, overlay.shares, overlay.weights)
         if scene.shows("points"):
-            numbers = _numbers(scene.points, viewport, theme)
+            numbers = _numbers(points, viewport, theme)
 
     primitives = (*overlay.under, *data, *overlay.over, *numbers)
-    depth = _emptiest_band(scene.points.X[:2000], viewport) if overlay.notice else 0
+    depth = _emptiest_band(points.X[:2000], viewport) if overlay.notice else 0
     return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming, depth)
 
 

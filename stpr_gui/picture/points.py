@@ -6,7 +6,7 @@ import numpy as np
 
 from ..algorithms import Gaussian
 from ..algorithms.core.numbers import Array
-from ..scene.scene import Points
+from ..scene.points import Points
 from .polylines import clipped, ellipse
 from .primitives import Colour, Fill, Markers, Primitive, Stroke, Symbol, Viewport
 from .shapes import CLASS_SHAPES

@@ -67,8 +67,13 @@ class Emblem(Stroke):
     """A legend's sample that is no plain line. Its `line` lies in a box from 0 to 1 across, and ±0.5 up."""
 
 
+@dataclass(frozen=True)
+class Remark:
+    """A legend's entry that is words alone."""
+
+
 Primitive = Fill | Stroke | Markers | Text
-Legend = dict[str, Stroke | Markers | Swatch]
+Legend = dict[str, Stroke | Markers | Swatch | Remark]
 
 
 def is_drawn(primitive: Primitive) -> bool:
@@ -97,6 +102,11 @@ class Viewport:
     def scale(self) -> Array:
         """Pixels per unit; negative upwards, as on a screen."""
         return np.array([self.width, -self.height]) / self.view.size
+
+    @property
+    def pixels_per_distance(self) -> Array:
+        """Along each axis, per unit of distance as the learner measures it."""
+        return np.abs(self.scale) * [1, self.view.ratio]
 
     @cached_property
     def origin(self) -> Array:

@@ -1,8 +1,10 @@
 """A sheet is what one figure holds: plots side by side, and a row of charts beneath them."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ..scene.evaluation import Outcome
@@ -30,6 +32,16 @@ class Sheet:
     tall_charts: bool = False  #: a study is among them, and its legend joins the plots'
     notes: tuple[str, ...] = ()  #: on the fits; on paper they could not be panned out of the data's way
 
+    def with_axis_labels(self, x: str | None, y: str | None) -> Sheet:
+        """None leaves a label as it is."""
+
+        def relabelled(plot: Panel, theme: Theme, width: float, height: float) -> Picture:
+            picture = plot(theme, width, height)
+            across = picture.x if x is None else replace(picture.x, label=x)
+            return replace(picture, x=across, y=picture.y if y is None else replace(picture.y, label=y))
+
+        return replace(self, plots=[partial(relabelled, plot) for plot in self.plots])
+
     @property
     def footer(self) -> str:
         return "\n".join(filter(None, [self.caption, *self.notes]))
@@ -46,7 +58,11 @@ def columns_for(plots: int, width: float, height: float, aspect: float, margins:
 
 def plot_aspect(scene: Scene) -> float:
     width, height = scene.view.size
-    return float(min(max(height / width, 0.35), 1.2)) if scene.view.equal and not scene.shows_table else 0.65
+    return (
+        float(min(max(height / scene.view.ratio / width, 0.35), 1.2))
+        if scene.view.equal and not scene.shows_table
+        else 0.65
+    )
 
 
 def chart_panels(outcome: Outcome) -> list[tuple[Panel, float]]:
@@ -66,6 +82,8 @@ def sheet_of(
         charts.append((partial(study_picture, examine(outcome), outcome), 2.0))
     plots: list[Panel] = [partial(full_plot, outcome, panel) for panel in range(len(scene.panels))]
     notes = [result_in_words(fit) for fit in outcome.fits if with_results]
+    if with_results and scene.preparation.standardise:
+        notes.append("The features are standardised.")
     if with_results and outcome.truth:
         notes.append(f"The true rule: {truth_in_words(outcome.truth)}.")
     notes += [notice_of(outcome, members, named=len(scene.shown) > 1)[0] for members in scene.panels]

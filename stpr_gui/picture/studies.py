@@ -5,7 +5,8 @@ import numpy as np
 from ..algorithms.core.marks import Cells
 from ..algorithms.core.numbers import Array, number, percent
 from ..scene.evaluation import Outcome
-from ..scene.scene import NO_POINTS, Study
+from ..scene.points import NO_POINTS
+from ..scene.scene import Study
 from ..scene.studies import MEASURES, Confusion, Finding, Folds, Roc, Sweep
 from ..scene.view import View
 from .axes import named_axis, numeric_axis

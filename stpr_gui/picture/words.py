@@ -19,6 +19,15 @@ def plot_title(outcome: Outcome, members: list[int]) -> str:
     return "  ·  ".join(describe(outcome.fits[i], numbers=len(members) == 1) for i in members)
 
 
+def slice_in_words(hidden_features: int) -> str:
+    others = (
+        "the other feature at its mean"
+        if hidden_features == 1
+        else f"the other {hidden_features:,} features at their means"
+    )
+    return f"A slice, with {others}"
+
+
 def notice_of(outcome: Outcome, members: list[int], named: bool) -> tuple[str, bool]:
     """The sentences for one plot, each after its learner's name if `named`; and whether they are alarming."""
     scene, fits = outcome.scene, outcome.fits

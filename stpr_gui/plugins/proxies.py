@@ -36,7 +36,7 @@ class RemoteFunction(_Frozen, Function):
 
 
 class RemoteModel(_Frozen, Model):
-    COPIED = ("X", "y", "classes", "features", "is_classifier", "status", "message", "params")
+    COPIED = ("X", "y", "classes", "features", "units", "is_classifier", "status", "message", "params")
 
     def __init__(self, host: Host, frozen: bytes, known: dict[str, Any]) -> None:
         _Frozen.__init__(self, host, frozen)
@@ -58,10 +58,10 @@ class RemoteModel(_Frozen, Model):
         return self._call("facts")
 
     def marks(self) -> Any:
-        return self._call("marks")
+        return self._call("marks") if self.X.shape[1] == 2 else []
 
     def marks_at(self, point: Array) -> Any:
-        return self._call("marks_at", point)
+        return self._call("marks_at", point) if len(point) == 2 else []
 
     def charts(self) -> Any:
         return self._call("charts")

@@ -33,7 +33,9 @@ def paper_scene() -> Scene:
 
 def _has_ripleys_data(scene: Scene) -> bool:
     pairs = zip((scene.points, scene.test), (paper_scene().points, paper_scene().test), strict=True)
-    return all(np.array_equal(a.X, b.X) and np.array_equal(a.labels, b.labels) for a, b in pairs)
+    return scene.preparation == paper_scene().preparation and all(
+        np.array_equal(a.X, b.X) and np.array_equal(a.labels, b.labels) for a, b in pairs
+    )
 
 
 def _state(fit: Fit) -> str:

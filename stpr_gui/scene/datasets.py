@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from string import ascii_uppercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,8 +12,9 @@ from ..algorithms import EM, CountTable, Gaussian, IndependentEM
 from ..algorithms.core.numbers import Array
 from ..locations import RESOURCES
 from .generators import GENERATORS, Generator
-from .scene import Points, Scene, Shown
-from .view import View
+from .points import Points
+from .preparation import Preparation
+from .scene import Scene, Shown
 
 DATA = RESOURCES / "data"
 
@@ -22,14 +23,19 @@ def _cells(file: str) -> Array:
     return np.array([line.split(",") for line in (DATA / file).read_text(encoding="utf-8").splitlines()])
 
 
-def scene_of(points: Points, title: str, classes: tuple[str, ...], axes: tuple[str, str] = Scene.axes) -> Scene:
+def scene_of(
+    points: Points, title: str, classes: tuple[str, ...], features: tuple[str, ...] = Scene.features, **more: Any
+) -> Scene:
     """A scene that shows all of `points`, with a learner that suits them."""
-    shown = Scene.shown if len(np.unique(points.labels)) > 1 else (Shown(EM()),)
-    return Scene(title, axes=axes, classes=classes, points=points, shown=shown, view=View.around(points.X))
+    shown = Scene.shown if np.ptp(points.labels) else (Shown(EM()),)
+    test = Points.none(len(features))
+    return Scene(
+        title, features=features, classes=classes, points=points, test=test, shown=shown, **more
+    ).with_all_in_view()
 
 
-def table_scene(table: CountTable, title: str, axes: tuple[str, str] = ("column", "row")) -> Scene:
-    return Scene(title, axes=axes, table=table, shown=(Shown(IndependentEM()),))
+def table_scene(table: CountTable, title: str, features: tuple[str, str] = ("column", "row")) -> Scene:
+    return Scene(title, features=features, table=table, shown=(Shown(IndependentEM()),))
 
 
 def generated(generator: Generator) -> Scene:
@@ -50,14 +56,16 @@ def ripley() -> Scene:
 
 def faithful() -> Scene:
     xy = _cells("old_faithful.csv")[1:].astype(float)
-    return scene_of(Points(xy, np.zeros(len(xy), dtype=int)), "Old Faithful", ("A",), ("eruption (min)", "wait (min)"))
+    points, features = Points(xy, np.zeros(len(xy), dtype=int)), ("eruption (min)", "wait (min)")
+    return scene_of(points, "Old Faithful", ("A",), features, preparation=Preparation(standardise=True))
 
 
 def iris() -> Scene:
     cells = _cells("iris.csv")[1:]
     names, labels = np.unique(cells[:, 4], return_inverse=True)
-    axes = "petal length (cm)", "petal width (cm)"
-    return scene_of(Points(cells[:, 2:4].astype(float), labels), "Iris", tuple(names.tolist()), axes)
+    points, features = Points(cells[:, 2:4].astype(float), labels), ("petal length (cm)", "petal width (cm)")
+    columns = "Petal.Length", "Petal.Width"
+    return scene_of(points, "Iris", tuple(names.tolist()), features, columns=columns, label="Species")
 
 
 def caithness() -> Scene:

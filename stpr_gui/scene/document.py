@@ -39,6 +39,11 @@ class Document:
         return self.scenes[self.current]
 
     @property
+    def subject(self) -> Hashable:
+        """Stays the same through edits; another slide, or other data, change it."""
+        return self.origin, self.current
+
+    @property
     def is_lesson(self) -> bool:
         return bool(self.slides)
 

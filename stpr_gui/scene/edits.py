@@ -10,17 +10,9 @@ from ..algorithms.core.numbers import Array
 from .datasets import generated
 from .generators import Generator, sample_gaussians
 from .learner_edits import with_learner
-from .scene import (
-    MAX_CLASSES,
-    MAX_EARLIER_SAMPLES,
-    MAX_GAUSSIANS,
-    MAX_POINTS,
-    NO_POINTS,
-    CannotEdit,
-    Points,
-    Scene,
-)
-from .view import View
+from .points import Points
+from .preparation import Preparation
+from .scene import MAX_CLASSES, MAX_EARLIER_SAMPLES, MAX_GAUSSIANS, MAX_POINTS, CannotEdit, Scene
 
 # Points and classes
 
@@ -32,13 +24,14 @@ def with_points(scene: Scene, points: Points) -> Scene:
 
 
 def add_points(scene: Scene, xy: Array, label: int) -> Scene:
+    """At these places on the plot."""
     scene = replace(with_class(scene, label), hidden=scene.hidden - {"points"})
-    return with_points(scene, scene.points + Points(xy, np.full(len(xy), label)))
+    return with_points(scene, scene.points + Points(scene.plane.point_at(xy), np.full(len(xy), label)))
 
 
-def place_points(scene: Scene, which: Array, xy: Array) -> Scene:
+def place_points(scene: Scene, which: Array, X: Array) -> Scene:
     moved = scene.points.X.copy()
-    moved[which] = xy
+    moved[which] = X
     return with_points(scene, Points(moved, scene.points.labels))
 
 
@@ -55,8 +48,9 @@ def relabel_points(scene: Scene, which: Array, label: int) -> Scene:
 
 
 def cleared(scene: Scene) -> Scene:
-    """Without any data, but with its classes, axes and learners."""
-    return replace(with_points(scene, NO_POINTS), test=NO_POINTS, gaussians=(), source=(), table=None)
+    """Without any data, but with its classes, features and learners."""
+    none = Points.none(len(scene.features))
+    return replace(with_points(scene, none), test=none, gaussians=(), source=(), table=None)
 
 
 def with_class(scene: Scene, label: int) -> Scene:
@@ -102,7 +96,7 @@ def hold_out(scene: Scene, share: float) -> Scene:
 
 
 def train_on_test_points(scene: Scene) -> Scene:
-    return replace(with_points(scene, scene.points + scene.test), test=NO_POINTS)
+    return replace(with_points(scene, scene.points + scene.test), test=Points.none(len(scene.features)))
 
 
 # Gaussians and tables
@@ -110,6 +104,8 @@ def train_on_test_points(scene: Scene) -> Scene:
 
 def place_gaussian(scene: Scene, index: int, gaussian: Gaussian) -> Scene:
     """Replace a Gaussian, or add one if `index` is their number."""
+    if not scene.is_planar:
+        raise CannotEdit("Gaussians can be drawn only on data of two features, without a projection.")
     if index >= MAX_GAUSSIANS:
         raise CannotEdit(f"A scene holds at most {MAX_GAUSSIANS} Gaussians.")
     gaussians = (*scene.gaussians[:index], gaussian, *scene.gaussians[index + 1 :])
@@ -147,6 +143,8 @@ def resample(scene: Scene) -> Scene:
 
 
 def with_table(scene: Scene, table: CountTable | None) -> Scene:
+    if not scene.is_planar:
+        raise CannotEdit("A table of counts has two features; choose New first.")
     scene = replace(scene, table=table)
     return scene if table is None or scene.learner.reads_table else with_learner(scene, IndependentEM())
 
@@ -166,6 +164,7 @@ def with_data_of(scene: Scene, loaded: Scene) -> Scene:
     result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption, study=scene.study)
     unsuited = (
         (loaded.table is not None and not result.learner.reads_table)
+        or (result.learner.reads_table and len(loaded.features) != 2 and not loaded.preparation.project)
         or (loaded.gaussians and not result.learner.reads_gaussians)
         or (len(loaded.points) and not loaded.points.labels.any() and not _accepts(result.learner, [0, 0]))
     )
@@ -196,10 +195,29 @@ def regenerate(scene: Scene, generator: Generator) -> Scene:
     )
 
 
+def with_standardising(scene: Scene, standardise: bool) -> Scene:
+    """Values that follow the data's scale become automatic again."""
+    if standardise == scene.preparation.standardise:
+        return scene
+    shown = tuple(replace(entry, learner=entry.learner.automatic()) for entry in scene.shown)
+    preparation = Preparation(standardise, scene.preparation.project)
+    return replace(scene, preparation=preparation, shown=shown).with_all_in_view()
+
+
+def with_axis(scene: Scene, axis: int, feature: int) -> Scene:
+    """If the other axis shows that feature, the two change places."""
+    axes = list(scene.axes[::-1] if feature == scene.axes[1 - axis] else scene.axes)
+    axes[axis] = feature
+    return replace(scene, axes=(axes[0], axes[1])).with_all_in_view()
+
+
+def rename_axes(scene: Scene, names: list[str]) -> Scene:
+    renamed = dict(zip(scene.axes, names, strict=False))
+    return replace(scene, features=tuple(renamed.get(j, name) for j, name in enumerate(scene.features)))
+
+
 def fit_view(scene: Scene) -> Scene:
-    reach = [g.mean + side * 2.2 * np.sqrt(np.diag(g.covariance)) for g in scene.gaussians for side in (-1, 1)]
-    everything = np.vstack([scene.points.X, scene.test.X[: None if scene.shows("test") else 0], *reach])
-    return replace(scene, view=View.around(everything, scene.view.equal))
+    return scene.with_all_in_view(scene.view.equal)
 
 
 def toggle_layer(scene: Scene, layer: str) -> Scene:

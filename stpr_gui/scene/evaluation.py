@@ -2,36 +2,56 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..algorithms import CannotFit, Data, Gaussian, Learner, Model, Step
-from ..algorithms.core.marks import Chart, Mark
+from ..algorithms import CannotFit, Data, Function, Gaussian, Learner, Model, Step
+from ..algorithms.core.marks import Chart
 from ..algorithms.core.model import NoDensity
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Configurable
 from ..algorithms.gaussians.decision import BayesDecision, Performance
 from .checking import verdict
+from .points import Points
+from .preparation import IDENTITY, Transform, fit_transform
 from .run import Run
-from .scene import Points, Scene
+from .scene import Scene
+from .slices import Slice
 
 T = TypeVar("T")
+MAX_IMPORT_SECONDS = 1.0
 
 
-def data_for(learner: Learner, scene: Scene, points: Points, previous: Model | None = None) -> tuple[Data, Array]:
-    """The learner's input, and the scene's class for each of its classes. It sees only those that have data."""
-    gaussians = scene.gaussians if learner.reads_gaussians else ()
+class Inputs(NamedTuple):
+    """What a learner is given, and how that came from the scene."""
+
+    data: Data
+    slots: Array  #: the scene's class for each of its classes
+    transform: Transform
+
+
+def inputs_for(learner: Learner, scene: Scene, points: Points, previous: Model | None = None) -> Inputs:
+    """The preparation is fitted to these points alone. The learner sees only the classes that have data."""
+    is_idle = learner.ignores_units and not scene.preparation.project
+    transform = IDENTITY if is_idle else fit_transform(scene.preparation, points)
+    gaussians = [transform.of_gaussian(g) for g in scene.gaussians] if learner.reads_gaussians else []
     present = np.bincount(points.labels, minlength=len(scene.classes)) > 0
     present[[gaussian.label for gaussian in gaussians]] = True
     slots, index = np.flatnonzero(present), np.cumsum(present) - 1
-    renumbered = tuple(Gaussian(g.mean, g.covariance, int(index[g.label])) for g in gaussians)
-    table = scene.table if learner.reads_table else None
-    return Data(points.X, index[points.labels], np.array(scene.classes)[slots], renumbered, table, previous), slots
+    data = Data(
+        transform(points.X),
+        index[points.labels],
+        np.array(scene.classes)[slots],
+        tuple(Gaussian(g.mean, g.covariance, int(index[g.label])) for g in gaussians),
+        scene.table if learner.reads_table else None,
+        previous,
+        units=transform.units,
+    )
+    return Inputs(data, slots, transform)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,16 +64,18 @@ class Score:
     log_likelihood: float | None = None  #: per point, from a density
 
     @classmethod
-    def of(cls, model: Model, slots: Array, points: Points) -> Score:
-        if not len(points):
+    def of(cls, model: Model, slots: Array, X: Array, labels: Array) -> Score:
+        """`X` has been prepared. A density is judged in the data's units."""
+        if not len(X):
             return cls()
         if model.is_classifier:
-            predicted = slots[model.winners(points.X)]
-            return cls(len(points), predicted, predicted != points.labels)
+            predicted = slots[model.winners(X)]
+            return cls(len(X), predicted, predicted != labels)
         try:
-            return cls(len(points), log_likelihood=float(model.log_density(points.X).mean()))
+            mean = float(model.log_density(X).mean())
         except NoDensity:
-            return cls(len(points))
+            return cls(len(X))
+        return cls(len(X), log_likelihood=mean - model.units.log_volume if model.units else mean)
 
     @property
     def error(self) -> float | None:
@@ -73,8 +95,9 @@ class Fit:
     train: Score = Score()
     test: Score = Score()
     facts: Sequence[tuple[str, str]] = ()
-    marks: Sequence[Mark] = ()
     charts: Sequence[Chart] = ()
+    transform: Transform = IDENTITY
+    slice: Slice | None = None  #: the model on the plot's plane
     has_rule: bool = False  #: a classifier's, which at the start of a run may be still to come
 
     @property
@@ -123,7 +146,7 @@ class Truth:
     @classmethod
     def of(cls, scene: Scene) -> Truth | None:
         slots = scene.known_classes
-        if len(slots) < 2:
+        if len(slots) < 2 or not scene.is_planar:
             return None
         priors = np.array([scene.costs.prior(k) for k in slots])
         losses = np.array([[scene.costs.loss(true, decided) for decided in slots] for true in slots])
@@ -141,7 +164,7 @@ class Truth:
 class Outcome:
     scene: Scene
     fits: tuple[Fit, ...]  #: one for each learner on show
-    earlier: tuple[Model, ...] = ()  #: the active learner on the earlier samples
+    earlier: tuple[Function, ...] = ()  #: the active learner's scores on the plane, from the earlier samples
     truth: Truth | None = None
     verdict: tuple[str, bool] | None = None  #: of a check against a reference: the sentence, and whether they agree
 
@@ -158,7 +181,7 @@ def _is_zero(model: Model) -> bool:
 def fit_inputs(scene: Scene, learner: Learner, points: Points) -> tuple[Hashable, ...]:
     """Everything that a run depends on."""
     gaussians = scene.gaussians if learner.reads_gaussians else ()
-    return learner, points, scene.classes, gaussians, scene.table if learner.reads_table else None
+    return learner, points, scene.preparation, scene.classes, gaussians, scene.table if learner.reads_table else None
 
 
 class Evaluator:
@@ -168,12 +191,16 @@ class Evaluator:
         self._results: dict[Hashable, Any] = {}
         self._used: set[Hashable] = set()
         self._last: Outcome | None = None
+        self._warmed_up: set[str] = set()
+        self._subject: Hashable = None
 
-    def __call__(self, scene: Scene) -> Outcome:
+    def __call__(self, scene: Scene, subject: Hashable = None) -> Outcome:
+        """`subject` names the document and the slide. Within one, a fit may restart from the last."""
+        if subject != self._subject:
+            self._subject, self._last = subject, None
         self._used = set()
         fits = tuple(self._fit(scene, i) for i in range(len(scene.shown)))
-        runs = [self._run(scene, scene.learner, points, None)[0] for points in scene.earlier]
-        earlier = tuple(run.last.model for run in runs if isinstance(run, Run) and run.last.model.is_classifier)
+        earlier = tuple(self._earlier(scene))
         truth = self._once((scene.truth, scene.costs), lambda: Truth.of(scene)) if scene.shows("truth") else None
         own, reference = fits[scene.active].run, None if scene.reference is None else fits[scene.reference].run
         checked = self._once((own, reference), lambda: verdict(own, reference)) if own and reference else None
@@ -185,6 +212,7 @@ class Evaluator:
         """One that knows the same results, for another thread."""
         other = Evaluator()
         other._results, other._last = dict(self._results), self._last
+        other._warmed_up = self._warmed_up
         return other
 
     def _once(self, key: Hashable, compute: Callable[[], T]) -> T:
@@ -193,53 +221,66 @@ class Evaluator:
         self._used.add(key)
         return self._results[key]
 
-    def _run(self, scene: Scene, learner: Learner, points: Points, previous: Model | None) -> tuple[Run | str, Array]:
-        def compute() -> tuple[Run | str, Array]:
-            data, slots = data_for(learner, scene, points, previous)
+    def _run(self, scene: Scene, learner: Learner, points: Points, previous: Model | None) -> tuple[Run | str, Inputs]:
+        """The run, or the reason why there is none."""
+
+        def compute() -> tuple[Run | str, Inputs]:
+            inputs = inputs_for(learner, scene, points, previous)
             try:
-                modules, run = len(sys.modules), Run(learner, data)
-                if len(scene.shown) > 1 and len(sys.modules) > modules:  # an import is no part of a fit's time
-                    run = Run(learner, data)
-                return run, slots
+                run = Run(learner, inputs.data)
+                if len(scene.shown) > 1 and learner.id not in self._warmed_up and run.seconds < MAX_IMPORT_SECONDS:
+                    self._warmed_up.add(learner.id)  # fit times are on show, and the first may include an import
+                    run = Run(learner, inputs.data)
             except CannotFit as refusal:
-                return str(refusal), slots
+                return str(refusal), inputs
+            return run, inputs
 
         return self._once(fit_inputs(scene, learner, points), compute)
 
+    def _earlier(self, scene: Scene) -> Iterator[Function]:
+        for points in scene.earlier:
+            run, inputs = self._run(scene, scene.learner, points, None)
+            if isinstance(run, Run) and run.last.model.is_classifier:
+                yield Slice(run.last.model, inputs.transform, scene.plane).function
+
     def _previous(self, scene: Scene, i: int) -> Model | None:
-        """The same method's last result, if this scene is an edit of the last one."""
-        last = self._last
-        if (
-            last is None
-            or i >= len(last.fits)
-            or (last.scene.title, last.scene.caption) != (scene.title, scene.caption)
-        ):
+        """The same method's last result, from which it may restart."""
+        if self._last is None or i >= len(self._last.fits):
             return None
-        run = last.fits[i].run
+        run = self._last.fits[i].run
         return run.last.model if run and scene.shown[i].learner.resumes_from(run.learner) else None
 
     def _fit(self, scene: Scene, i: int) -> Fit:
         learner = scene.shown[i].learner
-        run, slots = self._run(scene, learner, scene.points, self._previous(scene, i))
+        run, inputs = self._run(scene, learner, scene.points, self._previous(scene, i))
         if isinstance(run, str):
             return Fit(learner, refusal=run)
-        stepped = scene.step is not None and i in (scene.active, scene.reference)
-        index = min(scene.step or 0, run.last_index) if stepped else run.last_index
+        is_stepped = scene.step is not None and i in (scene.active, scene.reference)
+        index = min(scene.step or 0, run.last_index) if is_stepped else run.last_index
+        fit = self._once((run, index, scene.test), lambda: _fit_at(index, run, inputs, scene))
+        if fit.model is None:
+            return fit
+        return self._once(
+            (fit, scene.axes), lambda: replace(fit, slice=Slice(run[index].model, fit.transform, scene.plane))
+        )
 
-        def compute() -> Fit:
-            try:
-                model = (step := run[index]).model
-                is_blank = index < run.last_index and _is_zero(model)
-                train, test = (
-                    Score(len(points)) if is_blank else Score.of(model, slots, points)
-                    for points in (scene.points, scene.test)
-                )
-                shown = list(model.facts()), list(model.marks()), list(model.charts())
-            except CannotFit as refusal:
-                return Fit(learner, refusal=str(refusal))
-            return Fit(learner, "", run, index, step, slots, train, test, *shown, model.is_classifier and not is_blank)
 
-        return self._once((run, index, scene.test), compute)
+def _fit_at(index: int, run: Run, inputs: Inputs, scene: Scene) -> Fit:
+    try:
+        step = run[index]
+        model = step.model
+        is_blank = index < run.last_index and _is_zero(model)
+        train, test = (
+            Score(len(X)) if is_blank else Score.of(model, inputs.slots, X, points.labels)
+            for X, points in ((run.data.X, scene.points), (inputs.transform(scene.test.X), scene.test))
+        )
+        facts, charts = list(model.facts()), list(model.charts())
+    except CannotFit as refusal:
+        return Fit(run.learner, refusal=str(refusal))
+    has_rule = model.is_classifier and not is_blank
+    return Fit(
+        run.learner, "", run, index, step, inputs.slots, train, test, facts, charts, inputs.transform, None, has_rule
+    )
 
 
 def evaluate(scene: Scene) -> Outcome:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .document import Document
 
 MAX_ENTRIES = 1_000
-#: The oldest entries go once the history holds this many points in all.
+#: The oldest entries go once the history holds this many points of two features, or as much, in all.
 MAX_POINTS_KEPT = 8_000_000
 
 
@@ -58,7 +58,12 @@ class History:
     def _go(self, source: Document, target: Document) -> None:
         """The view stays where the user has put it, unless the edit itself moved it."""
         self.end_gesture()
-        if source.scene.view == target.scene.view and source.current == target.current == self.document.current:
+        is_same_plane = source.scene.axes == target.scene.axes == self.document.scene.axes
+        if (
+            is_same_plane
+            and source.scene.view == target.scene.view
+            and source.current == target.current == self.document.current
+        ):
             target = target.with_scene(replace(target.scene, view=self.document.scene.view))
         self.document = target
 
@@ -66,7 +71,7 @@ class History:
         seen, total = set(), 0
         for age, entry in enumerate(reversed(self.done)):
             for points in (entry.before.scene.points, entry.before.scene.test):
-                total += len(points) * (id(points) not in seen)
+                total += points.X.size // 2 * (id(points) not in seen)
                 seen.add(id(points))
             if total > MAX_POINTS_KEPT or age == MAX_ENTRIES:
                 del self.done[: len(self.done) - age]

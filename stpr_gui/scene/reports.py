@@ -28,7 +28,7 @@ def plain(value: Any) -> Any:
 
 def report(outcome: Outcome) -> dict[str, Any]:
     """The object that `stpr fit --json` prints, and that "Export model" saves."""
-    fit = outcome.active
+    fit, scene = outcome.active, outcome.scene
     assert fit.model
     unfinished = fit.model.status == "running"
     return plain(
@@ -37,7 +37,10 @@ def report(outcome: Outcome) -> dict[str, Any]:
             "params": fit.model.params,
             "status": "limit" if unfinished else fit.model.status,
             "message": f"Stopped at step {fit.index}, before the end of the run." if unfinished else fit.message,
-            "n_train": len(outcome.scene.points),
+            "n_train": len(scene.points),
+            "features": scene.features,
+            "label": scene.label,
+            "standardised": scene.preparation.standardise,
             "classes": fit.model.classes.tolist(),
             "train_error": fit.train.error,
             "test_error": fit.test.error,

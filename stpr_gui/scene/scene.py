@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 
 from ..algorithms import SVM, CountTable, Gaussian, Learner
-from ..algorithms.core.numbers import Array
-from ..algorithms.core.spots import Spots, may_coincide
 from .generators import Generator
-from .projection import Projection
+from .plane import PRINCIPAL_AXES, WHOLE_PLANE, Plane, in_plane, plane_of
+from .points import NO_POINTS, Points
+from .preparation import Preparation, fit_transform
 from .view import View
 
 MAX_CLASSES = 12
 MAX_POINTS = 500_000
+MAX_FEATURES = 5_000
 MAX_GAUSSIANS = 60
 MAX_LEARNERS = 6
 MAX_EARLIER_SAMPLES = 20
@@ -40,33 +40,6 @@ LAYERS = {
 
 class CannotEdit(ValueError):
     """An edit is refused; the message says why."""
-
-
-@dataclass(frozen=True, eq=False)
-class Points:
-    X: Array = field(default_factory=lambda: np.empty((0, 2)))  #: a row for each point, and a column for each feature
-    labels: Array = field(default_factory=lambda: np.empty(0, dtype=int))  #: indices into the scene's classes
-    is_sample: bool = False  #: drawn at random, and untouched since
-
-    @cached_property
-    def spots(self) -> Spots | None:
-        """None unless some points coincide."""
-        if not may_coincide(self.X):
-            return None
-        spots = Spots.of(self.X, self.labels, self.labels.max() + 1)
-        return spots if len(spots.places) < len(self) else None
-
-    def __len__(self) -> int:
-        return len(self.labels)
-
-    def __getitem__(self, which: Array | slice) -> Points:
-        return Points(self.X[which], self.labels[which])
-
-    def __add__(self, other: Points) -> Points:
-        return Points(np.vstack([self.X, other.X]), np.concatenate([self.labels, other.labels]))
-
-
-NO_POINTS = Points()
 
 
 @dataclass(frozen=True)
@@ -114,7 +87,9 @@ class Study:
 class Scene:
     title: str = ""
     caption: str = ""
-    axes: tuple[str, str] = ("x₁", "x₂")
+    features: tuple[str, ...] = ("x₁", "x₂")  #: their names
+    columns: tuple[str, ...] = ()  #: their names in the file that they came from, by which test points are matched
+    label: str | None = None  #: that file's column of classes
     classes: tuple[str, ...] = ("A", "B")
     points: Points = NO_POINTS
     test: Points = NO_POINTS
@@ -124,14 +99,40 @@ class Scene:
     source: tuple[Gaussian, ...] = ()  #: the distribution that the points came from, if known
     costs: Costs = Costs()
     earlier: tuple[Points, ...] = ()  #: training sets from before "Resample"
+    preparation: Preparation = field(default_factory=Preparation)
     shown: tuple[Shown, ...] = (Shown(SVM()),)
     active: int = 0  #: the learner that the form and the timeline are about
     step: int | None = None  #: of the active learner's run; None is its end
     study: Study | None = None
     seed: int = 0
+    axes: tuple[int, int] = (0, 1)  #: the features on show, unless the points are projected
     view: View = field(default_factory=View)
     hidden: frozenset[str] = frozenset({"test", "truth"})
-    projection: Projection | None = None  #: if the points are a file's principal components; not saved
+
+    @property
+    def plane(self) -> Plane:
+        return plane_of(self.points, self.preparation, self.axes)
+
+    @property
+    def is_planar(self) -> bool:
+        """Whether the plot shows the data whole, as they are."""
+        return self.plane is WHOLE_PLANE
+
+    @property
+    def plotted(self) -> Points:
+        """The training points, in the plot's coordinates."""
+        return in_plane(self.points, self.plane)
+
+    @property
+    def plotted_test(self) -> Points:
+        return in_plane(self.test, self.plane)
+
+    @property
+    def axis_names(self) -> tuple[str, str]:
+        if self.preparation.project:
+            return PRINCIPAL_AXES
+        names = (*self.features, "")  # one feature has no second axis
+        return names[self.axes[0]], names[self.axes[1]]
 
     @property
     def learner(self) -> Learner:
@@ -168,6 +169,17 @@ class Scene:
     def shows(self, layer: str) -> bool:
         return layer not in self.hidden
 
+    def with_all_in_view(self, equal: bool | None = None) -> Scene:
+        """`equal` scales are those of the learner's distances; None takes them unless they are too unlike."""
+        reach = [g.mean + side * 2.2 * np.sqrt(np.diag(g.covariance)) for g in self.gaussians for side in (-1, 1)]
+        test = [self.plotted_test.X] if self.shows("test") else []
+        everything = np.vstack([self.plotted.X, *test, *reach])
+        units = fit_transform(self.preparation, self.points).units
+        ratio = (
+            float(units.spread[self.axes[1]] / units.spread[self.axes[0]]) if units and len(self.features) > 1 else 1.0
+        )
+        return replace(self, view=View.around(everything, equal, ratio))
+
     def contents(self) -> Scene:
-        """Without how it is being looked at: the view, the step, and which learner is active."""
-        return replace(self, view=View(), step=None, active=0)
+        """Without how it is being looked at: the axes, the view, the step, and which learner is active."""
+        return replace(self, axes=Scene.axes, view=View(), step=None, active=0)

@@ -17,8 +17,9 @@ from ..algorithms.core.functions import two_class_score
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Number
 from ..algorithms.core.progress import announce
-from .evaluation import Fit, Outcome, Score, data_for, fit_inputs
-from .scene import Points, Scene, Study
+from .evaluation import Fit, Outcome, Score, fit_inputs, inputs_for
+from .points import Points
+from .scene import Scene, Study
 
 MEASURES = {"train": "training", "cv": "cross-validation", "test": "test"}
 
@@ -89,18 +90,22 @@ Finding = Confusion | Roc | Folds | Sweep | str
 
 
 class Trial(NamedTuple):
-    """A model, and points to judge it by."""
+    """A model, and prepared points to judge it by."""
 
     model: Model
     slots: Array
-    points: Points
+    X: Array
+    labels: Array
 
 
-def _fitted(learner: Learner, scene: Scene, points: Points, step: int | None = None) -> tuple[Model, Array]:
-    """At that step of the run, or at its end. Mappings and scalings see only these points."""
-    data, slots = data_for(learner, scene, points)
+def _trials_of(
+    learner: Learner, scene: Scene, train: Points, judged: list[Points], step: int | None = None
+) -> list[Trial]:
+    """Fit to `train` alone, preparation and mapping included, up to that step or to the end."""
+    data, slots, transform = inputs_for(learner, scene, train)
     steps = islice(learner.steps_on(data), None if step is None else step + 1)
-    return deque(steps, maxlen=1)[0].model, slots
+    model = deque(steps, maxlen=1)[0].model
+    return [Trial(model, slots, transform(points.X), points.labels) for points in judged]
 
 
 def _with_values_of(learner: Learner, model: Model) -> Learner:
@@ -109,11 +114,11 @@ def _with_values_of(learner: Learner, model: Model) -> Learner:
     return learner.replace(**{key: model.params[key] for key in automatic if key in model.params})
 
 
-def _loss(model: Model, slots: Array, points: Points) -> float:
-    score = Score.of(model, slots, points)
+def _loss(trial: Trial) -> float:
+    score = Score.of(*trial)
     if score.error is not None:
         return score.error
-    if score.log_likelihood is None and len(points):
+    if score.log_likelihood is None and score.size:
         raise CannotFit("This method neither classifies nor gives a density, so there is nothing to measure.")
     return math.nan if score.log_likelihood is None else -score.log_likelihood
 
@@ -132,14 +137,14 @@ def _folds(learner: Learner, scene: Scene, folds: int, step: int | None = None) 
     fold_of = fold_numbers(scene.points.labels, folds)
     for fold in range(folds):
         try:
-            model, slots = _fitted(learner, scene, scene.points[fold_of != fold], step)
+            (trial,) = _trials_of(learner, scene, scene.points[fold_of != fold], [scene.points[fold_of == fold]], step)
         except CannotFit as refusal:
             raise CannotFit(f"Without the points of fold {fold + 1} there is no fit. {refusal}") from None
-        yield Trial(model, slots, scene.points[fold_of == fold])
+        yield trial
 
 
 def _cross_validation(trials: Iterable[Trial]) -> Folds:
-    losses, sizes, is_error = zip(*((_loss(*t), len(t.points), t.model.is_classifier) for t in trials), strict=True)
+    losses, sizes, is_error = zip(*((_loss(t), len(t.X), t.model.is_classifier) for t in trials), strict=True)
     return Folds(np.array(losses), float(np.average(losses, weights=sizes)), all(is_error))
 
 
@@ -195,10 +200,8 @@ def _sweep(scene: Scene, study: Study, fit: Fit) -> Sweep:
         announce(f"setting {done + 1} of {math.prod(shape)}")
         learner = scene.learner.replace(**{p.key: own[i] for p, own, i in zip(parameters, values, place, strict=True)})
         try:
-            model, slots = _fitted(learner, scene, scene.points)
-            losses["train"][place], losses["test"][place] = (
-                _loss(model, slots, points) for points in (scene.points, scene.test)
-            )
+            train, test = _trials_of(learner, scene, scene.points, [scene.points, scene.test])
+            losses["train"][place], losses["test"][place], model = _loss(train), _loss(test), train.model
             is_error = model.is_classifier
             losses["cv"][place] = _cross_validation(_folds(_with_values_of(learner, model), scene, study.folds)).mean
         except CannotFit as error:
@@ -218,13 +221,17 @@ def _trials(scene: Scene, study: Study, fit: Fit) -> Iterable[Trial]:
     points = scene.test if measure == "test" else scene.points
     if not len(points):
         raise CannotFit("There are no points to judge by.")
-    return _folds_of(scene, study, fit) if measure == "cv" else [Trial(fit.model, fit.slots, points)]
+    return (
+        _folds_of(scene, study, fit)
+        if measure == "cv"
+        else [Trial(fit.model, fit.slots, fit.transform(points.X), points.labels)]
+    )
 
 
 def _confusion(scene: Scene, study: Study, fit: Fit) -> Confusion:
     counts = np.zeros((len(scene.classes),) * 2, dtype=int)
-    for model, slots, points in _trials(scene, study, fit):
-        np.add.at(counts, (points.labels, slots[model.winners(points.X)]), 1)
+    for model, slots, X, labels in _trials(scene, study, fit):
+        np.add.at(counts, (labels, slots[model.winners(X)]), 1)
     used = np.union1d(np.flatnonzero(counts.any(axis=1)), fit.slots)
     return Confusion(counts[np.ix_(used, used)], tuple(scene.classes[k] for k in used), study.measure_in(scene))
 
@@ -239,10 +246,10 @@ def _rates(scores: Array, is_positive: Array) -> tuple[Array, Array]:
 
 def _roc(scene: Scene, study: Study, fit: Fit) -> Roc:
     trials, scores, positives = _trials(scene, study, fit), [], []
-    for model, _, points in trials if len(fit.slots) == 2 else ():
-        is_positive = points.labels == fit.slots[1]
+    for model, _, X, labels in trials if len(fit.slots) == 2 else ():
+        is_positive = labels == fit.slots[1]
         if is_positive.any() and not is_positive.all():  # a fold may have no point of a rare class
-            scores.append(two_class_score(model.scores(points.X).T))
+            scores.append(two_class_score(model.scores(X).T))
             positives.append(is_positive)
     if not scores:
         raise CannotFit("A ROC curve needs exactly two classes, with points of both.")

@@ -25,17 +25,18 @@ class View:
     bottom: float = -1.0
     top: float = 1.0
     equal: bool = True
+    ratio: float = 1.0  #: with `equal` scales: so many vertical units count as one horizontal unit
 
     @classmethod
-    def around(cls, xy: Array, equal: bool | None = None) -> View:
+    def around(cls, xy: Array, equal: bool | None = None, ratio: float = 1.0) -> View:
         if not len(xy):
             return cls(equal=equal is not False)
         low, high = np.array([(column.min(), column.max()) for column in xy.T]).T  # ten times as quick as by axis
-        sizes = high - low
+        sizes = (high - low) / [1, ratio]
         if equal is None:
             equal = bool(sizes.max() <= UNLIKE_RANGES * sizes.min() or not sizes.all())
         sizes = np.where(sizes > 0, sizes, sizes.max() or max(np.abs(high).max(), 2.0))
-        return cls(equal=equal)._centred((low + high) / 2, 1.16 * sizes)
+        return cls(equal=equal, ratio=ratio)._centred((low + high) / 2, 1.16 * sizes * [1, ratio])
 
     @property
     def centre(self) -> Array:
@@ -57,7 +58,7 @@ class View:
 
     def filling(self, width: float, height: float) -> View:
         """What a plot of this shape shows."""
-        shape = np.array([width, height])
+        shape = np.array([width, height * self.ratio])
         return self._centred(self.centre, shape * (self.size / shape).max()) if self.equal else self
 
     def contains(self, xy: Array) -> Array:

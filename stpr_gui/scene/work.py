@@ -19,8 +19,8 @@ def _made_in(scene: Scene) -> Iterator[Hashable]:
     yield from (("pinned learner", i) for i in range(1, len(scene.shown)))
     if scene.table is not None:
         yield scene.table
-    if scene.axes != Scene.axes:
-        yield scene.axes
+    if scene.features != Scene.features:
+        yield scene.features
     if len(scene.costs.losses) > 2:  # with two classes they are sliders
         yield scene.costs.losses
 

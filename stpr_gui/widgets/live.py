@@ -1,6 +1,7 @@
 """Keeps a fitted picture of the session's scene coming, from the background."""
 
 import time
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -33,7 +34,8 @@ class Request(NamedTuple):
     scene: Scene
     size: tuple[float, float]
     theme: Theme
-    is_draft: bool
+    is_draft: bool  #: in the middle of a drag
+    subject: Hashable  #: the document and the slide
 
     def frame_of(self, outcome: Outcome) -> Frame:
         viewport, panels = viewport_of(self.scene, *self.size), range(len(self.scene.panels))
@@ -48,7 +50,7 @@ class Request(NamedTuple):
 
 def _compute(evaluator: Evaluator, request: Request) -> Frame:
     try:
-        return request.frame_of(evaluator(request.scene))
+        return request.frame_of(evaluator(request.scene, request.subject))
     except CannotFit as refusal:  # a plug-in can fail as late as on the grid
         return request.failure(str(refusal))
     except MemoryError:
@@ -96,7 +98,10 @@ class Live(QObject):
 
     def request(self) -> None:
         scene, dragging = self.session.scene, self.session.history.in_gesture
-        if self.size is None or (request := Request(scene, self.size, self.session.theme, dragging)) == self._asked:
+        if self.size is None:
+            return
+        request = Request(scene, self.size, self.session.theme, dragging, self.session.document.subject)
+        if request == self._asked:
             return
         self._asked, key = request, tuple(fit_inputs(scene, entry.learner, scene.points) for entry in scene.shown)
         self.worker.submit(Job(partial(_compute, self.evaluator, request), key, GRACE_SECONDS_IN_A_DRAG * dragging))

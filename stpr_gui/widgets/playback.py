@@ -80,7 +80,7 @@ class Playback(QObject):
 
     def _stop_for_another_run(self) -> None:
         document = self.session.document
-        if (subject := (document.origin, document.current, type(document.scene.learner))) != self._subject:
+        if (subject := (document.subject, type(document.scene.learner))) != self._subject:
             self._subject = subject
             self.pause()
 

@@ -80,11 +80,7 @@ class Session(QObject):
         after = self.document
         if after == before:
             return
-        if (len(after.scene.points), after.origin, after.current) != (
-            len(before.scene.points),
-            before.origin,
-            before.current,
-        ):
+        if (len(after.scene.points), after.subject) != (len(before.scene.points), before.subject):
             self.selection = NOTHING
         self.label = min(self.label, len(after.scene.classes) - 1)
         moving = {name: getattr(before.scene, name) for name in ("points", "gaussians", "seed", "view")}

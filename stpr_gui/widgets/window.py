@@ -88,7 +88,7 @@ class Window(QMainWindow):
     def _add_changing_menus(self) -> None:
         file, view = self.menus.menu("&File"), self.menus.menu("&View")
         self.recent, self.displays = RecentMenu(file, self.documents), DisplayMenu(view, self.presentation.begin)
-        file.insertMenu(self.menus.actions["open-test"], self.recent)
+        file.insertMenu(self.menus.actions["open-preview"], self.recent)
         view.addMenu(self.displays)
 
     def _refresh(self) -> None:

@@ -10,7 +10,7 @@ from stpr_gui.picture.contours import Tracer
 from stpr_gui.picture.marks import MarkPainter
 from stpr_gui.picture.primitives import Viewport
 from stpr_gui.picture.themes import LIGHT
-from stpr_gui.scene.scene import Points
+from stpr_gui.scene.points import Points
 from stpr_gui.scene.view import View
 from tests.algorithms.equations import EQUATIONS, close, equation_of, mahalanobis, same_points
 from tests.samples import clouds, ratings, seeds, separated, short_name, variants

@@ -31,7 +31,9 @@ def pixels(path, width=None):
 
 def test_svg_is_vector_and_keeps_users_text():
     scene = replace(
-        scene_with((np.random.default_rng(0).normal(size=(20, 2)), np.arange(20) % 5)), classes=NAMES, axes=NAMES[:2]
+        scene_with((np.random.default_rng(0).normal(size=(20, 2)), np.arange(20) % 5)),
+        classes=NAMES,
+        features=NAMES[:2],
     )
     elements = list(ElementTree.parse(exported("a.svg", scene, FigureOptions(title="$5 & ε"))).iter())
     texts = [element.text for element in elements if element.tag.endswith("}text")]

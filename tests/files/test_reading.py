@@ -1,29 +1,29 @@
 import csv
+import re
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from scipy.io import savemat
 from sklearn.datasets import dump_svmlight_file, load_svmlight_file
-from sklearn.decomposition import PCA
-from sklearn.preprocessing import StandardScaler
 
 from stpr_gui.files import disk
 from stpr_gui.files.disk import FileProblem
 from stpr_gui.files.numbers import export_points, table_as_csv
 from stpr_gui.files.opening import open_file, open_test_points
-from stpr_gui.files.reading.choice import Ambiguous, Request
 from stpr_gui.files.reading.names import clean_name
+from stpr_gui.files.reading.roles import Ambiguous, Request
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.scene.datasets import DATA
 from stpr_gui.scene.document import Document
-from stpr_gui.scene.scene import Points, Scene
-from stpr_gui.scene.standardising import standardised
-from tests.samples import ROOT, clouds, scene_with, seeds, workbook
+from stpr_gui.scene.points import Points
+from stpr_gui.scene.scene import Scene
+from tests.samples import ROOT, scene_with, seeds, workbook
 
 XY = [[0.5, 1.25], [-1.5, 2.0], [3.25, -0.75], [1200.5, 4.5]]
 
@@ -76,7 +76,7 @@ CLEAN_EQUIVALENTS = {
 def test_a_file_as_people_save_it_equals_a_clean_one(name):
     scene = opened(CLEAN_EQUIVALENTS[name]).document.scene
     assert rows_of(scene) == [(*xy, c) for xy, c in zip(XY, "abab", strict=True)]
-    assert scene.axes == (("u", "v") if "kind" in CLEAN_EQUIVALENTS[name] else Scene.axes)
+    assert scene.features == (("u", "v") if "kind" in CLEAN_EQUIVALENTS[name] else Scene.features)
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_skipped_rows_are_named_by_line():
     ("contents", "name", "cause"),
     [
         *(("", f"a.{suffix}", "is empty") for suffix in ("csv", "xlsx", "mat", "stpr")),
-        ("x\n1\n2\n", "a.csv", "only one column"),
+        ("x\na\nb\n", "a.csv", "no columns of numbers"),
         ("1,234\t2\ta\n3,456\t7\tb\n", "a.csv", "line 1, “1,234” may have a decimal mark"),
         ("1.200 €;2 €;a\n3.400 €;7 €;b\n", "a.csv", "line 1, “1.200 €” may have a decimal mark"),
         ("$1.50,2.5,a\n€3.50,7.5,b\n", "a.csv", r"column 1, amounts in different currencies \(\$, €\)"),
@@ -125,8 +125,8 @@ def test_skipped_rows_are_named_by_line():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.csv", "not text"),
         ("".join(f"{i}.5,1.5,c{i % 13}\n" for i in range(60)), "a.csv", "13 classes"),
         (b"MATLAB 7.3 MAT-file" + bytes(600), "a.mat", "-v7"),
-        (b"\xd0\xcf\x11\xe0" + bytes(600), "a.xls", "save it as plain .xlsx"),
-        ("1 1:2 99999999:1\n", "a.txt", "limit of 5,000 columns"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "a.xls", "cannot be read as a workbook"),
+        ("1 1:2 99999999:1\n", "a.txt", "limit of 5,000 features"),
         ("1,2\n" * 510_000, "a.csv", "limit of 500,000"),
     ],
     ids=lambda value: str(value)[:16],
@@ -137,26 +137,28 @@ def test_a_refusal_names_its_cause(contents, name, cause):
 
 
 def test_compressed_files_are_measured_unpacked(monkeypatch):
+    savemat("big.mat", {"X": np.zeros((200, 110_000), dtype=np.uint8)}, do_compression=True)
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["AZ500000"] = 1
+    book.save("far.xlsx")
+    for name in "big.mat", "far.xlsx":
+        with pytest.raises(FileProblem, match="20,000,000 cells"):
+            open_file(Path(name))
     monkeypatch.setattr(disk, "MAX_BYTES", 10**6)
-    savemat("big.mat", {"X": np.zeros((2, 100_000))}, do_compression=True)
+    np.savez_compressed("big.npz", X=np.zeros((2, 100_000)))
     with zipfile.ZipFile("big.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/workbook.xml", bytes(2 * 10**6))
-    for name in "big.mat", "big.xlsx":
+    for name in "big.npz", "big.xlsx":
         with pytest.raises(FileProblem, match="when unpacked"):
             open_file(Path(name))
 
 
-def test_four_measurements_need_a_choice():
+def test_all_measurements_are_features_unless_some_are_chosen():
     iris = np.loadtxt(DATA / "iris.csv", delimiter=",", skiprows=1, usecols=range(4))
-    with pytest.raises(Ambiguous, match=r"Sepal.Length, Sepal.Width, Petal.Length, Petal.Width.*--columns"):
-        open_file(DATA / "iris.csv")
+    scene = open_file(DATA / "iris.csv").document.scene
+    assert np.array_equal(scene.points.X, iris) and scene.label == "Species"
     scene = open_file(DATA / "iris.csv", Request("petal.width,1")).document.scene
-    assert scene.axes == ("Petal.Width", "Sepal.Length") and np.array_equal(scene.points.X, iris[:, [3, 0]])
-    projected = open_file(DATA / "iris.csv", Request("pca"))
-    np.testing.assert_allclose(np.abs(projected.document.scene.points.X), np.abs(PCA(2).fit_transform(iris)), atol=1e-9)
-    Path("few.csv").write_text("\n".join((DATA / "iris.csv").read_text().splitlines()[:6]))
-    tested = open_test_points(projected.document.scene, "few.csv").scene
-    np.testing.assert_allclose(tested.test.X, tested.points.X[:5])
+    assert scene.features == ("Petal.Width", "Sepal.Length") and np.array_equal(scene.points.X, iris[:, [3, 0]])
 
 
 def test_test_points_are_matched_by_name():
@@ -243,6 +245,7 @@ AWKWARD_NAMES = [
     "2 Kč",
 ]
 names = st.one_of(st.sampled_from(AWKWARD_NAMES), st.text(max_size=6).map(clean_name).filter(bool))
+feature_names = names.filter(lambda name: not re.search(r"(?i)#|id|no|nr|row|key|code|\.\.\.1", name))  # no identifiers
 coordinates = st.floats(-1e29, 1e29) | st.integers(-3, 3).map(float)
 
 
@@ -251,7 +254,7 @@ def scenes(draw):
     classes = tuple(draw(st.lists(names, min_size=1, max_size=4, unique=True)))
     rows = draw(st.lists(st.tuples(coordinates, coordinates, st.integers(0, len(classes) - 1)), min_size=1, max_size=8))
     return Scene(
-        axes=(draw(names), draw(names)),
+        features=(draw(feature_names), draw(feature_names)),
         classes=classes,
         points=Points(np.array(rows)[:, :2], np.array(rows)[:, 2].astype(int)),
     )
@@ -259,12 +262,12 @@ def scenes(draw):
 
 @settings(max_examples=300)
 @given(scenes())
-@example(replace(scene_with((XY, [0, 1, 0, 1])), axes=("%", "v")))
-@example(Scene(axes=("u", "1.0"), classes=("class",), points=Points(np.zeros((1, 2)), np.zeros(1, dtype=int))))
+@example(replace(scene_with((XY, [0, 1, 0, 1])), features=("%", "v")))
+@example(Scene(features=("u", "1.0"), classes=("class",), points=Points(np.zeros((1, 2)), np.zeros(1, dtype=int))))
 def test_csv_reads_back_unchanged(scene):
     export_points(scene, scene.points, Path("out.csv"))
     back = open_file(Path("out.csv")).document.scene
-    assert (rows_of(back), back.axes) == (rows_of(scene), scene.axes)
+    assert (rows_of(back), back.features) == (rows_of(scene), scene.features)
     cells = csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines())
     assert not any(cell.startswith(("=", "+", "@")) for row in cells for cell in row)
 
@@ -342,7 +345,7 @@ def test_money_equals_plain_numbers(name):
 def test_parentheses_are_read_as_negative_only_without_doubt_and_never_silently():
     result = opened("u,v\n(1.5), $-   \n2,$3\n")
     assert result.document.scene.points.X.tolist() == [[-1.5, 0], [2, 3]]
-    assert result.note == "In u, numbers in parentheses were read as negative."
+    assert result.note.endswith(" In u, numbers in parentheses were read as negative.")
     result = opened("u,v\n-1.5,1\n(0.2),2\n2.5,3\n")
     assert result.document.scene.points.X.tolist() == [[-1.5, 1], [2.5, 3]]
     assert "minus sign" in result.note and "line 3." in result.note
@@ -350,7 +353,7 @@ def test_parentheses_are_read_as_negative_only_without_doubt_and_never_silently(
         assert opened(table("{x},{y},{c}", labels=labels * 2)).document.scene.classes == labels
 
 
-@pytest.mark.parametrize("columns", ["pca", "1,2"])
+@pytest.mark.parametrize("columns", ["", "1,2"])
 def test_test_columns_in_another_order_are_matched_by_name(columns):
     rows = [line.split(",") for line in (DATA / "iris.csv").read_text().splitlines()]
     Path("turned.csv").write_text("\n".join(",".join(row[::-1]) for row in rows))
@@ -371,30 +374,6 @@ def test_the_margins_of_a_table_are_not_counts():
     result = opened(",a,b,Total\nx,1,2,3\ny,4,5,9\nTotal,5,7,12\n", columns="counts")
     assert result.document.scene.table.counts.tolist() == [[1, 2], [4, 5]]
     assert "column Total" in result.note and "line 4" in result.note
-
-
-@given(seeds, st.integers(-20, 20), st.sampled_from([0, -3, 1e6]))
-@settings(max_examples=15)
-def test_standardised_axes_state_their_formula_and_apply_it_to_later_test_points(seed, power, shift):
-    X, y = clouds(seed, 30)
-    scene = scene_with(((X + shift) * [10.0**power, 1], y))
-    export_points(scene := replace(scene, axes=("a (mm)", "b − c")), scene.points, Path("raw.csv"))
-    save_document(Document((standardised(scene),)), Path("s.stpr"))
-    scene = open_file(Path("s.stpr")).document.scene
-    np.testing.assert_allclose(scene.points.X, StandardScaler().fit_transform(X), atol=0.02)
-    export_points(scene, scene.points, Path("standardised.csv"))
-    for name in "raw.csv", "standardised.csv":
-        np.testing.assert_allclose(open_test_points(scene, name).scene.test.X, scene.points.X)
-    with pytest.raises(FileProblem, match="is standardised"):
-        open_test_points(open_file(Path("raw.csv")).document.scene, "standardised.csv")
-
-
-def test_principal_components_of_standardised_columns():
-    X = np.random.default_rng(0).normal(size=(40, 4)) @ np.triu(np.ones((4, 4))) * [1, 1, 1, 1000]
-    np.savetxt("wide.csv", X, delimiter=",")
-    scene = open_file(Path("wide.csv"), Request("pca", "none", standardised=True)).document.scene
-    np.testing.assert_allclose(abs(scene.points.X), abs(PCA(2).fit_transform(StandardScaler().fit_transform(X))))
-    np.testing.assert_allclose(open_test_points(scene, "wide.csv").scene.test.X, scene.points.X)
 
 
 def test_a_long_sentence_in_a_table_gains_no_apostrophe():

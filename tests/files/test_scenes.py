@@ -11,19 +11,21 @@ from hypothesis import strategies as st
 
 from stpr_gui.files.disk import FileProblem
 from stpr_gui.files.numbers import table_as_csv, table_as_latex
-from stpr_gui.files.opening import open_file
+from stpr_gui.files.opening import open_file, open_test_points
 from stpr_gui.files.scene_reader import parse_document
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.files.script import python_script
 from stpr_gui.picture.sheet import sheet_of
 from stpr_gui.picture.themes import LIGHT
+from stpr_gui.scene.datasets import DATA
 from stpr_gui.scene.document import Document
-from stpr_gui.scene.edits import hold_out
+from stpr_gui.scene.edits import hold_out, with_standardising
 from stpr_gui.scene.evaluation import evaluate
 from stpr_gui.scene.learner_edits import with_learner
+from stpr_gui.scene.points import Points
 from stpr_gui.scene.reports import plain, report
-from stpr_gui.scene.scene import MAX_POINTS, CannotEdit, Points
-from stpr_gui.scene.standardising import standardised
+from stpr_gui.scene.scene import MAX_POINTS, CannotEdit, Study
+from stpr_gui.scene.studies import examine
 from tests.samples import ROOT, clouds, scene_with, short_name, variants
 
 VERSION_1 = ROOT / "tests/files/version-1.stpr"
@@ -57,10 +59,29 @@ def test_version_1_opens_whole():
     )
     assert all(fit.model for scene in document.scenes for fit in evaluate(scene).fits)
     save_document(document, Path("again.stpr"))
-    assert json.loads(Path("again.stpr").read_bytes()) == json.loads(VERSION_1.read_bytes()) | {
-        "version": 2,
-        "lesson": True,
-    }
+    old, new = json.loads(VERSION_1.read_bytes()), json.loads(Path("again.stpr").read_bytes())
+    assert new["point_sets"] == old["point_sets"]
+    for before, after in zip(old["scenes"], new["scenes"], strict=True):
+        before["features"], before["view"]["ratio"] = before.pop("axes"), 1
+        assert before.items() <= after.items()
+
+
+def test_a_standardised_version_1_has_its_errors_and_still_scales_test_points():
+    """The numbers of wrong training, test and cross-validated points are those that version 1 gave."""
+    save_document(open_file(VERSION_1.with_name("version-1-standardised.stpr")).document, Path("again.stpr"))
+    errors = []
+    for scene in open_file(Path("again.stpr")).document.slides:
+        assert scene.features == ("bill_length_mm", "body_mass_g") and scene.points.X[0] == pytest.approx([39.1, 3750])
+        tested = open_test_points(replace(scene, features=("bill", "mass")), str(DATA / "penguins.csv")).scene
+        outcome = evaluate(replace(tested, study=Study("folds")))
+        fit = outcome.active
+        errors.append((fit.train.wrong.sum(), fit.test.wrong.sum(), round(examine(outcome).mean * len(scene.points))))
+    assert errors == [(1, 26, 6), (3, 21, 6), (5, 41, 6), (3, 28, 7), (1, 23, 4), (46, 234, 36)]
+
+
+def test_principal_components_of_version_1_have_their_errors():
+    fit = evaluate(open_file(VERSION_1.with_name("version-1-pca.stpr")).document.scene).active
+    assert (fit.train.wrong.sum(), fit.train.size) == (4, 49)
 
 
 @pytest.mark.parametrize("learner", variants(), ids=short_name)
@@ -87,13 +108,16 @@ def places(value, path=()):
         yield from places(item, (*path, key))
 
 
-@settings(max_examples=400)
+@settings(max_examples=500)
 @given(
-    st.sampled_from(list(places(json.loads(VERSION_1.read_bytes())))[1:]),
+    st.sampled_from(
+        [(f, path) for f in (VERSION_1, VERSION_2) for path in list(places(json.loads(f.read_bytes())))[1:]]
+    ),
     st.sampled_from([None, True, -1, 0, 99, 1e308, 10**400, float("nan"), "", "x", [], [[]], [1, 2], {}, {"id": 1}]),
 )
-def test_any_wrong_value_is_refused_or_harmless(path, value):
-    contents = holder = json.loads(VERSION_1.read_bytes())
+def test_any_wrong_value_is_refused_or_harmless(place, value):
+    file, path = place
+    contents = holder = json.loads(file.read_bytes())
     for key in path[:-1]:
         holder = holder[key]
     holder[path[-1]] = value
@@ -161,8 +185,8 @@ def test_a_captions_words_never_run_together():
 
 
 def test_an_axis_whose_name_has_a_line_break_can_be_standardised():
-    scene = standardised(replace(scene_with("ripley"), axes=("body\nmass", "y")))
-    np.testing.assert_allclose(scene.points.X.std(axis=0), 1, atol=0.01)
+    scene = with_standardising(replace(scene_with("ripley"), features=("body\nmass", "y")), True)
+    np.testing.assert_allclose(evaluate(scene).active.model.X.std(axis=0), 1)
 
 
 def test_version_2_opens_whole():

@@ -16,7 +16,7 @@ from stpr_gui.widgets.dialogs.columns import ColumnDialog
 from stpr_gui.widgets.dialogs.export import ExportDialog
 from stpr_gui.widgets.kept import kept_copies
 from stpr_gui.widgets.window import Window
-from tests.samples import ROOT, clouds, workbook
+from tests.samples import COURSES, ROOT, clouds, workbook
 
 
 def test_saving_reopening_and_being_asked(user):
@@ -54,37 +54,81 @@ def test_an_unreadable_file_leaves_the_work_as_it_was(user):
     assert "no columns of numbers" in user.banner and user.window.session.document is before
 
 
-def test_choosing_columns_in_the_preview(user):
+def open_with_preview(user, path, answer):
+    user.will_name_file(path)
+    user.will_answer(ColumnDialog, answer)
+    user.menu("open-preview")
+
+
+def give_role(user, dialog, column, role):
+    user.pick(dialog.boxes[column], dialog.boxes[column].findData(role))
+
+
+def test_the_preview_shows_the_roles_and_lets_them_be_changed(user):
     def answer(dialog):
-        user.pick(dialog.up, 3)
-        assert dialog.view.picture.y.label == "Petal.Width"
+        assert [box.currentText() for box in dialog.boxes.values()] == ["Identifier", *["Feature"] * 3, "Class"]
+        give_role(user, dialog, 2, "ignored")
+        assert dialog.view.picture.y.label == "depth"
+        give_role(user, dialog, 4, "feature")
+        assert "no numbers" in dialog.problem.text() and "--" not in dialog.problem.text() and not dialog.ok.isEnabled()
+        give_role(user, dialog, 4, "class")
         dialog.ok.click()
 
-    user.will_name_file(DATA / "iris.csv")
-    user.will_answer(ColumnDialog, answer)
-    user.press("Ctrl+O")
-    assert user.scene.axes == ("Sepal.Length", "Petal.Width") and len(user.wait().model.classes) == 3
+    open_with_preview(user, COURSES / "serial-in-pca.csv", answer)
+    assert user.scene.features == ("height", "depth") and len(user.wait().model.classes) == 2
 
 
-def test_the_preview_numbers_rows_as_the_file_does(user):
+def test_two_candidates_for_the_class_bring_the_preview(user):
     def answer(dialog):
-        assert [dialog.cells.verticalHeaderItem(i).text() for i in range(3)] == ["4", "5", "7"]
+        give_role(user, dialog, 0, "class")
+        dialog.ok.click()
 
-    Path("a.csv").write_text("A title\n\na,b,c\n1.5,2.5,3.5\n2.5,1.5,0.5\n\n0.5,3.5,1.5\n")
-    user.will_name_file("a.csv")
+    user.will_name_file(COURSES / "text-beats-outcome.csv")
     user.will_answer(ColumnDialog, answer)
     user.press("Ctrl+O")
+    assert (user.scene.label, user.scene.features) == ("site", ("rain", "sun", "sprouted"))
 
 
-def test_unlike_units_are_pointed_out_and_can_be_standardised(user):
+def test_the_preview_numbers_rows_as_the_file_does_and_takes_an_encoding(user):
+    def answer(dialog):
+        assert [dialog.cells.verticalHeaderItem(i).text() for i in (1, 2, 3)] == ["4", "5", "7"]
+        user.pick(dialog.encoding, dialog.encoding.findData("cp1250"))
+        dialog.ok.click()
+
+    Path("a.csv").write_bytes("A title\n\na,b,c\n1.5,2.5,ř\n2.5,1.5,ř\n\n0.5,3.5,b\n".encode("cp1250"))
+    open_with_preview(user, "a.csv", answer)
+    assert user.scene.classes == ("b", "ř")
+
+
+def test_unlike_units_are_standardised_by_a_switch_in_sight(user):
     X, y = clouds(0, 80, distance=0)
     rows = [f"{u + 8 * k},{4000 + 500 * v},{'ab'[k]}" for (u, v), k in zip(X, y, strict=True)]
+    switch = user.window.sidebar.features.standardise
+    assert not switch.isVisible()
     user.window.documents.paste(text="\n".join(["bill,mass,class", *rows]))
-    assert "“mass”" in user.banner and "Standardise" in user.banner and user.wait().train.error > 0.2
-    user.menu("standardise")
-    assert user.wait().train.error == 0 and user.scene.axes[1].startswith("(mass − ") and not user.banner
+    points = user.scene.points
+    assert user.wait().train.error == 0 and switch.isVisible() and switch.isChecked()
+    assert user.canvas.picture.y.label == "mass" and user.canvas.picture.y.ticks[0][0] > 2000
+    switch.click()
+    assert user.wait().train.error > 0.2 and user.scene.points is points
     user.press("Ctrl+Z")
-    assert user.scene.axes == ("bill", "mass")
+    assert user.wait().train.error == 0 and switch.isChecked()
+
+
+def test_editing_four_features_on_two_axes(user):
+    user.window.documents.open(DATA / "iris.csv")
+    for box, feature in zip(user.window.sidebar.features.boxes, (2, 3), strict=True):
+        user.pick(box, feature)
+    user.wait()
+    before = user.scene.points.X
+    assert user.canvas.picture.x.label == "Petal.Length" and "A slice" in next(iter(user.canvas.picture.legend))
+    user.drag(before[118, 2:], (6.0, 1.0))
+    user.click((3.0, 2.2))
+    np.testing.assert_allclose(user.scene.points.X[118], [*before[118, :2], 6, 1], atol=0.03)
+    np.testing.assert_allclose(user.scene.points.X[150], [*before.mean(axis=0)[:2], 3, 2.2], atol=0.03)
+    user.press("G")
+    user.click((2.0, 2.0))
+    assert "two features" in user.banner and user.wait().model.X.shape == (151, 4)
 
 
 def test_a_message_covers_no_control(user):
@@ -231,42 +275,27 @@ def test_an_exception_in_the_window_is_logged_and_reported():
     assert "division by zero" in (storage.folder() / "stpr.log").read_text(encoding="utf-8")
 
 
-def open_iris_as(user, path, mode):
+def test_a_test_sheet_opens_too_when_the_columns_are_chosen_in_the_preview(user):
     def answer(dialog):
-        user.pick(dialog.mode, dialog.mode.findData(mode))
+        give_role(user, dialog, 0, "ignored")
+        user.pick(dialog.mode, dialog.mode.findData("projected"))
         dialog.ok.click()
 
-    user.will_answer(ColumnDialog, answer)
-    assert user.window.documents.open(path)
-
-
-def test_test_points_take_the_projection_of_the_points_on_show(user):
-    Path("few.csv").write_text("\n".join((DATA / "iris.csv").read_text().splitlines()[::10]))
-    open_iris_as(user, DATA / "iris.csv", "pca")
-    open_iris_as(user, Path("few.csv"), "pca")
-    user.press("Ctrl+Z")
-    user.window.documents.open_test(DATA / "iris.csv")
-    np.testing.assert_allclose(user.scene.test.X, user.scene.points.X)
-    user.press("Ctrl+N")
-    user.window.documents.open_test(DATA / "ripley_test.csv")
-    assert len(user.scene.test) == 1000
-
-
-def test_a_test_sheet_opens_too_when_the_columns_are_chosen_in_the_preview(user):
     rows = [line.split(",") for line in (DATA / "iris.csv").read_text().splitlines()]
     Path("iris.xlsx").write_bytes(workbook(train=rows, test=rows[::10]))
-    open_iris_as(user, Path("iris.xlsx"), "")
-    assert np.array_equal(user.scene.test.X, user.scene.points.X[9::10])
+    open_with_preview(user, "iris.xlsx", answer)
+    np.testing.assert_allclose(user.scene.plotted_test.X, user.scene.plotted.X[9::10])
+    assert user.scene.test.X.shape == (15, 3) and user.wait().model.X.shape == (150, 2)
 
 
 def test_the_command_line_leaves_an_open_choice_of_columns_to_the_preview():
     actions = (
         "from PySide6.QtWidgets import QApplication; timer = QTimer(window, interval=20); timer.start(); "
         "timer.timeout.connect(lambda: (dialog := QApplication.activeModalWidget()) and dialog.accept()); "
-        "window.session.changed.connect(lambda: (print(*window.session.scene.axes), later(0, window.close)))"
+        "window.session.changed.connect(lambda: (print(*window.session.scene.features), later(0, window.close)))"
     )
-    process = real_process(actions, "iris", "--label", "Species")
+    process = real_process(actions, str(COURSES / "text-beats-outcome.csv"))
     try:
-        assert process.communicate(timeout=60)[0] == "Sepal.Length Sepal.Width\n"
+        assert process.communicate(timeout=60)[0] == "rain sun\n"
     finally:
         process.kill()

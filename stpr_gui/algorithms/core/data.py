@@ -5,19 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .numbers import Array
-
-if TYPE_CHECKING:
-    from .model import Model
+from .scaling import Scaling, is_outlier
 
 MAX_COORDINATE = 1e30
-#: An outlier lies so many times the range of the middle 80 % beyond it: for a Gaussian, 9 standard deviations out.
-OUTLIER_REACH = 3
 
 
 class CannotFit(ValueError):
@@ -74,8 +70,9 @@ class Data:
     classes: Array  #: the labels
     gaussians: tuple[Gaussian, ...] = ()  #: their labels are indices into `classes`, too
     table: CountTable | None = None
-    previous: Model | None = None  #: a fit to similar data, from which a method may restart
+    previous: Any = None  #: a model of similar data, from which a method may restart
     features: tuple[str, ...] = ()  #: the names of the columns of `X`, if it had any
+    units: Scaling | None = None  #: what made `X` of the user's data, if they were standardised
 
     @classmethod
     def checked(
@@ -84,7 +81,7 @@ class Data:
         y: ArrayLike | None = None,
         gaussians: Iterable[Gaussian] = (),
         table: CountTable | ArrayLike | None = None,
-        previous: Model | None = None,
+        previous: Any = None,
     ) -> Data:
         gaussians = tuple(gaussians)
         dimension = len(gaussians[0].mean) if gaussians else 2
@@ -134,13 +131,7 @@ class Data:
     @cached_property
     def without_outliers(self) -> Data:
         """Less any point that is wildly off, as by a slip in typing. Automatic values rest on these data."""
-        sample = np.sort(self.X[:: len(self.X) // 500 + 1], axis=0)
-        if len(sample) < 6:
-            return self
-        tenth = max(len(sample) // 10, 1)
-        low, high = sample[tenth], sample[-1 - tenth]
-        reach = np.where(high > low, OUTLIER_REACH * (high - low), np.inf)
-        is_wild = (low - reach > self.X) | (high + reach < self.X)
+        is_wild = is_outlier(self.X)
         if not is_wild.any():
             return self
         kept = ~is_wild.any(axis=1)
@@ -152,6 +143,10 @@ class Data:
         if limit is not None and len(self.X) > limit:
             raise CannotFit(f"{method} takes at most {limit:,} points; there are {len(self.X):,}.")
 
+    def require_features(self, limit: int, method: str) -> None:
+        if self.X.shape[1] > limit:
+            raise CannotFit(f"{method} takes at most {limit:,} features; there are {self.X.shape[1]:,}.")
+
     def require_classes(self, exactly_two: str = "") -> None:
         """Insist on two classes or more; on just two if the method is named in `exactly_two`."""
         if len(self.classes) < 2:
@@ -162,29 +157,6 @@ class Data:
             raise CannotFit(
                 f"{exactly_two} separates two classes, and there are {len(self.classes)}; erase or relabel the rest."
             )
-
-
-@dataclass(frozen=True, eq=False)
-class Scaling:
-    """x → (x − centre) / spread, coordinate by coordinate."""
-
-    centre: Array
-    spread: Array
-
-    @classmethod
-    def of(cls, X: Array) -> Scaling:
-        """Standardises `X`. A constant coordinate borrows the spread of the widest one."""
-        columns = np.ascontiguousarray(X.T)
-        centre, spread = columns.mean(axis=1), columns.std(axis=1)
-        varies = spread > np.maximum(1e-14 * np.abs(centre), 1e-100)
-        return cls(centre, np.where(varies, spread, spread[varies].max() if varies.any() else 1.0))
-
-    @classmethod
-    def none(cls, dimension: int) -> Scaling:
-        return cls(np.zeros(dimension), np.ones(dimension))
-
-    def __call__(self, X: Array) -> Array:
-        return (X - self.centre) / self.spread
 
 
 def column_names(X: object) -> tuple[str, ...]:

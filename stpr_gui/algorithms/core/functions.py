@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations_with_replacement, product
@@ -10,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from .data import Scaling
 from .numbers import Array, number, subscript, superscript
 from .progress import chunks
+from .scaling import Scaling
 
 
 class Function:
@@ -30,6 +32,10 @@ class Function:
         """The values of one coordinate at which it is discontinuous, so that its corners can be drawn exactly."""
         return []
 
+    def after(self, scaling: Scaling) -> Function:
+        """x → self(scaling(x)): the same function, in the units from before the scaling."""
+        return Scaled(self, scaling)
+
     def terms(self) -> dict[str, Array]:
         """Its coefficients in the data's units, each with one row per output."""
         return {}
@@ -37,6 +43,29 @@ class Function:
     def description(self) -> dict[str, Any]:
         """`terms`, without the extra dimension if there is only one output."""
         return {name: rows[0] if len(rows) == 1 else rows for name, rows in self.terms().items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled(Function):
+    function: Function
+    scaling: Scaling
+
+    def __call__(self, X: Array) -> Array:
+        return self.function(self.scaling(X))
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        (x, y), (width, height) = self.scaling.centre, self.scaling.spread
+        return self.function.on_grid((xs - x) / width, (ys - y) / height)
+
+    def jumps(self, axis: int) -> list[float]:
+        return [self.scaling.centre[axis] + self.scaling.spread[axis] * jump for jump in self.function.jumps(axis)]
+
+    def description(self) -> dict[str, Any]:
+        """A kernel still takes the standardised points, so the scaling is part of it."""
+        description = self.function.description()
+        if "kernel_centres" in description:
+            description["kernel_centres"] = self.scaling.inverse(description["kernel_centres"])
+        return description | {"centre": self.scaling.centre, "spread": self.scaling.spread}
 
 
 def chosen_class(scores: Array) -> Array:
@@ -99,15 +128,24 @@ class Linear(Function):
     def on_grid(self, xs: Array, ys: Array) -> Array:
         return (self.w[:, :1] * xs + self.b[:, None])[:, None, :] + (self.w[:, 1:] * ys)[:, :, None]
 
+    def after(self, scaling: Scaling) -> Function:
+        w = self.w / scaling.spread
+        return Linear(w, self.b - w @ scaling.centre)
+
     def terms(self) -> dict[str, Array]:
         return {"w": self.w, "b": self.b}
 
 
+def _factors(dimension: int, degree: int) -> Iterator[tuple[int, ...]]:
+    """Each monomial up to `degree`, as the coordinates it multiplies. In the plane: 1, x₁, x₂, x₁², x₁x₂, x₂², …"""
+    for power in range(degree + 1):
+        yield from combinations_with_replacement(range(dimension), power)
+
+
 @cache
 def exponents(dimension: int, degree: int) -> Array:
-    """One row per monomial up to `degree`. In the plane: 1, x₁, x₂, x₁², x₁x₂, x₂², …"""
-    factors = (c for p in range(degree + 1) for c in combinations_with_replacement(range(dimension), p))
-    return np.array([np.bincount(np.array(c, dtype=int), minlength=dimension) for c in factors])
+    """One row per monomial."""
+    return np.array([np.bincount(np.array(c, dtype=int), minlength=dimension) for c in _factors(dimension, degree)])
 
 
 def monomial_count(dimension: int, degree: int) -> int:
@@ -147,6 +185,9 @@ class Polynomial(Function):
         table[:, powers[:, 1], powers[:, 0]] = self.coefficients
         return up @ table @ across.T
 
+    def after(self, scaling: Scaling) -> Function:
+        return Polynomial(self.coefficients, self.degree, scaling.then(self.scaling))
+
     def terms(self) -> dict[str, Array]:
         coefficients = self.in_data_units()
         return {"coefficients": coefficients, "w": coefficients[:, 1:], "b": coefficients[:, 0]}
@@ -175,8 +216,8 @@ class Polynomial(Function):
 def equation(coefficients: Array, degree: int, dimension: int, most_terms: int = 10) -> str:
     """One polynomial written out, such as “1.5 − 2x₁ + 0.3x₁x₂”."""
     terms = []
-    for value, power in zip(coefficients[:most_terms], exponents(dimension, degree), strict=False):
-        factors = (f"x{subscript(axis + 1)}{superscript(p) if p > 1 else ''}" for axis, p in enumerate(power) if p)
+    for value, axes in zip(coefficients[:most_terms], _factors(dimension, degree), strict=False):
+        factors = (f"x{subscript(axis + 1)}{superscript(p) if p > 1 else ''}" for axis, p in Counter(axes).items())
         term = f"{'−' if value < 0 else '+'} {number(abs(value), 4)} {''.join(factors)}"
         terms.append(term.rstrip().replace(" ", "\u00a0"))  # a line may break only between terms
     return " ".join(terms).removeprefix("+\u00a0") + (" + …" if len(coefficients) > most_terms else "")

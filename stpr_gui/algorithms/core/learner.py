@@ -87,6 +87,11 @@ class Learner(Configurable):
         return 20_000
 
     @property
+    def ignores_units(self) -> bool:
+        """Whether shifting or rescaling a feature changes no decision, so that standardising would be idle."""
+        return False
+
+    @property
     def reads_gaussians(self) -> bool:
         return False
 

@@ -10,6 +10,7 @@ from .data import CannotFit, Data, as_points, column_names
 from .functions import Function, chosen_class
 from .marks import Chart, Mark
 from .numbers import Array, number
+from .scaling import Scaling
 
 Status = Literal["running", "converged", "limit", "no-solution"]
 
@@ -32,10 +33,16 @@ class Model:
     message = ""  #: why the status is not `converged`, or what the user should know about the fit
     ends_as_planned = False  #: its `limit` is a length that the user chose, and so no failure
     features: tuple[str, ...] = ()  #: the names of the training points' columns, if they had any
+    units: Scaling | None = None  #: see `Data.units`
     params: dict[str, Any]  #: the learner's settings, with automatic values resolved
 
     def __init__(self, data: Data) -> None:
-        self.X, self.y, self.classes, self.features = data.X, data.y, data.classes, data.features
+        self.X, self.y, self.classes = data.X, data.y, data.classes
+        self.features, self.units = data.features, data.units
+
+    def describe(self, function: Function) -> dict[str, Any]:
+        """Its coefficients, in the data's units."""
+        return (function.after(self.units) if self.units else function).description()
 
     @property
     def scores(self) -> Function:
@@ -79,7 +86,7 @@ class Model:
         return ()
 
     def marks(self) -> Iterable[Mark]:
-        """Asked for only when the data are in the plane."""
+        """In the coordinates of `X`. A plug-in is asked only when those are two."""
         return ()
 
     def marks_at(self, point: Array) -> Iterable[Mark]:

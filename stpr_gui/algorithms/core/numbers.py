@@ -1,7 +1,7 @@
 """Array types, and numbers as people read them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -24,6 +24,10 @@ def number(value: float, digits: int = 3) -> str:
 def vector(values: Iterable[float], digits: int = 3) -> str:
     parts = [number(value, digits) for value in values]
     return f"({', '.join(parts if len(parts) <= 5 else [*parts[:3], '…'])})"
+
+
+def abridged(names: Sequence[str]) -> str:
+    return ", ".join(names if len(names) <= 12 else [*names[:8], "…", names[-1]])
 
 
 def percent(fraction: float) -> str:

@@ -81,7 +81,11 @@ class Boosted(Model):
     def marks(self) -> Iterator[Mark]:
         yield Sizes(self.weights() * len(self.X), name="size: weight")
         for stump in self.stumps[-1:]:
-            yield Level(Linear.single(np.eye(2)[stump.axis], -stump.threshold), role=Role.FOCUS, name="newest stump")
+            yield Level(
+                Linear.single(np.eye(1, self.X.shape[1], stump.axis)[0], -stump.threshold),
+                role=Role.FOCUS,
+                name="newest stump",
+            )
 
 
 class AdaBoost(Learner):
@@ -90,6 +94,8 @@ class AdaBoost(Learner):
         "Adds one threshold on one coordinate at a time, "
         "each time giving more weight to the points that are still wrong."
     )
+    ignores_units = True
+
     rounds = Integer("Rounds", 40, "The number of stumps.", limits=(1, 2000), slider=(1, 500), log=True)
     curves = ("the stump's weighted error",)
 

@@ -51,7 +51,7 @@ class BayesRule(Model):
 
     @property
     def values(self) -> dict[str, Any]:
-        return self.function.description()
+        return self.describe(self.function)
 
     def log_density(self, X: ArrayLike) -> Array:
         points = self.checked(X)
@@ -74,6 +74,7 @@ class BayesRule(Model):
 class GaussianClassifier(Learner):
     id, title, family = "gaussian", "Gaussian Bayes classifier", "Densities"
     short_title = "Gaussian Bayes"
+    ignores_units = True
     summary = (
         "Describes each class by a Gaussian and chooses the most probable class. "
         "The boundary is a conic, or a line if the covariance is shared."

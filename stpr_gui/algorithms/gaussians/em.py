@@ -12,10 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.data import CannotFit, Data, Gaussian, Scaling
+from ..core.data import CannotFit, Data, Gaussian
 from ..core.learner import Step, in_lockstep, step_limit
 from ..core.numbers import Array, count, number, softmax
 from ..core.parameters import Choice, Integer, Real
+from ..core.scaling import Scaling
 from .centres import (
     StartedLearner,
     centroids,
@@ -27,7 +28,7 @@ from .centres import (
     start_seed,
 )
 from .em_models import MixtureClassifier, MixtureModel
-from .mixture import Mixture, constrained, floored, units_for, weighted_moments
+from .mixture import MAX_FEATURES, Mixture, constrained, floored, units_for, weighted_moments
 
 #: No variance may fall below this share of the data's. Clipping eigenvalues keeps ℓ from falling.
 VARIANCE_FLOOR = 1e-8
@@ -94,8 +95,13 @@ class EM(StartedLearner):
 
     curves = ("log-likelihood",)
 
+    @property
+    def ignores_units(self) -> bool:
+        return self.covariance != "spherical"
+
     def check(self, data: Data) -> None:
         super().check(data)
+        data.require_features(MAX_FEATURES, "EM")
         if self.scope == "per-class":
             data.require_classes()
             for k in range(len(data.classes)):
@@ -117,6 +123,8 @@ class EM(StartedLearner):
 
         def step(sentence: str, phase: str, shared_by: list[Estimate] | None) -> Step:
             total = sum(estimate.log_likelihood for estimate in estimates)
+            if data.units:
+                total -= len(data.X) * data.units.log_volume
             mixtures = [estimate.mixture for estimate in estimates]
             model = (
                 MixtureClassifier(data, mixtures, total)

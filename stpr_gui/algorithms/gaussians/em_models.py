@@ -29,18 +29,15 @@ class MixtureModel(Model):
 
     @property
     def values(self) -> dict[str, Any]:
-        return {"log_likelihood": self.log_likelihood} | self.mixture.description()
+        return {"log_likelihood": self.log_likelihood} | self.describe(self.mixture)
 
     def log_density(self, X: ArrayLike) -> Array:
         return log_sum_exp(self.mixture(self.checked(X)).T)
 
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Log-likelihood", number(self.log_likelihood, 6)
-        for k in range(min(len(self.mixture), 4)):
-            yield (
-                f"Component {k + 1}",
-                f"{percent(self.mixture.weights[k])} at {vector(self.mixture.means[k])}",
-            )
+        for k, (weight, mean) in enumerate(zip(self.mixture.weights[:4], self.values["means"], strict=False)):
+            yield f"Component {k + 1}", f"{percent(weight)} at {vector(mean)}"
 
     def marks(self) -> Iterator[Mark]:
         if self.shared_by is not None:
@@ -53,7 +50,8 @@ class MixtureModel(Model):
     def reading(self, point: Array) -> str:
         terms = self.mixture(point[None])[0]
         total, best = float(log_sum_exp(terms)), terms.argmax()
-        return f"p(x) = {number(np.exp(total))}, {percent(np.exp(terms[best] - total))} from component {best + 1}"
+        density = np.exp(total - (self.units.log_volume if self.units else 0))
+        return f"p(x) = {number(density)}, {percent(np.exp(terms[best] - total))} from component {best + 1}"
 
 
 class MixtureClassifier(BayesRule):

@@ -55,7 +55,8 @@ class Clustering(Model):
 
     @property
     def values(self) -> dict[str, Any]:
-        return {"means": self.path[-1], "inertia": self.inertia}
+        means = self.units.inverse(self.path[-1]) if self.units else self.path[-1]
+        return {"means": means, "inertia": self.inertia}
 
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Sum of squares", number(self.inertia, 5)

@@ -22,7 +22,7 @@ from ..core.marks import Dots, Ellipse, Mark, Rings, Role
 from ..core.numbers import Array, number
 from ..core.parameters import Choice, Real
 from .bayes import BayesRule, class_priors
-from .mixture import Mixture, weighted_moments
+from .mixture import MAX_FEATURES, Mixture, weighted_moments
 
 
 class Bounds(NamedTuple):
@@ -84,6 +84,7 @@ class MinimaxModel(BayesRule):
 class Minimax(Learner):
     id, title, family = "minimax", "Minimax Gaussian estimate", "Densities"
     short_title = "Minimax"
+    ignores_units = True
     summary = (
         "Finds the Gaussian under which the least likely point is most likely. Only the outermost points "
         "matter: its ellipse is the smallest that holds them all."
@@ -111,6 +112,7 @@ class Minimax(Learner):
 
     def check(self, data: Data) -> None:
         data.require_points()
+        data.require_features(MAX_FEATURES, "The minimax estimate")
 
     def run(self, data: Data) -> Iterator[Step]:
         per_class = self.scope == "per-class" and len(data.classes) > 1

@@ -9,11 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from ..core.data import Data, Gaussian, Scaling
+from ..core.data import Data, Gaussian
 from ..core.functions import Function
 from ..core.marks import Dots, Ellipse, Mark, Role
 from ..core.numbers import Array, log_sum_exp
+from ..core.scaling import Scaling
 
+#: A covariance matrix of d features takes d² numbers, and d³ operations to invert.
+MAX_FEATURES = 1_000
 #: In units of the data's variance: below SINGULAR a class's covariance is flat, and is widened to WIDENED.
 SINGULAR, WIDENED = 1e-12, 0.0025
 
@@ -59,6 +62,11 @@ class Mixture(Function):
         values = np.square(b * dx + c * dy)
         return np.subtract(peaks[:, None, None] - (a * dx) ** 2, values, out=values)
 
+    def after(self, scaling: Scaling) -> Mixture:
+        """As a density of the unscaled points."""
+        covariances = self.covariances * np.outer(scaling.spread, scaling.spread)
+        return Mixture(self.weights, scaling.inverse(self.means), covariances)
+
     def description(self) -> dict[str, Any]:
         return {"weights": self.weights, "means": self.means, "covariances": self.covariances}
 
@@ -84,6 +92,9 @@ class ClassDensities(Function):
     def on_grid(self, xs: Array, ys: Array) -> Array:
         return self._scores([mixture.on_grid(xs, ys) for mixture in self.mixtures])
 
+    def after(self, scaling: Scaling) -> Function:
+        return ClassDensities([mixture.after(scaling) for mixture in self.mixtures])
+
     def description(self) -> dict[str, Any]:
         parts = [mixture.description() for mixture in self.mixtures]
         values = {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
@@ -97,6 +108,8 @@ def weighted_moments(columns: Array, shares: Array) -> tuple[Array, Array]:
     """A mean and a covariance for each row of `shares`, which sums to 1 over the points."""
     means = shares @ columns.T
     deviations = columns - means[:, :, None]
+    if len(columns) > 4:  # from here on a matrix product is quicker
+        return means, (deviations * shares[:, None]) @ deviations.transpose(0, 2, 1)
     return means, np.vecdot((deviations * shares[:, None])[:, :, None], deviations[:, None])
 
 
@@ -131,6 +144,7 @@ def units_for(form: str, scaling: Scaling) -> Array:
 
 def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]], str]:
     """Each class's drawn Gaussians or, if it has none, its estimate; and a note if one had to be widened."""
+    data.require_features(MAX_FEATURES, "A method with covariance matrices")
     groups = [[g for g in data.gaussians if g.label == k] for k in range(len(data.classes))]
     estimated = [k for k, group in enumerate(groups) if not group]
     if not estimated:

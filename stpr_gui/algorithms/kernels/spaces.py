@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.data import CannotFit, Scaling
+from ..core.data import CannotFit
 from ..core.functions import Function, Linear, Polynomial, monomial_count, monomials
 from ..core.numbers import Array
 from ..core.numbers import count as counted
+from ..core.scaling import Scaling
 from .kernel import Kernel
 from .low_rank import pivoted_cholesky
 from .polynomial import PowerKernel

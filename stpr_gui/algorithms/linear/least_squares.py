@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.data import CannotFit, Data, Scaling
+from ..core.data import CannotFit, Data
 from ..core.functions import Polynomial, equation, monomial_count, monomials
 from ..core.learner import Learner, Step
 from ..core.marks import Level, Mark, Relief, Role
@@ -20,6 +20,7 @@ from ..core.model import Model
 from ..core.numbers import Array, number
 from ..core.parameters import Integer
 from ..core.progress import checkpoint
+from ..core.scaling import Scaling
 
 MAX_TERMS = 3_000
 
@@ -73,6 +74,7 @@ class Discriminants(Model):
 class PolynomialClassifier(Learner):
     id, title, family = "polynomial", "Polynomial classifier", "Sums of simple functions"
     short_title = "Polynomial"
+    ignores_units = True
     summary = (
         "Fits one polynomial per class, by least squares, to 1 on that class and 0 elsewhere; the largest wins. "
         "A high degree overfits."

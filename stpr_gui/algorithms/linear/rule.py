@@ -13,7 +13,7 @@ from ..core.marks import Arrow, Boundary, Mark, Rings, Role
 from ..core.model import Model
 from ..core.numbers import Array
 from ..core.parameters import Part
-from ..mappings.mappings import MAPPINGS, InputSpace, MappedData
+from ..mappings.mappings import MAPPINGS, InputSpace, KernelPCAMapping, MappedData
 
 NO_LINE_HELPS = "No line helps on these points: the best has w = 0, and gives every point the same class."
 
@@ -43,11 +43,11 @@ class LinearRule(Model):
 
     @property
     def values(self) -> dict[str, Any]:
-        description = self.function.description()
+        description = self.describe(self.function)
         return description if "w" in description else description | {"w": self.v[..., :-1]}
 
     def facts(self) -> Iterator[tuple[str, str]]:
-        values, dimension = self.function.description(), self.X.shape[1]
+        values, dimension = self.describe(self.function), self.X.shape[1]
         if "w" in values and values["w"].ndim == 1:
             degree = 1 if len(values["w"]) == dimension else 2
             yield "f(x) =", equation(np.append(values["b"], values["w"]), degree, dimension)
@@ -55,13 +55,13 @@ class LinearRule(Model):
     def marks(self) -> Iterator[Mark]:
         if self.before is not None and not (self.converges_smoothly and self.status == "converged"):
             yield Boundary(self._function_of(self.before), role=Role.BEFORE, name="before this step")
-        if isinstance(self.space, InputSpace):
+        if isinstance(self.space, InputSpace) and self.X.shape[1] == 2:
             yield from self.geometry()
         if len(self.focus):
             yield Rings(self.X[list(self.focus)], role=Role.FOCUS, name="this step's point")
 
     def geometry(self) -> Iterator[Mark]:
-        """Marks that make sense only without a mapping. By default, the normal w, standing on the line."""
+        """Marks for the plane, without a mapping. By default, the normal w, standing on the line."""
         if self.v.ndim == 1 and (w := self.v[:-1]).any():
             centre, spread = self.data.scaling.centre, self.data.scaling.spread
             foot = centre - (w @ centre + self.v[-1]) / (w @ w) * w
@@ -76,6 +76,10 @@ class LinearLearner(Learner):
     invariant: ClassVar[bool] = False
 
     mapping = Part("Mapping", MAPPINGS, "none", "The learner is linear in these features, so its boundary can curve.")
+
+    @property
+    def ignores_units(self) -> bool:
+        return self.invariant and not isinstance(self.mapping, KernelPCAMapping)
 
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         raise NotImplementedError("a LinearLearner must define learn(self, data)")

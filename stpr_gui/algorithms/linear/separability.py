@@ -4,10 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..core.data import CannotFit, Data, Scaling
+from ..core.data import CannotFit, Data
 from ..core.learner import NoSolution
 from ..core.numbers import Array
 from ..core.progress import checkpoint
+from ..core.scaling import Scaling
 
 MAX_ENTRIES = 30_000_000
 

@@ -137,7 +137,7 @@ class Neighbours(Model):
         *_, (_, result) = self.neighbourhood.ballots(point[None])
         distances, nearest = self.neighbourhood.tree.query(point, range(1, result.is_voter.sum() + 1))
         voters = self.neighbourhood.spots.places[nearest]
-        yield Ellipse(point, np.eye(2), distances[-1], role=Role.GUIDE)
+        yield Ellipse(point, np.eye(len(point)), distances[-1], role=Role.GUIDE)
         yield Segments(np.tile(point, (len(voters), 1)), voters, role=Role.FAINT)
         yield Rings(voters)
 

@@ -27,7 +27,7 @@ class KernelDiscriminant(Model):
 
     @property
     def values(self) -> dict[str, Any]:
-        return self.function.description() | {"criterion": self.criterion}
+        return self.describe(self.function) | {"criterion": self.criterion}
 
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Criterion J", number(self.criterion, 4)

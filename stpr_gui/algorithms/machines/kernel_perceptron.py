@@ -45,7 +45,7 @@ class Mistakes(Model):
 
     @property
     def values(self) -> dict[str, Any]:
-        return self.function.description() | {
+        return self.describe(self.function) | {
             "support": np.array(list(self.counts)),
             "alpha": np.array(list(self.counts.values())),
         }

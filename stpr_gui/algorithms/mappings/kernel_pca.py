@@ -39,7 +39,7 @@ class Projection(Model):
         return {
             "eigenvalues": self.space.eigenvalues,
             "n_components": len(self.space.eigenvalues),
-        } | self.function.description()
+        } | self.describe(self.function)
 
     def facts(self) -> Iterator[tuple[str, str]]:
         eigenvalues = self.space.eigenvalues

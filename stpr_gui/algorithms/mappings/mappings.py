@@ -7,14 +7,18 @@ from itertools import product
 
 import numpy as np
 
-from ..core.data import CannotFit, Data, Gaussian, Scaling
+from ..core.data import CannotFit, Data, Gaussian
 from ..core.functions import Function, Linear, Polynomial, monomials
 from ..core.numbers import Array
 from ..core.parameters import Configurable, Integer
+from ..core.scaling import Scaling
 from ..gaussians.mixture import SINGULAR, floored, weighted_moments
 from ..kernels import kernel_choice
 from ..kernels.spaces import FeatureSpace
 from .principal import PrincipalComponents
+
+#: So many features have 2,144 products and powers.
+MAX_QUADRATIC_FEATURES = 64
 
 
 @dataclass
@@ -64,6 +68,7 @@ class QuadraticMapping(Mapping):
     id, title = "quadratic", "Quadratic (a conic)"
 
     def space(self, data: Data, may_rescale: bool) -> FeatureSpace:
+        data.require_features(MAX_QUADRATIC_FEATURES, "The quadratic mapping")
         return QuadraticSpace(data.X, data.scaling if may_rescale else Scaling.none(data.X.shape[1]))
 
 

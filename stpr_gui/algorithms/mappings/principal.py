@@ -6,10 +6,11 @@ Any other point is projected through its kernel values, centred by the training 
 
 import numpy as np
 
-from ..core.data import CannotFit, Scaling
+from ..core.data import CannotFit
 from ..core.functions import Function
 from ..core.numbers import Array
 from ..core.numbers import count as counted
+from ..core.scaling import Scaling
 from ..kernels.kernel import Kernel
 from ..kernels.spaces import NEGLIGIBLE, EigenSpace, FeatureSpace, MonomialSpace, indefinite_note
 

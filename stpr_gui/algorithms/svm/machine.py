@@ -107,7 +107,7 @@ class Machine(Model):
         def each(values: Any) -> Any:
             return values[0] if len(self.solutions) == 1 else np.array(values)
 
-        return self.machines.description() | {
+        return self.describe(self.machines) | {
             "margin": each([s.norm_squared**-0.5 if s.norm_squared else np.inf for s in self.solutions]),
             "n_support": len(self.support),
             "support": self.support,

@@ -53,7 +53,7 @@ class IndependentEM(Learner):
         "Explains a table of counts by hidden states, within each of which the two features are independent. "
         "Points are first counted on a grid. Each cell is coloured by its states' posterior."
     )
-    reads_table = has_charts = True
+    reads_table = has_charts = ignores_units = True
     default_max_steps = 5_000
 
     states = Integer("States", 2, "The number of hidden states.", limits=(1, 12), slider=(1, 8))

@@ -17,7 +17,7 @@ import numpy as np
 from ...algorithms.core.progress import checkpoint
 from ...picture.sheet import Sheet, sheet_of
 from ...scene.document import Document
-from ...scene.evaluation import Evaluator, evaluate
+from ...scene.evaluation import Evaluator, Outcome, evaluate
 from ...scene.scene import Scene
 from ..disk import FileProblem, replacing
 from .options import MAX_PIXELS, PIXELS_PER_INCH, FigureOptions
@@ -59,14 +59,17 @@ def format_of(path: Path) -> str:
     return format
 
 
-def _title(scene: Scene, options: FigureOptions) -> str:
-    return scene.title * bool(scene.caption) if options.title is None else options.title
+def _sheet(outcome: Outcome, options: FigureOptions, caption: str) -> Sheet:
+    own_title = outcome.scene.title if outcome.scene.caption else ""
+    title = own_title if options.title is None else options.title
+    sheet = sheet_of(outcome, options.curve, options.results, title, caption)
+    return sheet.with_axis_labels(options.x_label, options.y_label)
 
 
 def scene_sheet(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> Sheet:
     outcome = (evaluator or evaluate)(options.applied_to(scene))
     caption = scene.caption * (options.title is None)
-    return sheet_of(outcome, options.curve, options.results, _title(scene, options), caption)
+    return _sheet(outcome, options, caption)
 
 
 def lesson_sheets(document: Document, options: FigureOptions) -> list[Sheet]:
@@ -98,7 +101,7 @@ def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None
         outcome = evaluator(replace(scene, step=step))
         sentence = outcome.active.step.sentence if outcome.active.step else ""
         caption = f"Step {step:,} of {fit.index:,}. {sentence}"
-        sheets.append(sheet_of(outcome, options.curve, options.results, _title(scene, options), caption))
+        sheets.append(_sheet(outcome, options, caption))
     return sheets
 
 

@@ -64,12 +64,8 @@ class FigureOptions:
             raise FileProblem(f"A size is written like 12x9cm, 6in or 1920x1080px, not “{text}”.")
         return replace(self, width=float(match[1]), height=float(match[2]) if match[2] else None, unit=match[3])
 
-    def axes_for(self, own: tuple[str, str]) -> tuple[str, str]:
-        return own[0] if self.x_label is None else self.x_label, own[1] if self.y_label is None else self.y_label
-
     def applied_to(self, scene: Scene) -> Scene:
-        hidden = scene.hidden if self.hidden is None else self.hidden
-        return replace(scene, axes=self.axes_for(scene.axes), hidden=hidden)
+        return scene if self.hidden is None else replace(scene, hidden=self.hidden)
 
 
 PRESETS = {

@@ -37,21 +37,22 @@ def has_currency(text: str) -> bool:
     return any(currency[0] in text and currency in text for currency in _CURRENCIES)
 
 
-def screen_amounts(column: Sequence[str]) -> tuple[Sequence[str], str]:
-    """The column with its doubtful amounts left blank, and a remark on how it was read: the end of a sentence."""
-    text = "\n".join(column)
-    if "(" not in text and not has_currency(text):
-        return column, ""
+def screen_amounts(column: Sequence[str], text: str) -> tuple[Sequence[str], str, str]:
+    """The column with its doubtful amounts left blank; a remark on how it was read; and why it cannot be used."""
+    if "(" not in text and "%" not in text and not has_currency(text):
+        return column, "", ""
     amounts = {cell: amount_in(cell) for cell in set(column) if _DIGIT.search(cell)}
     currencies = sorted({amount.currency for amount in amounts.values()} - {""})
     parenthesised = {cell for cell, amount in amounts.items() if amount.in_parentheses}
     if len(currencies) > 1:
-        return [""] * len(column), f"amounts in different currencies ({', '.join(currencies)}) cannot be compared"
+        return column, "", f"amounts in different currencies ({', '.join(currencies)}) cannot be compared"
+    if len({"%" in cell for cell, amount in amounts.items() if amount.number != "0"}) > 1:
+        return column, "", "only some numbers have a % sign, so 0.5 could mean 50 % or 0.5 %"
     if not parenthesised:
-        return column, ""
+        return column, "", ""
     if all(_NUMBERING.fullmatch(cell.strip()) for cell in amounts):
-        return [""] * len(column), f"“{min(parenthesised).strip()}” was read as a name, and not as a negative number"
+        return [""] * len(column), f"“{min(parenthesised).strip()}” was read as a name, not as a negative number", ""
     if any(_NEGATIVE.match(amounts[cell].number) for cell in amounts.keys() - parenthesised):
         remark = "other numbers have a minus sign, so those in parentheses were not read"
-        return ["" if cell in parenthesised else cell for cell in column], remark
-    return column, "numbers in parentheses were read as negative"
+        return ["" if cell in parenthesised else cell for cell in column], remark, ""
+    return column, "numbers in parentheses were read as negative", ""

@@ -14,9 +14,12 @@ from .names import MISSING, clean_name, name_in
 from .numerals import is_number, parse_columns
 from .table import CLASS_HEADERS, Column, Row, Table, is_summary_name, require_room
 
+#: The layout is judged by about so many cells.
+SAMPLE_CELLS = 5_000
+
 
 class NoTable(FileProblem):
-    """There are no two columns of numbers."""
+    """There is no column of numbers."""
 
 
 class _Top(NamedTuple):
@@ -25,11 +28,14 @@ class _Top(NamedTuple):
     header: Row  #: empty if there is none
     start: int  #: the first row of data
     width: int  #: how many cells a row should have
-    is_guess: bool = False  #: the header could have been a row of data
+    note: str = ""  #: if the first row could have been one of data
 
 
 def _is_comment(row: Row) -> bool:
-    return row[0].lstrip().startswith(("#", "%", "//")) and row[0].strip() not in MISSING
+    """But “#3, 0.2, 0.8” is a row of data, or at least one to report."""
+    first = row[0].strip()
+    is_tag = first[1:2].isdigit() and any(map(is_number, row[1:]))
+    return first.startswith(("#", "%", "//")) and first not in MISSING and not is_tag
 
 
 def _uncommented(row: Row) -> Row:
@@ -41,7 +47,8 @@ def _uncommented(row: Row) -> Row:
 
 def numeric_columns(rows: Sequence[Row]) -> list[int]:
     """Judged by a sample of the rows that have numbers at all."""
-    sample = [[cell.strip() for cell in row] for row in rows[:: len(rows) // 150 + 1] if row and not _is_comment(row)]
+    every = len(rows) // int(np.clip(SAMPLE_CELLS // (len(rows[-1]) + 1 if rows else 1), 10, 150)) + 1
+    sample = [[cell.strip() for cell in row] for row in rows[::every] if row and not _is_comment(row)]
     flags = [(row, [is_number(cell) for cell in row]) for row in sample]
     most = max((sum(numbers) for _, numbers in flags), default=0)
     flags = [(row, numbers) for row, numbers in flags if sum(numbers) >= min(max(most, 1), 2)]
@@ -69,7 +76,9 @@ def _header_of_words(rows: Sequence[Row], numeric: list[int], widths: list[int],
         named = [j for j in numeric if j < len(names) and names[j].strip() not in MISSING and not is_number(names[j])]
         filled = sum(bool(name.strip()) for name in names[:width])
         filled += sum(name.strip().lower() not in {"", *CLASS_HEADERS} for name in names[width:])
-        if len(named) >= max(2, len(numeric) - 1) and sum(bool(name.strip()) for name in best[1]) <= filled <= widest:
+        is_remark = _is_comment(row) and all(" " in name.partition("(")[0].strip() for name in names)
+        is_named = len(named) >= max(min(len(numeric), 2), len(numeric) - 1) and not is_remark
+        if is_named and sum(bool(name.strip()) for name in best[1]) <= filled <= widest:
             best = i, names
     return best
 
@@ -95,19 +104,23 @@ def _is_header_of_numbers(first: Row, others: Sequence[Row], numeric: list[int])
 
 
 def _top(rows: Sequence[Row], numeric: list[int]) -> _Top:
-    counts = [0 if _is_comment(row) else numbers_in(row, numeric) for row in rows[:1000]]
-    first_whole = counts.index(most := max(counts))
+    counts = [0 if _is_comment(row) else numbers_in(row, numeric) for row in rows[: 12 + SAMPLE_CELLS // len(numeric)]]
+    most = max(counts)
+    first_whole = counts.index(most)
     widths = [len(row) for row, count in zip(rows, counts, strict=False) if count == most]
     width, corner = median_low(widths), rows[first_whole][0].strip()
     # R gives its row names no header. They are numbers that count, or text in front of all the numbers.
     row_names = (corner.isdecimal() and len(numeric) > 2) if numeric[0] == 0 else numeric[-1] == width - 1
     at, header = _header_of_words(rows[:first_whole], numeric, widths, row_names)
     # Rows with some of their numbers missing are data too, so that they get reported.
-    start = next(
-        (i for i in range(at + 1, first_whole) if counts[i] and (header or len(rows[i]) > numeric[-1])), first_whole
-    )
+    partial = [i for i in range(at + 1, first_whole) if counts[i] and (header or len(rows[i]) > numeric[-1])]
+    start = min([*partial, first_whole])
+    stands_out = len(rows[start]) != width or "." in "".join(rows[-1])
+    sizes = [cell.strip() for cell in rows[start][:2] if stands_out]
+    if not header and sizes in ([str(len(rows) - start - 1), str(columns)] for columns in (width, width - 1)):
+        return _Top((), start + 1, width, "was read as the numbers of rows and columns")
     if not header and _is_header_of_numbers(rows[start], rows[start + 1 : start + 50], numeric):
-        return _Top(rows[start], start + 1, len(rows[start]), is_guess=True)
+        return _Top(rows[start], start + 1, len(rows[start]), "was read as the header")
     return _Top(header, start, len(header) or width)
 
 
@@ -136,38 +149,35 @@ def _body(rows: Sequence[Row], top: _Top, numeric: list[int]) -> tuple[list[int]
 
 def _columns(body: Sequence[Row], header: Row, lines: Array, usual_mark: str, name: str) -> list[Column]:
     cells = list(zip_longest(*body, fillvalue=""))
-    if len(cells) < 2:
+    if not cells:
         raise NoTable(f"{name} has no whole row of numbers.")
     while not any(map(str.strip, cells[-1])):
         cells.pop()
-    screened, remarks = zip(*map(screen_amounts, cells), strict=True)
+    texts = ["\n".join(column) for column in cells]
+    screened, remarks, faults = zip(*map(screen_amounts, cells, texts), strict=True)
     titles = map(name_in, [*header, *[""] * len(cells)])
-    return list(map(Column, titles, parse_columns(screened, lines, usual_mark, name), cells, remarks))
-
-
-def _too_few_columns(rows: Sequence[Row], numeric: list[int], name: str) -> NoTable:
-    if not rows:
-        return NoTable(f"{name} is empty.")
-    found = "only one column of numbers" if numeric else "no columns of numbers"
-    other = next((cell.strip() for cell in rows[-1] if cell.strip() and not is_number(cell)), "")
-    example = f" (“{clean_name(other)[:30]}” is not a plain number)" if any(map(str.isdigit, other)) else ""
-    return NoTable(f"{name} has {found}{example}; points need two.")
+    return list(map(Column, titles, parse_columns(screened, texts, lines, usual_mark, name), cells, remarks, faults))
 
 
 def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, separator: str = "", sheet: str = "") -> Table:
     kept = [i for i, row in enumerate(rows) if row and (row[0].strip() or any(map(str.strip, row)))]
     rows, lines = [rows[i] for i in kept], [lines[i] for i in kept]
-    if len(numeric := numeric_columns(rows)) < 2:
-        raise _too_few_columns(rows, numeric, name)
+    numeric = numeric_columns(rows)
+    if not numeric:
+        odd = [clean_name(cell)[:30] for row in rows[-1:] for cell in row if any(map(str.isdigit, cell))]
+        example = f" (“{odd[0]}” is not a plain number)" if odd else ""
+        raise NoTable(f"{name} has no columns of numbers{example}." if rows else f"{name} is empty.")
     require_room(len(rows), max(map(len, rows)), name)
 
     top = _top(rows, numeric)
     if separator == " " and len(top.header) > numeric[-1] + 1:  # the last column is text, which may have spaces in it
         last = top.width - 1
         rows = [row if len(row) <= top.width else [*row[:last], " ".join(row[last:])] for row in rows]
+    if separator == "\t":  # an extra tab only aligns a row
+        rows = [list(filter(None, row)) if len(row) - row.count("") == top.width < len(row) else row for row in rows]
     body, left_out = _body(rows, top, numeric)
 
     body_lines = np.array([lines[i] for i in body])
     columns = _columns([rows[i] for i in body], top.header, body_lines, "," if separator == ";" else "", name)
-    note = f"Line {lines[top.start - 1]} was read as the header." if top.is_guess else ""
+    note = top.note and f"Line {lines[top.start - 1]} {top.note}."
     return Table(name, columns, body_lines, [lines[i] for i in left_out], sheet, note)

@@ -1,24 +1,24 @@
-"""From a table and a choice of columns to a scene, or to a scene's test points."""
+"""From a table and its columns' roles to a scene, or to a scene's test points."""
 
 from __future__ import annotations
 
 import unicodedata
 from dataclasses import dataclass, replace
 from pathlib import PurePath
-from typing import NamedTuple
 
 import numpy as np
 
 from ...algorithms import CannotFit, CountTable
-from ...algorithms.core.numbers import Array, count
+from ...algorithms.core.numbers import Array, abridged, count, number, subscript
+from ...algorithms.core.scaling import Scaling, is_outlier
 from ...scene.datasets import scene_of, table_scene
-from ...scene.projection import PRINCIPAL_AXES, Projection
-from ...scene.scene import MAX_CLASSES, MAX_POINTS, Points, Scene
-from ...scene.standardising import scaled, stated_by
+from ...scene.points import Points
+from ...scene.preparation import Preparation, has_unlike_spreads
+from ...scene.scene import MAX_CLASSES, MAX_FEATURES, MAX_POINTS, Scene
 from ..disk import FileProblem
-from .choice import COUNTS, PRINCIPAL, Ambiguous, Request, choose, choose_with, columns_named, listed, measurements
 from .names import name_in
-from .table import Table, is_summary_name
+from .roles import COUNTS, Ambiguous, Request, Roles, assign_roles, measurements
+from .table import CLASS_HEADERS, Table, is_summary_name
 
 
 @dataclass(frozen=True)
@@ -45,49 +45,84 @@ def _look_alike(names: tuple[str, ...]) -> str:
     return alike and f"The classes {alike} look alike, but are kept apart; respell them if that is a slip."
 
 
-class _Rows(NamedTuple):
-    """The usable rows of the chosen columns."""
+def _outlier(table: Table, features: list[int], X: Array, lines: Array) -> str:
+    """Of values so wild that they would squash the others."""
+    rows, columns = np.nonzero(is_outlier(X) & (Scaling.robust(X).spread != Scaling.of(X).spread))
+    if not len(rows):
+        return ""
+    where = f"{table.title(features[columns[0]])} = {number(X[rows[0], columns[0]], 6)} in line {lines[rows[0]]}"
+    return f"Far from the rest: {count(len(rows), 'value')}, such as {where}."
 
-    X: Array
-    labels: Array
-    classes: tuple[str, ...]
-    notes: list[str]
 
-
-def _usable_rows(table: Table, axes: list[int], label: int | None) -> _Rows:
-    X = np.column_stack([table.columns[i].numbers for i in axes])
-    names, index = (["A"], np.zeros(len(X), dtype=int)) if label is None else table.columns[label].classes
+def _points(table: Table, roles: Roles) -> tuple[Points, tuple[str, ...], list[str]]:
+    """The usable rows, their classes, and notes on them."""
+    X = np.column_stack([table.columns[i].numbers for i in roles.features])
+    label = None if roles.label is None else table.columns[roles.label]
+    names, index = label.classes if label else (["A"], np.zeros(len(X), dtype=int))
     usable = np.isfinite(X).all(axis=1) & (index >= 0)
     if not usable.any():
-        raise FileProblem(f"No row of {table.name} has numbers in all of {listed(table, axes)}, and a class.")
-    if usable.sum() > MAX_POINTS:
-        raise FileProblem(f"{table.name} has more rows than the limit of {MAX_POINTS:,} points.")
+        raise Ambiguous(f"No row of {table.name} has numbers in all of {table.listed(roles.features)}, and a class.")
+    if usable.sum() > MAX_POINTS or X.shape[1] > MAX_FEATURES:
+        raise FileProblem(f"{table.name} is past the limit of {MAX_POINTS:,} points or {MAX_FEATURES:,} features.")
     used, labels = np.unique(index[usable], return_inverse=True)
-    if label is not None and len(used) > MAX_CLASSES:
-        message = f"In {table.name}, {table.title(label)} has {len(used):,} classes, and the limit is {MAX_CLASSES}"
-        raise Ambiguous(f"{message}; choose another with --label, or --label none.", [table])
-    classes = tuple(names[k] for k in used)
-    skipped = _skipped(table, [*table.skipped, *table.lines[~usable].tolist()], "without two coordinates and a class")
-    return _Rows(X[usable], labels, classes, [table.note, *table.remarks(axes), _look_alike(classes), skipped])
+    if roles.label is not None and len(used) > MAX_CLASSES:
+        problem = (
+            f"In {table.name}, {table.title(roles.label)} has {len(used):,} classes, and the limit is {MAX_CLASSES}"
+        )
+        raise Ambiguous(f"{problem}.", "choose another with --label, or --label none")
+    classes, X = tuple(names[k] for k in used), X[usable]
+    gaps = (
+        sorted({label.cells[i].strip() for i in np.flatnonzero(index < 0).tolist()} - {""})
+        if label and label.cells
+        else []
+    )
+    notes = [
+        table.note,
+        *(f"In {table.title(i)}, {table.columns[i].remark}." for i in roles.features if table.columns[i].remark),
+        _look_alike(classes),
+        _outlier(table, roles.features, X, table.lines[usable]),
+        _skipped(table, [*table.skipped, *table.lines[~usable].tolist()], "without all features and a class"),
+        *(f"“{gap}” was taken as a missing class; if it is a name, write '{gap}." for gap in gaps),
+    ]
+    return Points(X, labels), classes, notes
+
+
+def _assumptions(table: Table, roles: Roles, request: Request) -> list[str]:
+    """What the file's header did not say outright."""
+    notes = []
+    if roles.label is None and not request.label:
+        notes.append("No column looks like the class, so all points have the same one.")
+    elif roles.label is not None and not request.label and table.label is None:
+        is_named = table.columns[roles.label].name.lower() in CLASS_HEADERS
+        notes.append("" if is_named else f"The class is {table.title(roles.label)}.")
+    if not request.columns:
+        used = {*roles.features, roles.label}
+        unused = [i for i, column in enumerate(table.columns) if i not in used and column.variety]
+        notes.append(f"Left out, as no measurements: {table.listed(unused)}." if unused else "")
+    return notes
 
 
 def import_points(table: Table, request: Request) -> Imported:
     title = PurePath(table.name).stem
     if request.columns == COUNTS:
         return _import_counts(table, title)
-    axes, label = choose(table, request)
-    rows, names = _usable_rows(table, axes, label), tuple(table.columns[i].name for i in axes)
-    if request.columns == PRINCIPAL:
-        projection = Projection.of(rows.X, names, request.standardised)
-        scene = scene_of(Points(projection(rows.X), rows.labels), title, rows.classes, PRINCIPAL_AXES)
-        return Imported(replace(scene, projection=projection)).noting(*rows.notes)
-    across, up = (name or default for name, default in zip(names, Scene.axes, strict=True))
-    return Imported(scene_of(Points(rows.X, rows.labels), title, rows.classes, (across, up))).noting(*rows.notes)
+    roles = assign_roles(table, request)
+    if request.project and len(roles.features) < 2:
+        raise FileProblem(f"{table.name} has only one feature, and two principal components need two.")
+    points, classes, notes = _points(table, roles)
+    columns = tuple(table.columns[i].name for i in roles.features)
+    features = tuple(name or f"x{subscript(j)}" for j, name in enumerate(columns, 1))
+    label = None if roles.label is None else table.title(roles.label)
+    preparation = Preparation(has_unlike_spreads(points.X), request.project)
+    scene = scene_of(points, title, classes, features, columns=columns, label=label, preparation=preparation)
+    return Imported(scene).noting(*_assumptions(table, roles, request), *notes)
 
 
 def _import_counts(table: Table, title: str) -> Imported:
     names = [column for column in table.columns if not column.is_numeric and column.variety]
-    numeric = table.numeric if names or table.columns[0].name or not table.columns[-1].name else measurements(table)
+    numeric = (
+        table.numeric if names or table.columns[0].name or not table.columns[-1].name else measurements(table, None)
+    )
     columns, totals = [table.columns[i] for i in numeric], ""
     if len(columns) > 1 and is_summary_name(columns[-1].name):
         totals = f"Skipped the column {columns.pop().name}."
@@ -107,66 +142,39 @@ def _import_counts(table: Table, title: str) -> Imported:
     )
 
 
-def _test_columns(
-    scene: Scene, table: Table, request: Request, by_name: bool
-) -> tuple[list[int], int | None, Projection | None]:
-    """The coordinates' columns, the class's, and the projection that the coordinates still need."""
-    if (by_name or request.columns in ("", PRINCIPAL)) and (axes := columns_named(table, scene.axes)):
-        return *choose_with(table, request, axes), None
-    if projection := scene.projection:
-        if axes := columns_named(table, projection.names):
-            return *choose_with(table, request, axes), projection
-        axes, label = choose(table, replace(request, columns=PRINCIPAL))
-        if len(axes) != len(projection.names):
-            raise FileProblem(
-                f"{table.name} has {len(axes)} measurements, and the training points had {len(projection.names)}."
-            )
-        return axes, label, projection
-    if scene.axes == PRINCIPAL_AXES and not columns_named(table, PRINCIPAL_AXES):
-        raise FileProblem("The training points are principal components; open their file again, then the test file.")
-    if request.columns in (COUNTS, PRINCIPAL):
-        raise FileProblem("Test points need the same two axes as the training points.")
-    return *choose(table, request), None
-
-
-def _other_names(theirs: tuple[str, ...], own: tuple[str, ...]) -> str:
-    """A warning, if columns had to be matched by position although both files name them."""
-    if theirs == own or Scene.axes in (theirs, own) or not all(theirs + own):
-        return ""
-    return f"The columns {', '.join(theirs)} were taken for {', '.join(own)}."
+def _columns_named(table: Table, wanted: tuple[str, ...]) -> list[int]:
+    """Empty unless the table has exactly one column of each name."""
+    names = [column.name for column in table.columns]
+    is_whole = len(set(wanted) - {""}) == len(wanted) and all(names.count(name) == 1 for name in wanted)
+    return [names.index(name) for name in wanted] if is_whole else []
 
 
 def with_test_points(scene: Scene, table: Table, request: Request, by_name: bool = True) -> Imported:
-    """Classes are matched to the training points' by name. So are columns, if the table has them all.
+    """Classes are matched to the training points' by name. So are columns, unless they were chosen for this table."""
+    if request.columns == COUNTS:
+        raise FileProblem("Test points need the same features as the training points.")
+    named = (_columns_named(table, scene.columns) or _columns_named(table, scene.features)) if by_name else []
+    if scene.label and not request.label and _columns_named(table, (scene.label,)):
+        request = replace(request, label=scene.label)
+    roles = assign_roles(table, request, named)
+    if len(roles.features) != len(scene.features):
+        problem = f"{table.name} has {count(len(roles.features), 'feature')}, and the training points"
+        raise Ambiguous(f"{problem} {len(scene.features)} ({abridged(scene.features)}).", "choose with --columns")
+    points, theirs, notes = _points(table, roles)
+    if not named and all(scene.columns or [""]) and all(table.columns[i].name for i in roles.features):
+        notes.append(f"The columns {table.listed(roles.features)} were taken for {abridged(scene.features)}.")
 
-    Without `by_name`, the request was made for this very table, and its two columns hold whatever their names.
-    """
-    if (stated := stated_by(scene.axes)) and not columns_named(table, scene.axes):
-        raw = with_test_points(replace(scene, axes=stated[0]), table, request, by_name)
-        scene = replace(raw.scene, axes=scene.axes, test=scaled(raw.scene.test, stated[1]))
-        return replace(raw, scene=scene).noting("Each point was standardised like the training points.")
-    axes, label, projection = _test_columns(scene, table, request, by_name)
-    names = tuple(table.columns[i].name for i in axes)
-    if names != scene.axes and stated_by((names[0], names[1])):
-        raise FileProblem(f"{table.name} is standardised, but not as the training points are; use its original values.")
-    rows = _usable_rows(table, axes, label)
     trained = {scene.classes[k] for k in [*np.unique(scene.points.labels), *(g.label for g in scene.gaussians)]}
-    if label is None and len(trained) > 1:
+    if roles.label is None and len(trained) > 1:
         raise FileProblem(f"{table.name} has no column of classes, so it cannot test a classifier.")
-    theirs = (tuple(trained) or scene.classes[:1]) if label is None else rows.classes
+    theirs = (tuple(trained) or scene.classes[:1]) if roles.label is None else theirs
     if trained and not trained & set(theirs):
-        raise FileProblem(
-            f"The classes of {table.name} ({', '.join(theirs)}) match none of the training points' "
-            f"({', '.join(sorted(trained))}); give them the same names."
-        )
+        problem = f"The classes of {table.name} ({', '.join(theirs)}) match none of the training points'"
+        raise FileProblem(f"{problem} ({', '.join(sorted(trained))}); give them the same names.")
     classes = tuple(dict.fromkeys([*scene.classes, *theirs]))
     if len(classes) > MAX_CLASSES:
         raise FileProblem(f"With those of {table.name} there would be more than {MAX_CLASSES} classes.")
     unseen = ", ".join(name for name in theirs if trained and name not in trained)
-    labels = np.array([classes.index(name) for name in theirs])[rows.labels]
-    test = Points(projection(rows.X) if projection else rows.X, labels)
-    return Imported(replace(scene, classes=classes, test=test)).noting(
-        *rows.notes,
-        _other_names(names, projection.names if projection else scene.axes),
-        unseen and f"No training point is of class {unseen}, so those test points count as errors.",
-    )
+    notes.append(unseen and f"No training point is of class {unseen}, so those test points count as errors.")
+    test = Points(points.X, np.array([classes.index(name) for name in theirs])[points.labels])
+    return Imported(replace(scene, classes=classes, test=test)).noting(*notes)

@@ -8,31 +8,14 @@ from .amounts import amount_in
 from .numerals import is_number, parse_number
 
 MAX_NAME_LENGTH = 80
-_JOINERS = "\u00a0\u200c\u200d"  #: not printable, but part of the spelling
-MISSING = {
-    "",
-    "?",
-    "-",
-    "–",
-    ".",
-    "NA",
-    "N/A",
-    "n/a",
-    "NaN",
-    "nan",
-    "NULL",
-    "null",
-    "<NA>",
-    "#N/A",
-    "#VALUE!",
-    "#DIV/0!",
-}
+MISSING = {"", "?", "-", "–", ".", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "<NA>"}
+MISSING |= {"#N/A", "#VALUE!", "#DIV/0!"}  # a spreadsheet's errors
 
 
 def clean_name(cell: str) -> str:
     """One line of printable text."""
     line = " ".join(unicodedata.normalize("NFC", cell).split())
-    printable = "".join(letter for letter in line if letter.isprintable() or letter in _JOINERS)
+    printable = "".join(letter for letter in line if letter.isprintable() or letter in "\u200c\u200d")
     return printable.strip()[:MAX_NAME_LENGTH]
 
 
@@ -61,11 +44,3 @@ def as_cell(name: str, is_header: bool = False) -> str:
     if harmless and label_in(name) == name[:MAX_NAME_LENGTH].rstrip() and not hides_header:
         return name
     return f"'{name}'" if name.endswith("'") and not name.startswith("'") else f"'{name}"
-
-
-def clean_paragraphs(text: str) -> str:
-    """Printable text, with its line breaks."""
-    lines = (line.expandtabs(4) for line in text.splitlines())
-    return "\n".join(
-        "".join(c if c.isprintable() or c in _JOINERS else " " * c.isspace() for c in line) for line in lines
-    )

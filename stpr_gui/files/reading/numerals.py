@@ -11,21 +11,9 @@ from ...algorithms.core.numbers import Array
 from ..disk import FileProblem
 from .amounts import amount_in, has_currency
 
-_PLAIN = str.maketrans(
-    {
-        "−": "-",
-        "–": "-",
-        "\u00a0": " ",
-        "\u202f": " ",
-        "\u2009": " ",
-        "’": " ",
-        "'": " ",
-        "\u200b": None,
-        "\ufeff": None,
-        "D": "e",
-    }
-)
-_PLAIN |= {0xFF00 + code - 0x20: chr(code) for code in b"+,-.0123456789"}  # as East Asian keyboards type them
+#: Dashes are minus signs, narrow spaces and apostrophes group digits, Fortran's D is e, and the invisible goes.
+_PLAIN = str.maketrans("−–\u00a0\u202f\u2009’'D", "--     e", "\u200b\ufeff")
+_PLAIN |= {0xFF00 + code - 0x20: code for code in b"+,-.0123456789"}  # as East Asian keyboards type them
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([ .,])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 #: 1,234 and 1.234 are either a little over one or a little over a thousand.
@@ -77,27 +65,28 @@ def _require_unambiguous(column: Sequence[str], lines: Array, marks: set[str], n
             )
 
 
-def parse_columns(columns: Sequence[Sequence[str]], lines: Array, usual_mark: str, name: str) -> list[Array]:
-    """Each column as numbers, with NaN for the rest.
+def parse_columns(
+    columns: Sequence[Sequence[str]], texts: list[str], lines: Array, usual: str, name: str
+) -> list[Array]:
+    """Each column as numbers, with NaN for the rest. `texts` are the columns' cells, joined by line breaks.
 
-    A cell such as 1,234 follows the other numbers of its column, then those of the file, then `usual_mark`.
+    A cell such as 1,234 follows the other numbers of its column, then those of the file, then the `usual` mark.
     """
-    texts = ["\n".join(column) for column in columns]
     has_commas = any("," in text for text in texts)
     if not has_commas and not any(map(has_currency, texts)):
-        return [_parsed(column, ".") for column in columns]
+        return [_parsed(column, text, ".") for column, text in zip(columns, texts, strict=True)]
     proven = [_decimal_marks(column[:2000]) or _decimal_marks(column[2000:20_000]) for column in columns]
-    in_file = set().union(*proven) or set(usual_mark if has_commas else "")
+    in_file = set().union(*proven) or set(usual if has_commas else "")
     result = []
-    for column, own in zip(columns, proven, strict=True):
-        if len(marks := own or in_file) != 1:
+    for column, text, own in zip(columns, texts, proven, strict=True):
+        marks = own or in_file
+        if len(marks) != 1:
             _require_unambiguous(column, lines, marks, name)
-        result.append(_parsed(column, "," if marks == {","} else "."))
+        result.append(_parsed(column, text, "," if marks == {","} else "."))
     return result
 
 
-def _parsed(column: Sequence[str], decimal_mark: str) -> Array:
-    text = "\n".join(column)
+def _parsed(column: Sequence[str], text: str, decimal_mark: str) -> Array:
     try:  # nearly every file takes this path, which is twenty times as quick
         if "_" in text or (decimal_mark == "," and "." in text):
             raise ValueError
@@ -106,12 +95,6 @@ def _parsed(column: Sequence[str], decimal_mark: str) -> Array:
         if len(values) != len(column):
             raise ValueError
     except ValueError:
-        known = {cell: _number(cell, decimal_mark) for cell in set(column)}
+        known = {cell: parse_number(cell, decimal_mark) for cell in set(column)}
         values = np.fromiter(map(known.__getitem__, column), float)
     return np.where(np.abs(values) < MAX_COORDINATE, values, np.nan)
-
-
-def _number(cell: str, decimal_mark: str) -> float:
-    if decimal_mark == "." and _NUMBER.fullmatch(cell) and "," not in cell:
-        return float(cell)
-    return parse_number(cell, decimal_mark)

@@ -9,27 +9,16 @@ from functools import cached_property
 import numpy as np
 
 from ...algorithms.core.data import MAX_COORDINATE
-from ...algorithms.core.numbers import Array
-from ...scene.scene import MAX_POINTS
+from ...algorithms.core.numbers import Array, abridged
+from ...scene.scene import MAX_FEATURES, MAX_POINTS
 from ..disk import FileProblem
 from .names import MISSING, label_in
 
 MAX_CELLS = 20_000_000
-MAX_COLUMNS = 5_000
+MAX_COLUMNS = MAX_FEATURES + 10  # with the class and some identifiers
 CLASS_HEADERS = {
-    "class",
-    "label",
-    "labels",
-    "target",
-    "species",
-    "group",
-    "category",
-    "cluster",
-    "yc",
-    "třída",
-    "klasse",
-    "classe",
-    "clase",
+    *("class", "label", "labels", "target", "species", "group", "category", "cluster", "yc"),
+    *("třída", "klasse", "classe", "clase"),
 }
 _SUMMARY_NAMES = {"total", "totals", "grand total", "sum", "mean", "average", "celkem", "summe", "gesamt"}
 
@@ -40,8 +29,12 @@ Row = Sequence[str]
 class Column:
     name: str  #: empty if the file has no header
     numbers: Array  #: NaN where a cell is no number
-    cells: Row | None = None  #: None if the file holds only numbers
+    cells: Row | None = None  #: None if they are all plain numbers
     remark: str = ""  #: on how its cells were read, as the end of a sentence
+    fault: str = ""  #: likewise, why its numbers cannot be compared
+
+    def __len__(self) -> int:
+        return len(self.numbers)
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -59,6 +52,8 @@ class Column:
         """The column read as labels: their sorted names, and each row's index into those, or −1."""
         cells = self.cells or [repr(value) for value in self.numbers.tolist()]
         labels = {cell: label_in(cell) for cell in set(cells)}
+        if "+" in labels.values():  # then a dash is the other class, and no gap
+            labels |= {cell: "-" for cell in labels if cell.strip() in ("-", "–", "−")}
         names = sorted({label for label in labels.values() if label is not None})
         if all(name.removeprefix("-").isdecimal() for name in names):
             names.sort(key=int)
@@ -84,22 +79,27 @@ class Table:
     sheet: str = ""
     note: str = ""
     label: int | None = None  #: the column of classes, if the format says which it is
+    ignored: Sequence[int] = ()  #: likewise
 
     @classmethod
     def of_numbers(cls, name: str, X: Array, labels: Column | None, names: Sequence[str] = ()) -> Table:
         require_room(len(X), X.shape[1], name)
         X = np.where(np.abs(X) < MAX_COORDINATE, X, np.nan)
-        columns = [Column(names[j] if names else "", column) for j, column in enumerate(X.T)]
+        columns = [Column(names[j] if names else "", column) for j, column in enumerate(X.T.copy())]
         lines = np.arange(1, len(X) + 1)
-        return cls(name, [*columns, labels], lines, label=len(columns)) if labels else cls(name, columns, lines)
+        return (
+            cls(name, [*columns, labels], lines, label=len(columns))
+            if labels is not None
+            else cls(name, columns, lines)
+        )
 
     def title(self, index: int) -> str:
         return self.columns[index].name or f"column {index + 1}"
 
-    def remarks(self, indices: Iterable[int]) -> list[str]:
-        return [f"In {self.title(i)}, {self.columns[i].remark}." for i in indices if self.columns[i].remark]
+    def listed(self, indices: Iterable[int]) -> str:
+        return abridged([self.title(i) for i in indices])
 
-    @property
+    @cached_property
     def numeric(self) -> list[int]:
         return [i for i, column in enumerate(self.columns) if column.is_numeric]
 
@@ -108,8 +108,8 @@ def is_summary_name(cell: str) -> bool:
     return cell.strip(" :").lower() in _SUMMARY_NAMES
 
 
-def require_room(rows: int, columns: int, name: str) -> None:
+def require_room(rows: int, columns: int, name: str, cells: int = 0) -> None:
     if rows > MAX_POINTS + 1000:  # leaving room for titles
         raise FileProblem(f"{name} has more rows than the limit of {MAX_POINTS:,} points.")
-    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
-        raise FileProblem(f"{name} is past the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells.")
+    if columns > MAX_COLUMNS or max(rows * columns, cells) > MAX_CELLS:
+        raise FileProblem(f"{name} is past the limit of {MAX_FEATURES:,} features or {MAX_CELLS:,} cells.")

@@ -1,64 +1,56 @@
-"""Text files: tables with any usual separator, and LIBSVM's sparse format."""
+"""Text files: tables with any usual separator, and the formats of Weka, Orange and LIBSVM."""
 
 import csv
-import io
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+import chardet
 import numpy as np
-from charset_normalizer import from_bytes
 
 from ...algorithms.core.progress import checkpoint
 from ..disk import FileProblem
 from .finding import find_table, numbers_in, numeric_columns
+from .names import clean_name
 from .numerals import is_number
-from .table import Column, Row, Table, require_room
+from .table import CLASS_HEADERS, Column, Row, Table, require_room
 
-#: Unicode, then the Windows code pages in which spreadsheets save text.
-ENCODINGS = [
-    "utf_8",
-    "utf_16",
-    "utf_16_le",
-    "utf_16_be",
-    "utf_32",
-    "cp1250",
-    "cp1251",
-    "cp1252",
-    "cp1253",
-    "cp932",
-    "cp949",
-    "gb18030",
-]
+#: Unicode, and the code pages in which spreadsheets save text. Among all that exist, a short file is often misjudged.
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+ENCODINGS += [*(f"cp{page}" for page in range(1250, 1259)), "cp932", "cp949", "gb18030"]
 
 _WORD = re.compile(r'"([^"]*)"|(\S+)')
 _SPARSE_LINE = re.compile(r"^[ \t]*[-+]?[\d.]+(?:[ \t]+qid:\d+)?(?:[ \t]+\d+:[-+\d.eE]+)+[ \t]*(?:#.*)?$", re.MULTILINE)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_ATTRIBUTE = re.compile(r"""(?im)^@attribute\s+(?:'([^']*)'|"([^"]*)"|([^\s{]+))\s*(\S)""")
+_ORANGE_TYPES = {"c", "d", "s", "t", "continuous", "discrete", "string", "time"}
+_ORANGE_ROLES = {"", "class", "c", "meta", "m", "ignore", "i", "weight", "w"}
 
 
-def decode(data: bytes, name: str) -> str:
-    matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=1000)
-    # Bytes are rarely valid UTF-8 by chance, however odd the names in them look.
-    match = min(
-        matches, key=lambda match: "utf_8" not in match.could_be_from_charset or "\0" in str(match), default=None
-    )
-    if match is None or _CONTROL.search(str(match), 0, 4000):
-        raise FileProblem(f"{name} is not text, a workbook (.xlsx), a Matlab file or an STPR scene.")
-    return str(match)
+def decode(data: bytes, name: str, encoding: str = "") -> tuple[str, str]:
+    """The text, and its encoding."""
+    encoding = encoding or chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)["encoding"] or ""
+    if not encoding:
+        raise FileProblem(f"{name} is not text, a workbook, a Matlab or NumPy file, or an STPR scene.")
+    try:
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
+    except (LookupError, UnicodeError):
+        raise FileProblem(f"{name} is not text in an encoding named “{encoding}”.") from None
 
 
-def _rows(text: str, separator: str, name: str) -> Iterator[tuple[Row, int]]:
+def _rows(text: str, separator: str, name: str, quote: str = '"') -> Iterator[tuple[Row, int]]:
     """Each row's cells, and the line on which it ends."""
     if separator == " ":
-        for number, line in enumerate(io.StringIO(text), 1):
-            if line.lstrip().startswith(("#", "%")):
+        for number, line in enumerate(text.split("\n"), 1):
+            if re.match(r"\s*[#%](?!\d)", line):
                 line = line.replace(line.lstrip()[0], line.lstrip()[0] + " ", 1)
             else:
                 line = line.partition(" #")[0].strip().strip("[];,")
             yield line.split() if '"' not in line else [quoted or bare for quoted, bare in _WORD.findall(line)], number
         return
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        (f"{line}\n" for line in text.split("\n")), delimiter=separator, quotechar=quote, skipinitialspace=True
+    )
     try:
         for row in reader:
             yield row, reader.line_num
@@ -71,22 +63,27 @@ def _rows(text: str, separator: str, name: str) -> Iterator[tuple[Row, int]]:
 def _separator(text: str, name: str) -> str:
     """The right separator is the one that yields columns of numbers."""
     sample = text if len(text) < 200_000 else text[:200_000].rpartition("\n")[0] or text[:200_000]
-    merits = {}
+    merits, single = {}, []  # `single` are those that give just one column of numbers
     for separator in "\t;|, ":
         try:
             rows = [row for row, _ in islice(_rows(sample, separator, name), 300) if row]
         except FileProblem:
             continue
-        if len(numeric := numeric_columns(rows)) >= 2:
+        numeric = numeric_columns(rows)
+        if len(numeric) == 1:
+            single.append((max(map(len, rows)), separator))
+        elif numeric:
             whole = [row for row in rows if numbers_in(row, numeric) == len(numeric)]
             merits[separator] = len(whole), len(numeric) / max(map(len, whole), default=np.inf)
-    most_rows = max((rows for rows, _ in merits.values()), default=0)
+    if not merits:
+        return max(single, key=lambda entry: entry[0], default=(0, ","))[1]
+    most_rows = max((rows for rows, _ in merits.values()))
     if "\t" in merits and merits["\t"][0] >= merits.get(" ", (0,))[0]:  # else the tabs only align the columns
         return "\t"
     for separator in ";|":
         if 2 * merits.get(separator, (0,))[0] > most_rows:
             return separator
-    return max(merits, key=lambda s: (2 * merits[s][0] > most_rows, merits[s][1]), default=",")
+    return max(merits, key=lambda s: (2 * merits[s][0] > most_rows, merits[s][1]))
 
 
 def read_text(text: str, name: str) -> Table:
@@ -95,9 +92,18 @@ def read_text(text: str, name: str) -> Table:
         require_room(10**7, 1, name)
     if _SPARSE_LINE.search(text, 0, 200_000):
         return _read_sparse(text, name)
-    separator = _separator(text, name)
+    if _ATTRIBUTE.search(text, 0, 200_000):
+        return _read_weka(text, name)
+    top = [line.lower().split("\t") for line in text[:200_000].split("\n", 3)[:3]]
+    is_typed = len(top) == 3 and len(top[1]) > 1 and all(kind in _ORANGE_TYPES or " " in kind for kind in top[1])
+    if is_typed and all(flag.strip() in _ORANGE_ROLES for flag in top[2]):
+        return _read_orange(text, name, top[1], top[2])
+    return _read_table(text, name, _separator(text, name))
+
+
+def _read_table(text: str, name: str, separator: str, quote: str = '"') -> Table:
     rows, lines, cells = [], [], 0
-    for row, line in _rows(text, separator, name):
+    for row, line in _rows(text, separator, name, quote):
         if row:
             rows.append(row)
             lines.append(line)
@@ -107,6 +113,30 @@ def read_text(text: str, name: str) -> Table:
             require_room(len(rows), max(cells // max(len(rows), 1), len(row) * (len(row) > 1000)), name)
     _require_closed_quotes(rows, lines, name)
     return find_table(rows, lines, name, separator)
+
+
+def _read_weka(text: str, name: str) -> Table:
+    """After its header, an ARFF file is CSV. SciPy's reader takes neither string attributes nor accented names."""
+    head, *body = re.split(r"(?im)^@data[ \t]*$", text, maxsplit=1)
+    if not body or re.match(r"(\s*%.*)*\s*\{", body[0]):
+        raise FileProblem(f"{name} has no plain rows after @data; save it from Weka as CSV.")
+    table = _read_table("\n" * head.count("\n") + body[0], name, ",", '"' if '"' in body[0] else "'")
+    attributes = _ATTRIBUTE.findall(head)
+    if len(attributes) != len(table.columns):
+        raise FileProblem(f"{name} declares {len(attributes)} attributes, but its rows have {len(table.columns)}.")
+    names = [clean_name("".join(attribute[:3])) for attribute in attributes]
+    columns = [replace(column, name=own) for column, own in zip(table.columns, names, strict=True)]
+    is_last_the_class = attributes[-1][3] == "{" and not CLASS_HEADERS & {own.lower() for own in names[:-1]}
+    return replace(table, columns=columns, label=len(columns) - 1 if is_last_the_class else None)
+
+
+def _read_orange(text: str, name: str, types: list[str], flags: list[str]) -> Table:
+    """The second and third lines give each column's type and role."""
+    names, _, _, body = (*text.split("\n", 3), "")[:4]
+    labels = [i for i, flag in enumerate(flags) if flag.strip() in ("class", "c") and types[i][0] != "c"]
+    table = _read_table(f"{names}\n\n\n{body}", name, "\t")
+    label = next((i for i in labels if i < len(table.columns)), None)
+    return replace(table, label=label, ignored=[i for i, flag in enumerate(flags) if flag.strip() and i != label])
 
 
 def _require_closed_quotes(rows: list[Row], lines: list[int], name: str) -> None:
@@ -125,8 +155,9 @@ def _read_sparse(text: str, name: str) -> Table:
     labels: list[str] = []
     lines, skipped = [], []
     entries: list[tuple[int, int, float]] = []
-    for number, line in enumerate(io.StringIO(text), 1):
-        if not (words := line.partition("#")[0].split()):
+    for number, line in enumerate(text.split("\n"), 1):
+        words = line.partition("#")[0].split()
+        if not words:
             continue
         try:
             float(words[0])

@@ -12,8 +12,8 @@ from ...algorithms.core.progress import Cancelled
 from ...files import opening
 from ...files.disk import FileProblem, stamp_of
 from ...files.opening import Opened
-from ...files.reading.choice import Ambiguous, Request
-from ...files.reading.importing import Imported, with_test_points
+from ...files.reading.importing import Imported
+from ...files.reading.roles import Ambiguous, Request
 from ...files.reading.table import Table
 from ...files.reading.text import read_text
 from ...files.scene_writer import save_document
@@ -21,16 +21,16 @@ from ...scene import edits, slides
 from ...scene.comparison import paper_scene
 from ...scene.document import Document, Origin
 from ...scene.scene import Scene, Shown
-from ...scene.standardising import dominant_axis
 from ...scene.work import loses, needs_saving
-from ..dialogs.columns import ColumnDialog
+from ..dialogs.columns import Attempt, ColumnDialog, Reader
 from ..dialogs.common import ask, in_background
 from ..dialogs.kept import KeptDialog
 from ..kept import keep
 from ..storage import remember_file
 from .base import Commands, command
 
-FILTERS = "Scenes and points (*.stpr *.csv *.tsv *.txt *.dat *.data *.xlsx *.mat *.libsvm *.svm);;All files (*)"
+_SUFFIXES = "stpr csv tsv txt dat data xlsx xls ods arff tab mat npy npz libsvm svm"
+FILTERS = f"Scenes and points ({' '.join(f'*.{suffix}' for suffix in _SUFFIXES.split())});;All files (*)"
 
 
 class Documents(Commands):
@@ -66,15 +66,12 @@ class Documents(Commands):
         self.remark_on(opened)
 
     def remark_on(self, opened: Opened) -> None:
-        axis = dominant_axis(self.session.scene) if opened.is_imported and not self.session.scene.projection else ""
-        advice = (
-            axis
-            and f"“{axis}” spans far more than the other axis, so it decides every distance. Try Data ▸ Standardise."
-        )
         if slides.played(opened.document):
-            advice = "This lesson was saved while being played with. Lessons ▸ Reset all slides takes that back."
-        if sentences := f"{opened.note} {advice}".strip():
-            self.banner.tell(sentences, lasting=not self.session.scene.shows_table)
+            reminder = "This lesson was saved while being played with. Lessons ▸ Reset all slides takes that back."
+            self.banner.tell(reminder, lasting=True)
+        elif opened.note:
+            advice = "" if self.session.scene.shows_table else " File ▸ Open with preview shows the columns."
+            self.banner.tell(opened.note + advice, lasting=bool(advice))
 
     @command
     def paper_experiment(self) -> None:
@@ -104,37 +101,28 @@ class Documents(Commands):
         self.session.label = 0
         self.session.set_tool("point")
 
-    def _choose(self, tables: list[Table], attempt: Callable[[Table, Request], Imported]) -> Imported:
-        dialog = ColumnDialog(self.window, tables, self.session.theme.scaled(1), attempt)
+    def _preview(self, read: Reader, attempt: Attempt, for_test: bool = False) -> Imported:
+        tables = in_background(self.window, "Reading…", partial(read, ""))
+        if not isinstance(tables, list):
+            raise FileProblem("This file holds no table, so there is nothing to choose; use Open.")
+        dialog = ColumnDialog(self.window, tables, read, attempt, self.session.theme.scaled(1), for_test)
         if not dialog.ask() or dialog.imported is None:
             raise Cancelled
         return dialog.imported
-
-    def _open_as_chosen(self, tables: list[Table]) -> Opened:
-        return Opened.of(self._choose(tables, partial(opening.import_sheet, tables)))
-
-    @command
-    def choose_columns(self, tables: list[Table]) -> None:
-        """For a file that has been read already."""
-        self.take(self._open_as_chosen(tables))
-
-    def _open(self, title: str, read: Callable[[], Opened], is_pasted: bool = False) -> None:
-        try:
-            opened = in_background(self.window, title, read)
-        except Ambiguous as question:
-            opened = self._open_as_chosen(question.tables)
-        self.take(opened, is_pasted)
 
     @command
     def load(self, id: str) -> None:
         self.take(opening.open_built_in(id))
 
     @command
-    def open(self, path: Path | None = None) -> None:
+    def open(self, path: Path | None = None, with_preview: bool = False) -> None:
         path = path or self.path_to_open("Open", FILTERS)
-        self._open(
-            f"Reading {path.name}…", partial(opening.open_file, path, Request(), self.session.scene.learner.reads_table)
-        )
+        opened, for_counts = None, self.session.scene.learner.reads_table
+        if not with_preview:
+            with suppress(Ambiguous):
+                read = partial(opening.open_file, path, Request(), for_counts)
+                opened = in_background(self.window, f"Reading {path.name}…", read)
+        self.take(opened or Opened.of(self._preview(partial(opening.read_contents, path), opening.import_tables)))
         remember_file(path)
 
     @command
@@ -147,11 +135,11 @@ class Documents(Commands):
         if dialog.ask() and dialog.chosen:
             self.restore(dialog.chosen[0])
 
-    def _test(self, title: str, read: Callable[[], Imported]) -> None:
+    def _take_test_points(self, load: Callable[[], Imported], read: Reader) -> None:
         try:
-            imported = in_background(self.window, title, read)
-        except Ambiguous as question:
-            imported = self._choose(question.tables, partial(with_test_points, self.session.scene, by_name=False))
+            imported = in_background(self.window, "Reading…", load)
+        except Ambiguous:
+            imported = self._preview(read, partial(opening.import_test_tables, self.session.scene, by_name=False), True)
         scene, tested = self.session.scene, imported.scene
         scene = replace(scene, test=tested.test, classes=tested.classes, hidden=scene.hidden - {"test"})
         self._replace("Load test points", self.session.document.with_scene(scene))
@@ -162,24 +150,26 @@ class Documents(Commands):
     @command
     def open_test(self, path: Path | None = None) -> None:
         path = path or self.path_to_open("Open test points", FILTERS)
-        self._test(
-            f"Reading {path.name}…",
-            partial(opening.open_test_points, self.session.scene, str(path)),
-        )
+        load = partial(opening.open_test_points, self.session.scene, str(path))
+        self._take_test_points(load, partial(opening.read_contents, path))
 
     @command
     def paste(self, as_test: bool = False, text: str | None = None) -> None:
         scene, pasted = self.session.scene, QGuiApplication.clipboard().text() if text is None else text
 
-        def tables() -> list[Table]:
+        def read(encoding: str = "") -> list[Table]:
             return [read_text(pasted, "The pasted text")]
 
         if as_test:
-            self._test("Reading…", lambda: opening.test_points_from_tables(scene, tables(), Request()))
-        else:
-            self._open(
-                "Reading…", lambda: opening.open_tables(tables(), Request(), scene.learner.reads_table), is_pasted=True
+            self._take_test_points(lambda: opening.import_test_tables(scene, read(), Request()), read)
+            return
+        try:
+            imported = in_background(
+                self.window, "Reading…", lambda: opening.import_tables(read(), Request(), scene.learner.reads_table)
             )
+        except Ambiguous:
+            imported = self._preview(read, opening.import_tables)
+        self.take(Opened.of(imported), is_pasted=True)
 
     def _path_to_save(self, anew: bool) -> Path:
         origin = self.session.document.origin

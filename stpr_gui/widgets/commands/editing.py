@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from ...scene import edits, slides
 from ...scene.scene import Study
-from ...scene.standardising import standardised
 from ..dialogs.texts import ask_names, ask_number
 from .base import Commands
 
@@ -16,10 +15,11 @@ class Editing(Commands):
             self.session.edit("Rename class", edits.rename_class, label, names[0])
 
     def name_axes(self) -> None:
-        if names := ask_names(
-            self.window, "Name the axes", dict(zip(("Horizontal", "Vertical"), self.session.scene.axes, strict=True))
-        ):
-            self.session.edit("Name axes", replace, axes=tuple(names))
+        scene = self.session.scene
+        present = dict(zip(("Horizontal", "Vertical"), scene.axis_names[: len(scene.features)], strict=False))
+        names = ask_names(self.window, "Name the axes", present)
+        if names:
+            self.session.edit("Name axes", edits.rename_axes, names)
 
     def sample(self) -> None:
         if size := ask_number(self.window, "Sample points", "Points for each class", 50, 1, 100_000):
@@ -29,9 +29,8 @@ class Editing(Commands):
         if share := ask_number(self.window, "Hold out test points", "Per cent of each class", 30, 1, 90):
             self.session.edit("Hold out", edits.hold_out, share / 100)
 
-    def standardise(self) -> None:
-        self.banner.withdraw()  # it may be advising just this
-        self.session.edit("Standardise", standardised)
+    def toggle_standardising(self) -> None:
+        self.session.edit("Standardise", edits.with_standardising, not self.session.scene.preparation.standardise)
 
     def caption(self) -> None:
         scene = self.session.scene

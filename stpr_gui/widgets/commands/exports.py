@@ -14,10 +14,8 @@ from ...files.figures.export import export_figure, lesson_sheets, png_of, run_sh
 from ...files.figures.options import FigureOptions
 from ...files.script import python_script
 from ...picture.overlay import viewport_of
-from ...picture.primitives import Picture
 from ...picture.sheet import Sheet
 from ...picture.studies import study_picture
-from ...picture.themes import Theme
 from ...scene import slides
 from ...scene.comparison import comparison
 from ...scene.evaluation import Outcome
@@ -41,7 +39,7 @@ class Exports(Commands):
             return scene
         view = viewport_of(scene, *self.live.size).view
         if len(scene.panels) > 1:
-            view = scene.view.taking_in((scene.points + scene.test).X, within=view)
+            view = scene.view.taking_in((scene.plotted + scene.plotted_test).X, within=view)
         return replace(scene, view=view)
 
     def _outcome(self) -> Outcome:
@@ -55,7 +53,7 @@ class Exports(Commands):
         self, scene: Scene, sheet: Callable[[FigureOptions], Sheet], kinds: dict[str, str], layers: list[str]
     ) -> tuple[str, FigureOptions, Path]:
         document = self.session.document
-        if (subject := (document.origin, document.current, scene.axes, scene.hidden, layers)) != self._subject:
+        if (subject := (document.subject, scene.axis_names, scene.hidden, layers)) != self._subject:
             self._subject = subject
             self.options = replace(self.options, title=None, x_label=None, y_label=None, hidden=None)
         dialog = ExportDialog(self.window, scene, sheet, kinds, self.options, layers)
@@ -94,16 +92,13 @@ class Exports(Commands):
         if finding is None or isinstance(finding, str):
             raise FileProblem(finding or "The evaluation has not finished yet.")
 
-        def picture(options: FigureOptions, theme: Theme, width: float, height: float) -> Picture:
-            own = study_picture(finding, outcome, theme, width, height)
-            x, y = options.axes_for((own.x.label, own.y.label))
-            return replace(own, x=replace(own.x, label=x), y=replace(own.y, label=y))
+        picture = partial(study_picture, finding, outcome)
 
         def sheet(options: FigureOptions) -> Sheet:
-            return Sheet([partial(picture, options)], 0.62, title=options.title or "")
+            return Sheet([picture], 0.62, title=options.title or "").with_axis_labels(options.x_label, options.y_label)
 
-        draft = picture(FigureOptions(), self.session.theme, 400, 300)
-        scene = replace(outcome.scene, caption="", axes=(draft.x.label, draft.y.label))
+        draft = picture(self.session.theme, 400, 300)
+        scene = Scene(features=(draft.x.label, draft.y.label))
         _, options, path = self._ask(scene, sheet, FORMAT_TITLES, [])
         self._write(path, partial(export_figure, [sheet(options)], options))
 

@@ -51,6 +51,7 @@ def _file(w: Window) -> Iterator[Command]:
     yield Command("new", menu, "New", files.new, "Ctrl+N", "file-outline")
     yield Command("new-window", menu, "New window", w.open_window, "Ctrl+Shift+N")
     yield Command("open", menu, "Open…", files.open, "Ctrl+O", "folder-open-outline")
+    yield Command("open-preview", menu, "Open with preview…", partial(files.open, with_preview=True))
     yield Command("open-test", menu, "Open test points…", files.open_test, "Ctrl+Shift+O")
     yield Command("save", f"-{menu}", "Save", files.save, "Ctrl+S")
     yield Command("save-as", menu, "Save as…", partial(files.save, True), "Ctrl+Shift+S")
@@ -111,7 +112,9 @@ def _edit(w: Window) -> Iterator[Command]:
         enabled=lambda: len(s.scene.classes) < MAX_CLASSES,
     )
     yield Command("rename-class", menu, "Rename the class…", w.editing.rename_class, "F2")
-    yield Command("name-axes", menu, "Name the axes…", w.editing.name_axes)
+    yield Command(
+        "name-axes", menu, "Name the axes…", w.editing.name_axes, enabled=lambda: not s.scene.preparation.project
+    )
     for label, key in enumerate(CLASS_KEYS):
         yield Command(f"class-{label}", "", "", partial(s.choose_class, label), key)
     yield Command("escape", "", "", lambda: s.select(NOTHING) if len(s.selection) else w.back_out(), "Esc")
@@ -153,8 +156,9 @@ def _data(w: Window) -> Iterator[Command]:
         "standardise",
         menu,
         "Standardise",
-        w.editing.standardise,
-        enabled=lambda: len(s.scene.points) and not s.scene.shows_table,
+        w.editing.toggle_standardising,
+        enabled=lambda: not s.scene.shows_table,
+        checked=lambda: s.scene.preparation.standardise,
     )
     yield Command("edit-table", f"-{menu}", "Edit table of counts…", partial(edit_counts, s, w))
     yield Command(

@@ -1,121 +1,170 @@
-"""When a file leaves it open: a preview in which to pick the two axes and the class."""
+"""The preview of a file: each column with its role, which the user can change, and the plot that would result."""
 
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
 
 from ...files.disk import FileProblem
-from ...files.reading.choice import (
+from ...files.opening import Contents, usual_sheet
+from ...files.reading.importing import Imported
+from ...files.reading.roles import (
     COUNTS,
     NO_LABEL,
-    PRINCIPAL,
     Request,
+    identifiers,
     label_candidates,
     looks_like_counts,
     measurements,
 )
-from ...files.reading.importing import Imported
 from ...files.reading.table import Table
 from ...picture.overlay import Overlay, viewport_of
 from ...picture.plot import class_legend, plot
 from ...picture.themes import Theme
-from ...scene.scene import MAX_CLASSES
 from ..plot.view import LegendStrip, PictureView
 from ..style import choose, column, combo, label, row
 from .common import Dialog
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 50, 60
+ROLES = {"feature": "Feature", "class": "Class", "identifier": "Identifier", "ignored": "Ignored"}
+MODES = {"points": "Points", "projected": "Their first two principal components", COUNTS: "A table of counts"}
+ENCODINGS = {
+    "": "Detected",
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1257": "Baltic",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "mac-roman": "Old Macintosh",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+}
+
+#: Reads the file in an encoding; and makes the import that a choice would give.
+Reader = Callable[[str], Contents]
+Attempt = Callable[[list[Table], Request], Imported]
+
+
+def guessed_roles(table: Table) -> list[str]:
+    """Of several candidates for the class, the last is proposed."""
+    label = next(reversed(label_candidates(table)), None)
+    roles = dict.fromkeys(identifiers(table), "identifier") | dict.fromkeys(measurements(table, label), "feature")
+    return ["class" if i == label else roles.get(i, "ignored") for i in range(len(table.columns))]
 
 
 class ColumnDialog(Dialog):
-    """`attempt` makes the import that a choice would give; `imported` is the last that succeeded."""
+    """`imported` is what the present choice gives, if that succeeds."""
 
     def __init__(
-        self, parent: QWidget, tables: list[Table], theme: Theme, attempt: Callable[[Table, Request], Imported]
+        self, parent: QWidget, tables: list[Table], read: Reader, attempt: Attempt, theme: Theme, for_test: bool
     ) -> None:
         super().__init__(parent, f"Open {tables[0].name}", "Open")
-        self.tables, self.theme, self.attempt = tables, theme, attempt
+        self.tables, self.read, self.attempt, self.theme, self.for_test = tables, read, attempt, theme, for_test
         self.imported: Imported | None = None
+        self.roles: list[str] = []
+        self.boxes: dict[int, QComboBox] = {}  #: by column
         self.sheet = combo("Sheet", {i: table.sheet for i, table in enumerate(tables)})
-        self.mode = combo(
-            "Read as", {"": "Two columns", PRINCIPAL: "First two principal components", COUNTS: "A table of counts"}
-        )
-        self.standardised = QCheckBox("Standardise the columns first")
-        self.standardised.clicked.connect(self._preview)
-        self.across, self.up, self.label = combo("Horizontal axis"), combo("Vertical axis"), combo("Class")
-        self.cells, self.view, self.legend, self.note = (
-            QTableWidget(),
-            PictureView("Preview"),
-            LegendStrip(),
-            label(role="muted", wrap=True),
-        )
+        choose(self.sheet, tables.index(usual_sheet(tables, for_test) or tables[0]))
+        self.encoding, self.mode = combo("Encoding", ENCODINGS), combo("Read as", MODES)
+        self.cells, self.view, self.legend = QTableWidget(), PictureView("Preview"), LegendStrip()
+        self.note = label(role="muted", wrap=True)
+        self._lay_out()
+        self.sheet.activated.connect(self._show_sheet)
+        self.encoding.activated.connect(self._read_again)
+        self.mode.activated.connect(self._preview)
+        self.view.resized.connect(self._draw)
+        self._show_sheet()
+
+    def _lay_out(self) -> None:
         self.cells.setAccessibleName("The first rows")
         self.cells.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.cells.setTabKeyNavigation(False)
-        self.form = QFormLayout()
-        for box in self.sheet, self.mode, self.across, self.up, self.label:
-            self.form.addRow(box.accessibleName(), box)
-            box.activated.connect(self._show_sheet if box is self.sheet else self._preview)
-        self.form.insertRow(2, "", self.standardised)
-        self.form.setRowVisible(self.sheet, len(tables) > 1)
-        self.view.configure(theme)
-        self.view.resized.connect(self._draw)
-        body = row(column(self.form, self.cells, spacing=10), column(self.legend, self.view, spacing=0), spacing=14)
-        body.setStretch(0, 1)
-        body.setStretch(1, 1)
+        form = QFormLayout()
+        for box in self.sheet, self.encoding, self.mode:
+            form.addRow(box.accessibleName(), box)
+        form.setRowVisible(self.sheet, len(self.tables) > 1)
+        form.setRowVisible(self.encoding, not self.table.sheet)
+        form.setRowVisible(self.mode, not self.for_test)
+        self.view.configure(self.theme)
+        body = row(column(form, self.cells, spacing=10), column(self.legend, self.view, spacing=0), spacing=14)
+        body.setStretch(0, 3)
+        body.setStretch(1, 2)
         self.fill(body, self.note)
-        self.resize(900, 520)
-        self._show_sheet()
+        self.resize(960, 540)
 
     @property
     def table(self) -> Table:
         return self.tables[self.sheet.currentData()]
 
+    def _read_again(self) -> None:
+        try:
+            tables = self.read(self.encoding.currentData())
+        except FileProblem as problem:
+            self._show_result(None, str(problem))
+        else:
+            self.tables = tables if isinstance(tables, list) else self.tables
+            self._show_sheet()
+
     def _show_sheet(self) -> None:
-        table = self.table
-        shown = table.columns[:PREVIEW_COLUMNS]
+        """A wide table shows its first and its last columns, where classes and identifiers stand."""
+        table, half = self.table, PREVIEW_COLUMNS // 2
+        shown = [i for i in range(len(table.columns)) if i < half or i >= len(table.columns) - half]
+        self.roles, self.boxes = guessed_roles(table), {}
+        self.cells.clear()
         self.cells.setColumnCount(len(shown))
-        self.cells.setRowCount(min(len(table.lines), PREVIEW_ROWS))
-        self.cells.setHorizontalHeaderLabels([table.title(j) for j in range(len(shown))])
-        self.cells.setVerticalHeaderLabels([str(line) for line in table.lines[:PREVIEW_ROWS]])
-        for j, own in enumerate(shown):
-            for i, text in enumerate(
-                own.cells[:PREVIEW_ROWS] if own.cells else (f"{value:g}" for value in own.numbers[:PREVIEW_ROWS])
-            ):
-                self.cells.setItem(i, j, QTableWidgetItem(text))
+        self.cells.setRowCount(1 + min(len(table.lines), PREVIEW_ROWS))
+        self.cells.setHorizontalHeaderLabels([table.title(i) for i in shown])
+        self.cells.setVerticalHeaderLabels(["", *map(str, table.lines[:PREVIEW_ROWS])])
+        for place, i in enumerate(shown):
+            self.boxes[i] = box = combo(f"Role of {table.title(i)}", ROLES)
+            box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+            box.activated.connect(partial(self._assign, i))
+            self.cells.setCellWidget(0, place, box)
+            own = table.columns[i]
+            texts = own.cells[:PREVIEW_ROWS] if own.cells else [f"{value:g}" for value in own.numbers[:PREVIEW_ROWS]]
+            for line, text in enumerate(texts, 1):
+                self.cells.setItem(line, place, QTableWidgetItem(text))
         self.cells.resizeColumnsToContents()
-        guess = next(iter(label_candidates(table)[::-1]), None)
-        guess = guess if guess is not None and table.columns[guess].variety <= MAX_CLASSES else None
-        axes = measurements(table, guess) or [0]
-        for box, options, chosen in (
-            (self.across, table.numeric, axes[0]),
-            (self.up, table.numeric, axes[min(1, len(axes) - 1)]),
-            (self.label, range(len(table.columns)), guess),
-        ):
-            box.clear()
-            if box is self.label:
-                box.addItem("None", NO_LABEL)
-            for j in options:
-                box.addItem(table.title(j), f"#{j + 1}")
-            choose(box, NO_LABEL if chosen is None else f"#{chosen + 1}")
-        choose(self.mode, COUNTS if looks_like_counts(table) and not table.columns[0].is_numeric else "")
+        choose(self.mode, COUNTS if looks_like_counts(table) and not table.columns[0].is_numeric else "points")
         self._preview()
 
+    def _assign(self, i: int, *_: object) -> None:
+        """There is one class. A column that loses that role becomes a feature, if it can."""
+        role = self.boxes[i].currentData()
+        if role == "class" and "class" in self.roles:
+            former = self.roles.index("class")
+            self.roles[former] = "feature" if self.table.columns[former].is_numeric else "ignored"
+        self.roles[i] = role
+        self._preview()
+
+    def _request(self) -> Request:
+        features = ",".join(f"#{i + 1}" for i, role in enumerate(self.roles) if role == "feature")
+        if not features:
+            raise FileProblem("Make at least one column a feature.")
+        label = f"#{self.roles.index('class') + 1}" if "class" in self.roles else NO_LABEL
+        request = Request(features, label, self.table.sheet, project=self.mode.currentData() == "projected")
+        return replace(request, columns=COUNTS) if self.mode.currentData() == COUNTS else request
+
     def _preview(self) -> None:
-        mode = self.mode.currentData()
-        for box in self.across, self.up, self.label:
-            self.form.setRowVisible(box, not mode or (box is self.label and mode == PRINCIPAL))
-        self.form.setRowVisible(self.standardised, mode == PRINCIPAL)
-        columns = mode or f"{self.across.currentData()},{self.up.currentData()}"
+        for i, box in self.boxes.items():
+            choose(box, self.roles[i])
+            box.setEnabled(self.mode.currentData() != COUNTS)
         try:
-            request = Request(columns, self.label.currentData(), standardised=self.standardised.isChecked())
-            self.imported = self.attempt(self.table, request)
-            self.problem.setText("")
+            self._show_result(self.attempt(self.tables, self._request()))
         except FileProblem as problem:
-            self.imported = None
-            self.problem.setText(str(problem).partition("; choose")[0].rstrip(".") + ".")
-        self.note.setText(self.imported.note if self.imported else "")
-        self.ok.setEnabled(self.imported is not None)
+            self._show_result(None, problem.cause)
+
+    def _show_result(self, imported: Imported | None, problem: str = "") -> None:
+        self.imported = imported
+        self.problem.setText(problem)
+        self.note.setText(imported.note if imported else "")
+        self.ok.setEnabled(imported is not None)
         self._draw()
 
     def _draw(self) -> None:

@@ -59,7 +59,7 @@ class ExportDialog(Dialog):
         self.unit.setMinimumContentsLength(4)
         self.theme = combo("Colours", {key: theme.name for key, theme in THEMES.items()})
         #: What the texts say until they are edited.
-        self.own_texts = dict(zip(TEXTS, (scene.title if scene.caption else "", *scene.axes), strict=True))
+        self.own_texts = dict(zip(TEXTS, (scene.title if scene.caption else "", *scene.axis_names), strict=True))
         self.fields = {name: named(QLineEdit(), name) for name in NUMBERS | TEXTS}
         for name, key in TEXTS.items():
             self.fields[name].setText(self.own_texts[name] if (typed := getattr(last, key)) is None else typed)

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QWidget
 
-from ...files.reading.names import MAX_NAME_LENGTH, clean_name, clean_paragraphs
+from ...files.reading.names import MAX_NAME_LENGTH, clean_name
+from ...scene.captions import clean_paragraphs
 from ...scene.scene import MAX_CAPTION_LENGTH
 from ..style import label, named
 from .common import Dialog

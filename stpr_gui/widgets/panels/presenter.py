@@ -48,7 +48,7 @@ class PresenterBar(Area):
         if not self.isVisible():
             return
         fit, document = self.live.fit, self.session.document
-        if (slide := (document.origin, document.current)) != self._slide:
+        if (slide := document.subject) != self._slide:
             self._slide = slide
             self.costs.show_values([])
         self.costs.refresh()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from ...scene import edits
 from ..live import Live
 from ..style import Area, button, column, label, row
+from .features import FeaturePanel
 from .form import Form
 from .learner import LearnerPanel
 from .results import Facts, Tiles
@@ -43,7 +44,17 @@ class Sidebar(Area):
         self.sample = button(actions["sample"], "outlined", with_text=True)
         inside = QWidget()
         divider = Area("divider")
-        parts = self.learner, divider, self.facts, row(self.sample, None), self.truth, self.generator, None
+        self.features = FeaturePanel(live.session)
+        parts = (
+            self.learner,
+            divider,
+            self.features,
+            self.facts,
+            row(self.sample, None),
+            self.truth,
+            self.generator,
+            None,
+        )
         inside.setLayout(column(*parts, spacing=11, margins=(12, 12, 12, 8)))
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -65,5 +76,5 @@ class Sidebar(Area):
         self.sample.setVisible(bool(self.session.scene.gaussians))
 
     def showEvent(self, event: Any) -> None:
-        for part in self, self.generator, self.truth:
+        for part in self, self.features, self.generator, self.truth:
             part.refresh()

@@ -27,14 +27,14 @@ from .view import LegendStrip, axis_margins
 
 def _look_at(fit: Fit, point: Array) -> tuple[Fit, str, list[Any]]:
     try:
-        return (fit, fit.model.reading(point), list(fit.model.marks_at(point))) if fit.model else (fit, "", [])
+        return (fit, fit.slice.reading(point), fit.slice.marks_at(point)) if fit.slice else (fit, "", [])
     except CannotFit:
         return fit, "", []
 
 
 def _names_axes(scene: Scene) -> bool:
     """Side by side, x₁ and x₂ are not worth their room."""
-    return len(scene.panels) == 1 or scene.shows_table or scene.axes != Scene.axes
+    return len(scene.panels) == 1 or scene.shows_table or scene.axis_names != Scene.features or not scene.is_planar
 
 
 class Plots(QWidget):
@@ -176,11 +176,14 @@ class Plots(QWidget):
                 (fit, reading, marks), viewport = result, canvas.current_viewport
                 point = viewport.to_data(self._pointed[1])
                 painter = MarkPainter(
-                    viewport, self.session.theme.within(viewport), fit.slots, self.session.scene.points
+                    viewport, self.session.theme.within(viewport), fit.slots, self.session.scene.plotted
                 )
                 canvas.cursor_marks = [primitive for mark in marks for primitive in painter.paint(mark)]
                 digits = np.clip(np.log10(np.abs(point * viewport.scale) + 1) + 1, 2, 15).astype(int)
-                place = ", ".join(number(value, n) for value, n in zip(point, digits, strict=True))
+                place = ", ".join(
+                    number(value, n)
+                    for value, n in zip(point[: len(self.session.scene.features)], digits, strict=False)
+                )
                 text = reading if self.session.scene.shows_table else f"({place})   {reading}".strip()
             if before or canvas.cursor_marks:
                 canvas.decorate()

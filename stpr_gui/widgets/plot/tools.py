@@ -68,7 +68,7 @@ class Tool:
     def _offsets(self, pointer: Pointer) -> Array:
         """Each visible point's place relative to the pointer, in pixels, as a complex number."""
         scene = self.session.scene
-        xy = scene.points.X[: None if scene.shows("points") else 0]
+        xy = scene.plotted.X[: None if scene.shows("points") else 0]
         return (xy - pointer.xy) @ (pointer.viewport.scale * [1, 1j])
 
     def nearest(self, reach: float = REACH) -> Array:
@@ -93,10 +93,12 @@ class Carrying(Tool):
 
     def pick_up(self, which: Array) -> None:
         self.carried, self.places = which, self.session.scene.points.X[which]
+        self.directions = self.session.scene.plane.directions
 
     def drag(self, pointer: Pointer) -> None:
         if len(self.carried):
-            self.session.edit(self.name, edits.place_points, self.carried, self.places + pointer.xy - self.start.xy)
+            offset = (pointer.xy - self.start.xy) @ self.directions
+            self.session.edit(self.name, edits.place_points, self.carried, self.places + offset)
 
 
 class PointTool(Carrying):
@@ -168,7 +170,7 @@ class MoveTool(Carrying):
         if self.grip:
             self.grip.pull(self.session, pointer.pixels - self.start.pixels, pointer.viewport)
         elif self.boxing:
-            (low, high), xy = np.sort([self.start.xy, pointer.xy], axis=0), self.session.scene.points.X
+            (low, high), xy = np.sort([self.start.xy, pointer.xy], axis=0), self.session.scene.plotted.X
             self.session.select(np.union1d(self.kept, np.flatnonzero(((xy >= low) & (xy <= high)).all(axis=1))))
         else:
             super().drag(pointer)
@@ -255,6 +257,6 @@ def editing_marks(session: Session, viewport: Viewport) -> Iterator[Primitive]:
             theme.accent,
             1.4 * theme.scale,
         )
-        yield markers(scene.points.X[session.selection], halo, viewport)
+        yield markers(scene.plotted.X[session.selection], halo, viewport)
     if session.tool in ("move", "gaussian"):
         yield from handle_markers(session, viewport)
