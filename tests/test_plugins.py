@@ -146,3 +146,43 @@ classifier = Contrary()
 """
     model = load_plugin(written(source))().fit(*clouds(0, classes=3))
     assert model.predict([[-1, 0], [1, 0]]).tolist() == [1, 2]
+
+
+GIVES_UP = """from stpr_gui.algorithms import *
+class Mine(LinearLearner):
+    curves = ("errors",)
+    def learn(self, data):
+        yield NoSolution("No.")
+        yield Step(LinearRule(data, [0, 0, 0]), "", (0,))
+"""
+NEAREST = "from sklearn.neighbors import KNeighborsClassifier\nclassifier = KNeighborsClassifier(1)"
+
+
+@pytest.mark.parametrize(
+    ("source", "reference", "agrees"),
+    [
+        (GIVES_UP, "perceptron", False),
+        (NEAREST, "perceptron", False),
+        (NEAREST.replace("(1)", "(5)"), "knn", True),
+        (PERCEPTRON.replace("wrong[0]", "wrong[-1]").replace("curves =", "unused ="), "perceptron", False),
+    ],
+)
+def test_a_check_is_not_passed_by_other_work(stpr, source, reference, agrees):
+    _, out, _ = stpr("fit", "separable", "--plugin", written(source), "--check", reference, "--json")
+    assert json.loads(out)["check"]["agrees"] == agrees
+
+
+def test_plugins_of_one_name_never_replace_each_other(stpr):
+    for student in "ab":
+        Path(student).mkdir()
+        written(PERCEPTRON, f"{student}/mine.py")
+    _, out, _ = stpr("fit", "separable", "--plugin", "*/mine.py", "--learner", "mine", "--json")
+    assert [Path(row["plugin"]).parent.name for row in json.loads(out)] == ["a", "b"]
+
+
+def test_a_model_cannot_bring_its_own_labels(stpr):
+    source = GIVES_UP.replace(
+        "yield Step(LinearRule(data, [0, 0, 0]),",
+        "rule = LinearRule(data, [0, 0, 0]); rule.y = 0 * rule.y; yield Step(rule,",
+    )
+    assert "made from the data" in stpr("fit", "separable", "--plugin", written(source))[2]

@@ -60,6 +60,8 @@ def _rows(names: list[str], options: Namespace, paths: list[Path]) -> Iterator[R
 
 def _are_rivals(paths: list[Path], names: list[str], options: Namespace) -> bool:
     """Whether each plug-in is to be tried in its turn, and is not just there for the options or the scenes to name."""
+    if len({path.stem for path in paths}) < len(paths):  # loaded together, one would replace the other
+        return True
     is_named = options.learner or settings_of(options).get("kernel") in [path.stem for path in paths]
     return len(paths) > 1 and not is_named and (options.check or not any(map(names_a_scene, names)))
 

@@ -113,6 +113,10 @@ def _check_rule(rule: LinearRule) -> None:
     require(all(_is_index(i, len(rule.X)) for i in rule.focus), "focus must list the indices of training points")
 
 
+def _is_same(a: Any, b: Array) -> bool:
+    return a is b or np.array_equal(a, b)
+
+
 def step(item: Any, data: Data, curves: int) -> Step | NoSolution:
     if isinstance(item, NoSolution):
         return NoSolution(str(item.reason))
@@ -123,7 +127,7 @@ def step(item: Any, data: Data, curves: int) -> Step | NoSolution:
     model, classes = item.model, len(data.classes)
     require(hasattr(model, "classes"), "a Model's __init__ must call super().__init__(data)")
     require(
-        np.shape(model.X) == data.X.shape and len(model.classes) == classes,
+        all(_is_same(getattr(model, name), getattr(data, name)) for name in ("X", "y", "classes")),
         "a Model must be made from the data that the learner was given",
     )
     require(model.status in get_args(Status), f"a Model's status must be one of {', '.join(get_args(Status))}")

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms import Data, Function, Kernel, Learner, Model, NoSolution, Step
+from ..algorithms import BadSetting, Data, Function, Kernel, Learner, Model, NoSolution, Step
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import always
 from . import checks
@@ -102,12 +102,15 @@ def _curves_of(learner: Learner) -> tuple[str, ...]:
 
 def describe(kind: type[Learner] | type[Kernel]) -> dict[str, Any]:
     """The class attributes of the window's stand-in. The parameters go without their code."""
-    instance = kind()
     attributes: dict[str, Any] = {}
     for key, declared in kind.declared.items():
         checks.declaration(declared)
         attributes[key] = parameter = copy.copy(declared)
         parameter.when, parameter.in_effect, parameter.auto = always, always, None
+    try:
+        instance = kind()
+    except BadSetting as problem:
+        raise Mistake(f"a default is not allowed: {problem}") from None
     attributes |= {"title": str(kind.title), "is_kernel": isinstance(instance, Kernel)}
     if not isinstance(instance, Learner):
         return attributes

@@ -5,8 +5,13 @@ from itertools import zip_longest
 import numpy as np
 
 from ..algorithms import Model
+from ..algorithms.core.learner import STEPS_WITHOUT_SOLUTION
 from ..algorithms.core.numbers import Array, count
 from .run import Run
+
+PROBES = 1000
+#: The share of the probes that a solver's tolerance may put on the other side of the boundary.
+MAX_DIFFERING = 0.005
 
 
 def _rule(model: Model, X: Array) -> Array:
@@ -19,20 +24,39 @@ def _rule(model: Model, X: Array) -> Array:
     return scores / (np.abs(scores).max(initial=0) or 1)
 
 
+def _ran_out_of_steps(run: Run) -> bool:
+    model = run.last.model
+    limit = model.params.get("max_steps") or STEPS_WITHOUT_SOLUTION
+    return model.status == "limit" or (model.status == "no-solution" and run.last_index >= limit)
+
+
+def _final_verdict(own: Model, reference: Model, names: tuple[str, str]) -> tuple[str, bool]:
+    """At the training points, and then between them: two rules may both be right on all that they have seen."""
+    X, both = own.X, " and ".join(names)
+    points = count(len(X), "training point")
+    if differing := np.count_nonzero(own.predict(X) != reference.predict(X)):
+        return f"{both} differ at {differing:,} of {points}.", False
+    rng = np.random.default_rng(0)
+    starts, ends = X[rng.integers(len(X), size=(2, PROBES))]
+    between = starts + rng.random((PROBES, 1)) * (ends - starts)
+    differing = np.count_nonzero(own.predict(between) != reference.predict(between))
+    if differing > MAX_DIFFERING * PROBES:
+        return f"{both} agree at the training points, but differ at {differing / PROBES:.0%} of places between.", False
+    return f"{both} agree at all {points}.", True
+
+
 def verdict(own: Run, reference: Run) -> tuple[str, bool]:
     """A sentence, and whether the two agree."""
     names = own.learner.title, f"the built-in {reference.learner.short_title or reference.learner.title}"
     X = own.data.X
     if not len(X):
         return f"{names[0]} and {names[1]} are compared at the training points, and there are none.", False
-    if not (own.learner.curves and reference.learner.curves):
-        differing = int(np.count_nonzero(own.last.model.predict(X) != reference.last.model.predict(X)))
-        where = f"differ at {differing:,} of" if differing else "agree at all"
-        return f"{names[0]} and {names[1]} {where} {count(len(X), 'training point')}.", not differing
+    if not (reference.learner.curves and (own.learner.curves or own.last_index)):
+        return _final_verdict(own.last.model, reference.last.model, names)
     X = X[:: len(X) // 200 + 1]
     for index, (mine, theirs) in enumerate(zip_longest(*(run.learner.steps_on(run.data) for run in (own, reference)))):
         if mine is None or theirs is None:
-            if (reference if theirs is None else own).last.model.status != "converged":  # it only ran out of steps
+            if _ran_out_of_steps(reference if theirs is None else own):
                 return f"{names[0]} agrees with {names[1]} for all the {count(index - 1, 'step')} that both took.", True
             return (
                 f"They first differ at step {index:,}: {names[theirs is None]} has stopped, "

@@ -28,6 +28,8 @@ class LinearRule(Model):
     converges_smoothly: ClassVar[bool] = False
 
     def __init__(self, data: MappedData, v: Array, focus: Sequence[int] = (), before: Array | None = None) -> None:
+        if not isinstance(data, MappedData):
+            raise TypeError("a LinearRule needs the data that a LinearLearner's learn(self, data) is given")
         super().__init__(data.original)
         self.data, self.space, self.message = data, data.space, data.space.note
         self.v, self.focus = np.array(v, dtype=float), focus
