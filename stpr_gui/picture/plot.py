@@ -63,8 +63,9 @@ def _untinted_markers(points: Points, viewport: Viewport, theme: Theme) -> list[
 
 
 @lru_cache(maxsize=2)
-def _numbers(points: Points, viewport: Viewport, theme: Theme) -> list[Text]:
-    return list(spot_numbers(points.spots, viewport, theme, theme.marker_size(len(points)))) if points.spots else []
+def _numbers(points: Points, viewport: Viewport, theme: Theme, names: tuple[str, ...]) -> list[Text]:
+    size = theme.marker_size(len(points))
+    return list(spot_numbers(points.spots, viewport, theme, size, names)) if points.spots else []
 
 
 def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Picture:
@@ -93,7 +94,8 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
         elif scene.shows("points"):
             data += training_markers(points, viewport, theme, overlay.shares, overlay.weights)
         if scene.shows("points"):
-            numbers = _numbers(points, viewport, theme)
+            is_plain = overlay.shares is None and overlay.weights is None
+            numbers = _numbers(points, viewport, theme, () if is_plain else scene.classes)
 
     primitives = (*overlay.under, *data, *overlay.over, *numbers)
     depth = _emptiest_band(points.X[:2000], viewport) if overlay.notice else 0

@@ -49,8 +49,13 @@ def spot_markers(spots: Spots, viewport: Viewport, theme: Theme, size: float) ->
                 yield Markers(xy[members & (ends[label] == end)], symbol)
 
 
-def spot_numbers(spots: Spots, viewport: Viewport, theme: Theme, size: float) -> Iterator[Text]:
-    """Beside each spot that has room for them: its counts, one over another, in their classes' colours."""
+def spot_numbers(
+    spots: Spots, viewport: Viewport, theme: Theme, size: float, names: tuple[str, ...] = ()
+) -> Iterator[Text]:
+    """Beside each spot that has room for them: its counts, one over another.
+
+    Their colours tell the classes; or, where colour means something else, the `names` do.
+    """
     in_view = viewport.view.contains(spots.places)
     repeated = np.flatnonzero(in_view & (spots.counts.sum(axis=0) > 1))
     if len(repeated) > MAX_NUMBERED or in_view.sum() > 20 * MAX_NUMBERED:
@@ -59,15 +64,15 @@ def spot_numbers(spots: Spots, viewport: Viewport, theme: Theme, size: float) ->
     others, reaches = pixels[in_view], radii[in_view, None]
     for spot in repeated.tolist():
         labels = np.flatnonzero(spots.counts[:, spot]).tolist()
-        half = np.array([0.32 * len(str(spots.counts[:, spot].max())) + 0.25, 0.62 * len(labels)]) * em
+        texts = [f"{spots.counts[k, spot]} × {names[k]}" if names else str(spots.counts[k, spot]) for k in labels]
+        half = np.array([0.32 * max(map(len, texts)) + 0.25, 0.62 * len(labels)]) * em
         for side in 1, -1:
             centre = pixels[spot] + [side * (1.15 * radii[spot] + half[0] + 1), 0]
             is_inside = (centre > half).all() and (centre + half < [viewport.width, viewport.height]).all()
             if is_inside and not (np.abs(others - centre) < half + reaches).all(axis=1).any():
                 others, reaches = np.vstack([others, centre]), np.vstack([reaches, half.max()])
                 for row, label in enumerate(labels):
-                    colour = mixed(theme.class_colour(label), theme.ink, 0.3)
+                    colour = theme.ink if names else mixed(theme.class_colour(label), theme.ink, 0.3)
                     lift = ((len(labels) - 1) / 2 - row) * 1.24 * em
-                    count = str(spots.counts[label, spot])
-                    yield Text(viewport.to_data(centre), count, colour, em, faded(theme.paper, 0.7), lift)
+                    yield Text(viewport.to_data(centre), texts[row], colour, em, faded(theme.paper, 0.7), lift)
                 break

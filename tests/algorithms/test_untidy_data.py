@@ -227,3 +227,16 @@ def test_a_data_frames_columns_go_by_their_names(id):
     np.testing.assert_allclose(model.decision_function(frame[["mass", "length"]]), model.decision_function(X))
     with pytest.raises(CannotFit, match="length, mass, not length, width"):
         model.predict(frame.rename(columns={"mass": "width"}))
+
+
+def test_a_code_for_missing_in_many_rows_leaves_the_automatic_width():
+    X, y = clouds(0)
+    coded = X.copy()
+    coded[::8, 0] = -999
+    clean, dirty = (make_learner("svm", kernel="rbf").fit(points, y).params["sigma"] for points in (X, coded))
+    assert dirty == pytest.approx(clean, rel=0.3)
+
+
+def test_a_rare_class_leaves_the_usual_k():
+    X = np.random.default_rng(0).normal(size=(120, 2))
+    assert make_learner("knn").fit(X, np.arange(120) < 3).params["k"] == 5

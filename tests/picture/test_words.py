@@ -128,3 +128,11 @@ def test_a_notice_keeps_clear_of_four_corner_points():
     scene = scene_with(([[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]), "logistic")
     _, overlay = screen_overlay(scene)
     assert plot(scene, overlay, overlay.viewport, LIGHT).notice_depth == 0.5
+
+
+def test_a_spots_counts_name_their_classes_where_colour_tells_the_cluster():
+    X, y = np.repeat([[1, 1], [1, 1], [5, 5], [5, 1]], [50, 3, 4, 1], axis=0), np.repeat([0, 1, 1, 0], [50, 3, 4, 1])
+    scene = scene_with((X, y), "kmeans")
+    a, b = scene.classes
+    texts = {p.text for p in picture_of(scene).primitives if isinstance(p, Text)}
+    assert {f"50 × {a}", f"3 × {b}"} <= texts

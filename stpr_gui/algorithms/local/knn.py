@@ -150,7 +150,7 @@ class Neighbours(Model):
 
 def _usual_k(knn: object, data: Data) -> int:
     second_largest_class = np.sort(np.bincount(data.y))[-2]
-    return 5 if second_largest_class >= 5 else 1
+    return 5 if second_largest_class >= 5 or len(data.X) >= 20 else 1
 
 
 class KNN(Learner):
