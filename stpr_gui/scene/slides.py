@@ -28,9 +28,14 @@ def played(document: Document) -> list[int]:
     return [i for i, (slide, scene) in enumerate(_pairs(document)) if slide.contents() != scene.contents()]
 
 
+def has_stale_caption(document: Document) -> bool:
+    slide, scene = _pairs(document)[document.current]
+    return slide.caption == scene.caption and slide.contents() != scene.contents()
+
+
 def on_show(document: Document) -> Scene:
     """The present scene. A caption speaks of its slide, and so is left off what playing has made of that."""
-    return replace(document.scene, caption="") if document.current in played(document) else document.scene
+    return replace(document.scene, caption="") if has_stale_caption(document) else document.scene
 
 
 def change_both(document: Document, change: Callable[[Scene], Scene]) -> Document:
@@ -42,7 +47,9 @@ def change_both(document: Document, change: Callable[[Scene], Scene]) -> Documen
 
 
 def caption(document: Document, title: str, text: str) -> Document:
-    """A scene that gets a caption becomes a lesson of one slide."""
+    """The caption of what is on show, be that a slide or play. A scene that gets one becomes a lesson of one slide."""
+    if document.current in played(document):
+        return document.with_scene(replace(document.scene, title=title, caption=text))
     return change_both(document, lambda scene: replace(scene, title=title, caption=text))
 
 

@@ -15,7 +15,11 @@ def _made_in(scene: Scene) -> Iterator[Hashable]:
     """All that can be drawn, typed or pasted. The rest are settings, which a few clicks bring back."""
     yield from (points for points in (scene.points, scene.test) if len(points) and not points.is_sample)
     yield from scene.gaussians
-    yield from (("class", name) for name in scene.classes if not (name.isdecimal() or name in set(ascii_uppercase)))
+    for name, automatic in zip(scene.classes, ascii_uppercase, strict=False):
+        if name != automatic and not name.isdecimal():
+            yield "class", name
+    if scene.caption:
+        yield "caption", scene.caption
     yield from (("pinned learner", i) for i in range(1, len(scene.shown)))
     if scene.table is not None:
         yield scene.table

@@ -3,15 +3,21 @@
 import json
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMessageBox, QPlainTextEdit, QToolButton
 
 from stpr_gui.files.opening import open_file
+from stpr_gui.scene import slides
+from stpr_gui.scene.work import unsaved
 from stpr_gui.widgets import storage
 from stpr_gui.widgets.dialogs.common import Dialog
+from tests.test_plugins import PERCEPTRON, written
 
 
 def copies():
@@ -233,3 +239,72 @@ def test_pinned_learners_are_still_work_after_other_data_are_loaded(user):
     user.menu("data-moons")
     user.will_answer(QMessageBox, QMessageBox.reject)
     assert not user.window.close()
+
+
+def test_a_caption_written_during_play_stays_with_the_play(user):
+    def write(dialog):
+        dialog.findChild(QPlainTextEdit).setPlainText("With my points")
+        dialog.accept()
+
+    user.menu("lesson-soft-margin")
+    slide = user.window.session.document.slides[0]
+    draw(user, 1)
+    user.will_answer(Dialog, write)
+    user.menu("caption")
+    document = user.window.session.document
+    assert document.slides[0] == slide and slides.on_show(document).caption == "With my points"
+    assert ("caption", "With my points") in unsaved(document)
+
+
+def test_escape_asks_before_it_discards_a_caption(user):
+    def write(dialog):
+        dialog.findChild(QPlainTextEdit).setPlainText("Half an hour's thought")
+        user.will_press("Keep typing")
+        QTest.keyClick(dialog, Qt.Key.Key_Escape)
+        assert dialog.isVisible()
+        dialog.accept()
+
+    user.will_answer(Dialog, write)
+    user.press("Ctrl+M")
+    assert user.scene.caption == "Half an hour's thought"
+
+
+def test_typing_a_tables_size_keeps_its_cells(user):
+    def retype(dialog):
+        dialog.sizes[0].selectAll()
+        QTest.keyClicks(dialog.sizes[0], "12")
+        dialog.accept()
+
+    user.menu("data-caithness")
+    before = user.scene.table.counts
+    user.will_answer(Dialog, retype)
+    user.menu("edit-table")
+    assert len(user.scene.table.counts) == 12 and np.array_equal(user.scene.table.counts[: len(before)], before)
+
+
+def test_a_value_that_is_still_being_typed_is_saved(user):
+    field = user.field("C").field
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, "42")
+    save_as(user, "typed.stpr")
+    assert open_file(Path("typed.stpr")).document.scene.learner.C == 42
+
+
+def test_a_class_renamed_to_one_letter_is_work(user):
+    document = user.window.session.document
+    assert unsaved(document.with_scene(replace(user.scene, classes=("M", "F"))))
+
+
+def test_a_slide_keeps_a_setting_that_its_plugin_no_longer_takes(user):
+    def load(limit):
+        declaration = f"(LinearLearner):\n    rate = Real('Rate', 1, limits=(0, {limit}))\n"
+        source = "from stpr_gui.algorithms import Real\n" + PERCEPTRON.replace("(LinearLearner):\n", declaration)
+        user.window.lab.load(Path(written(source)).absolute())
+        user.wait()
+
+    load(10)
+    user.set("rate", 7)
+    add_slide(user)
+    load(5)
+    assert (user.scene.learner.rate, user.window.session.document.slides[0].learner.rate) == (1, 7)

@@ -12,6 +12,7 @@ from ...files.disk import Stamp, stamp_of, write_text
 from ...plugins import load_plugin, template
 from ...scene import learner_edits, slides
 from ...scene.scene import Scene
+from ...scene.unavailable import saved_form
 from ..dialogs.common import in_background
 from ..live import Live
 from ..panels.banner import Banner
@@ -81,8 +82,15 @@ class Lab(Commands):
             return
         document = self.session.document
         if document.is_lesson:
-            document = slides.change_both(document, self._up_to_date)
+            document = slides.change_both(document, self._up_to_date_if_harmless)
         self.session.look_at(document.with_scene(self._up_to_date(document.scene)))
+
+    def _up_to_date_if_harmless(self, slide: Scene) -> Scene:
+        """A slide keeps a setting that the new code refuses."""
+        new = self._up_to_date(slide)
+        before, after = ([saved_form(entry.learner)[1] for entry in scene.shown] for scene in (slide, new))
+        keeps_all = all(old.items() <= now.items() for old, now in zip(before, after, strict=True))
+        return new if keeps_all else slide
 
     def _up_to_date(self, scene: Scene) -> Scene:
         for name, result in self.loaded.items():

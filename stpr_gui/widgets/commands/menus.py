@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu
 
 from ...picture.themes import Theme
 from ..style import icon, literal
@@ -34,9 +34,16 @@ class Menus:
         action.setMenuRole(QAction.MenuRole.NoRole)
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(command.title.rstrip("…") + f" ({keys})" * bool(keys))
+        action.triggered.connect(self._commit_typing)
         action.triggered.connect(lambda: command.run())
         action.triggered.connect(self.refresh)
         return action
+
+    def _commit_typing(self) -> None:
+        """A value that is typed but not yet entered counts, before it could be saved or exported without it."""
+        field = self.window.focusWidget()
+        if isinstance(field, QLineEdit) and field.isModified():
+            field.editingFinished.emit()
 
     def menu(self, path: str) -> QMenu:
         if path not in self.menus:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLayout, QMessageBox, QProgressBar, QWidget
 
 from ...algorithms.core.progress import Cancelled
@@ -19,6 +19,7 @@ class Dialog(QDialog):
     def __init__(self, parent: QWidget, title: str, accept: str = "OK") -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
+        self._at_first: object = None
         self.problem = label(role="alarm", wrap=True)
         self.buttons = QDialogButtonBox(_BUTTON.Ok | _BUTTON.Cancel)
         self.ok, self.cancel = self.buttons.button(_BUTTON.Ok), self.buttons.button(_BUTTON.Cancel)
@@ -32,7 +33,18 @@ class Dialog(QDialog):
     def fill(self, *parts: QWidget | QLayout) -> None:
         self.setLayout(column(*parts, self.problem, self.buttons, spacing=10, margins=(16, 16, 16, 14)))
 
+    def typed(self) -> object:
+        """What it would be a pity to type again."""
+        return None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Escape is also how a cell or a list is left, and so is easily pressed once too often."""
+        is_loss = event.key() == Qt.Key.Key_Escape and self.typed() != self._at_first
+        if not is_loss or ask(self, "Close without keeping what you typed?", "Keep typing", "Discard") is False:
+            super().keyPressEvent(event)
+
     def ask(self) -> bool:
+        self._at_first = self.typed()
         try:
             return self.exec() == QDialog.DialogCode.Accepted
         finally:

@@ -72,8 +72,24 @@ class GridDialog(Dialog):
                 self.grid.setItem(i, j, item)
 
     def _resize(self) -> None:
-        self.grid.setRowCount(self.sizes[0].value() + 1)
-        self.grid.setColumnCount(self.sizes[1].value() + 1)
+        """Spare cells are only hidden: on the way from 3 rows to 12, the field says 1."""
+        rows, columns = self._shape
+        self.grid.setRowCount(max(rows, self.grid.rowCount()))
+        self.grid.setColumnCount(max(columns, self.grid.columnCount()))
+        for i in range(self.grid.rowCount()):
+            self.grid.setRowHidden(i, i >= rows)
+        for j in range(self.grid.columnCount()):
+            self.grid.setColumnHidden(j, j >= columns)
+
+    @property
+    def _shape(self) -> tuple[int, int]:
+        """The rows and columns on show."""
+        if self.offset:
+            return self.sizes[0].value() + 1, self.sizes[1].value() + 1
+        return self.grid.rowCount(), self.grid.columnCount()
+
+    def typed(self) -> object:
+        return [self._text(i, j) for i, j in np.ndindex(self._shape)]
 
     def _paste(self) -> None:
         cells = [line.split("\t") for line in QGuiApplication.clipboard().text().splitlines()] or [[]]
@@ -88,12 +104,12 @@ class GridDialog(Dialog):
         return clean_name(item.text()) if item else ""
 
     def names(self, of_rows: bool) -> tuple[str, ...]:
-        size = self.grid.rowCount() if of_rows else self.grid.columnCount()
+        size = self._shape[0 if of_rows else 1]
         return tuple((self._text(k, 0) if of_rows else self._text(0, k)) or str(k) for k in range(1, size))
 
     def accept(self) -> None:
         self.ok.setFocus()  # commits the cell that is being typed
-        self.values = np.zeros((self.grid.rowCount() - self.offset, self.grid.columnCount() - self.offset))
+        self.values = np.zeros([size - self.offset for size in self._shape])
         for i, j in np.ndindex(self.values.shape):
             text = self._text(i + self.offset, j + self.offset) or "0"
             ambiguous = "," in text and parse_number(text) != parse_number(text, ",")

@@ -40,6 +40,9 @@ class TextDialog(Dialog):
         first.setFocus()
         self.texts: list[str] = []
 
+    def typed(self) -> object:
+        return self.caption.toPlainText() if self.caption else None
+
     def accept(self) -> None:
         typed = [(name, field.text().strip(), MAX_NAME_LENGTH) for name, field in self.fields.items()]
         self.texts = [clean_name(text) for _, text, _ in typed]

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
+from ...scene.slides import has_stale_caption
 from ..session import Session
 from ..style import button, column, label, restyle, row, unbroken
 
@@ -51,7 +52,7 @@ class CaptionBar(QFrame):
         self.title.setText(scene.title)
         self.counter.setText(f"{document.current + 1} / {len(document.scenes)}")
         self.caption.setText(unbroken(scene.caption))
-        restyle(self.caption, "outdated", scene.contents() != slide.contents())
+        restyle(self.caption, "outdated", has_stale_caption(document))
         self.scroller.setVisible(bool(scene.caption))
         self._fit_heights()
 
