@@ -100,8 +100,8 @@ def test_a_notice_leaves_a_small_plot_in_sight(user):
     user.choose_learner("perceptron")
     user.wait()
     canvas = user.window.plots.canvases[2]
-    user.wait(lambda: canvas.plot_size[1] < 150)  # the timeline has taken its room
-    assert canvas.notice.text().startswith("No solution") and canvas.notice.height() < canvas.plot_size[1] / 3
+    user.wait(lambda: canvas.plot_size[1] > 150, seconds=10)  # the layout has settled
+    assert canvas.notice.text().startswith("No solution") and canvas.notice.height() < canvas.plot_size[1] / 4
     assert "not linearly separable" in user.window.plots.status.text()
 
 
