@@ -5,8 +5,9 @@ attains L, and moves its class's hull point towards it, as near to the other hul
 Plain Kozinec stops once L > 0. ε-Kozinec goes on until U − L < ε, and so approaches the SVM's widest margin.
 """
 
+import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +18,42 @@ from ..core.parameters import Real
 from ..mappings.mappings import MappedData
 from .rule import LinearLearner, LinearRule
 from .separability import Inequalities, obstacles
+
+#: A length below this share of the data's size is rounding error.
+ROUNDING = 1e-12
+
+
+def kozinec(X: Array, y: Array, epsilon: float) -> Iterator["State"]:
+    """For two classes, y = ±1."""
+    p, q = X[y < 0][0], X[y > 0][0]
+    while True:
+        v = bisector(p, q)
+        distance = math.dist(p, q)
+        margins = y * (X @ v[:-1] + v[-1])
+        i = int(margins.argmin())
+        L = margins[i] / (distance or 1)
+        U = distance / 2
+        yield State(v, L, U, i, (p, q))
+        if is_good_enough(L, U, epsilon):
+            return
+        if y[i] < 0:
+            p = moved_towards(p, X[i], q)
+        else:
+            q = moved_towards(q, X[i], p)
+
+
+def homogeneous_kozinec(Z: Array, epsilon: float) -> Iterator["State"]:
+    """For v·z > 0, as Kesler's construction gives it for more classes: v stays in the rows' hull, and nears 0."""
+    v = Z[0]
+    while True:
+        U = math.sqrt(v @ v)
+        products = Z @ v
+        i = int(products.argmin())
+        L = products[i] / (U or 1)
+        yield State(v, L, U, i)
+        if is_good_enough(L, U, epsilon):
+            return
+        v = moved_towards(v, Z[i], 0.0)
 
 
 def moved_towards(p: Array, x: Array, target: Array | float) -> Array:
@@ -31,49 +68,22 @@ def bisector(p: Array, q: Array) -> Array:
     return np.append(q - p, -(q - p) @ (p + q) / 2)
 
 
-def convex_hull(points: Array) -> Array:
-    """The closed outline of points in the plane."""
-    from scipy.spatial import ConvexHull, QhullError
-
-    try:
-        corners = ConvexHull(points - points[0]).vertices
-    except QhullError:  # they lie on a line
-        corners = np.lexsort(points.T)[[0, -1]]
-    return points[np.append(corners, corners[0])]
+def is_good_enough(L: float, U: float, epsilon: float) -> bool:
+    separates = L > ROUNDING * U
+    return separates and (epsilon == 0 or epsilon > U - L)
 
 
-class HullRule(LinearRule):
+class State(NamedTuple):
+    v: Array
     lower: float
     upper: float
+    worst: int  #: the point, or the row, that attains L
     ends: tuple[Array, Array] | None = None  #: p and q, if there are two classes
-
-    @property
-    def values(self) -> dict[str, Any]:
-        return super().values | {"margin": self.lower, "margin_lower": self.lower, "margin_upper": self.upper}
-
-    def facts(self) -> Iterator[tuple[str, str]]:
-        yield "This rule's margin L", number(self.lower, 4)
-        yield "Bound on the best, U", number(self.upper, 4)
-        yield from super().facts()
-
-    def marks(self) -> Iterator[Mark]:
-        if self.ends and self.upper:  # ‖w‖ = 2U, so f is 2U times the distance
-            yield Level(self.function, (-2 * self.upper**2, 2 * self.upper**2), role=Role.FAINT, name="bound U")
-            if (level := 2 * self.upper * self.lower) > 0:
-                yield Level(self.function, (-level, level), role=Role.GUIDE, name="margin L")
-        yield from super().marks()
-
-    def geometry(self) -> Iterator[Mark]:
-        for k in range(len(self.classes)):
-            yield Path(convex_hull(self.data.points_of(k)), role=Role.FAINT, of_class=k, name="hull")
-        if self.ends:
-            yield Path(np.array(self.ends), role=Role.FOCUS, name="segment pq")
-            for k, end in enumerate(self.ends):
-                yield Dots(end[None], of_class=k)
-                yield Label(end, "pq"[k], of_class=k)
 
 
 class Kozinec(LinearLearner):
+    """Bisect p and q, one in each class's convex hull, and shorten ‖q − p‖ step by step (Kozinec, 1973)."""
+
     id, title = "kozinec", "Kozinec's algorithm"
     short_title = "Kozinec"
     summary = (
@@ -93,42 +103,76 @@ class Kozinec(LinearLearner):
 
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         yield from obstacles(data)
-        for rule, sentence in self._two_classes(data) if len(data.classes) == 2 else self._more_classes(data):
-            yield Step(
-                rule, f"{sentence}: L = {number(rule.lower)}, U = {number(rule.upper)}.", (rule.lower, rule.upper)
-            )
-            if rule.lower > 1e-12 * rule.upper and (not self.epsilon or rule.upper - rule.lower < self.epsilon):
-                return
+        before = None
+        for state, focus, sentence in self._two_classes(data) if len(data.classes) == 2 else self._more_classes(data):
+            rule = HullRule(data, state, focus, before)
+            bounds = f"L = {number(state.lower)}, U = {number(state.upper)}"
+            yield Step(rule, f"{sentence}: {bounds}.", (state.lower, state.upper))
+            before = rule.v
 
-    def _two_classes(self, data: MappedData) -> Iterator[tuple[HullRule, str]]:
-        signs, (p, q) = data.signs, (data.points_of(k)[0] for k in (0, 1))
-        rule, sentence = HullRule(data, bisector(p, q)), "p and q start at the first point of each class"
-        while True:
-            distance = float((q - p) @ (q - p)) ** 0.5
-            margins = signs * (data.X @ rule.v[:-1] + rule.v[-1])
-            worst = int(margins.argmin())
-            rule.ends, rule.lower, rule.upper = (p, q), margins[worst] / (distance or 1), distance / 2
-            yield rule, sentence
-            if distance <= 1e-12 * data.scaling.spread.min():  # the hulls overlap here
+    def _two_classes(self, data: MappedData) -> Iterator[tuple[State, list[int], str]]:
+        focus: list[int] = []
+        sentence = "p and q start at the first point of each class"
+        overlap = ROUNDING * data.scaling.spread.min()
+        for state in kozinec(data.X, data.signs, self.epsilon):
+            yield state, focus, sentence
+            if 2 * state.upper <= overlap:  # p and q have met
                 return
-            if signs[worst] < 0:
-                p, sentence = moved_towards(p, data.X[worst], q), f"p moves towards point {worst + 1}"
-            else:
-                q, sentence = moved_towards(q, data.X[worst], p), f"q moves towards point {worst + 1}"
-            rule = HullRule(data, bisector(p, q), [worst], rule.v)
+            focus = [state.worst]
+            sentence = f"{'pq'[data.y[state.worst]]} moves towards point {state.worst + 1}"
 
-    def _more_classes(self, data: MappedData) -> Iterator[tuple[HullRule, str]]:
-        """The same idea on Kesler's vectors: v stays in their hull, and moves towards the origin."""
+    def _more_classes(self, data: MappedData) -> Iterator[tuple[State, list[int], str]]:
         system = Inequalities.of(data.X, data.y, len(data.classes))
-        v = system.Z[0]
-        rule, sentence = HullRule(data, v.reshape(system.shape)), "The weights start from the first point"
-        while True:
-            length, products = float(v @ v) ** 0.5, system.Z @ v
-            worst = int(products.argmin())
-            rule.lower, rule.upper = products[worst] / (length or 1), length
-            yield rule, sentence
-            if length <= 1e-12:
+        focus: list[int] = []
+        sentence = "The weights start from the first point"
+        for state in homogeneous_kozinec(system.Z, self.epsilon):
+            yield state, focus, sentence
+            if state.upper <= ROUNDING:
                 return
-            v, point = moved_towards(v, system.Z[worst], 0.0), system.points[worst]
-            sentence = f"The weights move towards point {point + 1}, against {data.name(system.rivals[worst])}"
-            rule = HullRule(data, v.reshape(system.shape), [point], rule.v)
+            focus = [system.points[state.worst]]
+            rival = data.name(system.rivals[state.worst])
+            sentence = f"The weights move towards point {focus[0] + 1}, against {rival}"
+
+
+class HullRule(LinearRule):
+    def __init__(self, data: MappedData, state: State, focus: list[int], before: Array | None) -> None:
+        v = state.v if state.ends else state.v.reshape(len(data.classes), -1)
+        super().__init__(data, v, focus, before)
+        self.lower, self.upper, self.ends = state.lower, state.upper, state.ends
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return super().values | {"margin": self.lower, "margin_lower": self.lower, "margin_upper": self.upper}
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "This rule's margin L", number(self.lower, 4)
+        yield "Bound on the best, U", number(self.upper, 4)
+        yield from super().facts()
+
+    def marks(self) -> Iterator[Mark]:
+        if self.ends and self.upper:  # ‖w‖ = 2U, so f is 2U times the distance
+            yield Level(self.function, (-2 * self.upper**2, 2 * self.upper**2), role=Role.FAINT, name="bound U")
+            level = 2 * self.upper * self.lower
+            if level > 0:
+                yield Level(self.function, (-level, level), role=Role.GUIDE, name="margin L")
+        yield from super().marks()
+
+    def geometry(self) -> Iterator[Mark]:
+        for k in range(len(self.classes)):
+            yield Path(convex_hull(self.data.points_of(k)), role=Role.FAINT, of_class=k, name="hull")
+        if self.ends:
+            yield Path(np.array(self.ends), role=Role.FOCUS, name="segment pq")
+            for k, end in enumerate(self.ends):
+                yield Dots(end[None], of_class=k)
+                yield Label(end, "pq"[k], of_class=k)
+
+
+def convex_hull(points: Array) -> Array:
+    """The closed outline of points in the plane."""
+    from scipy.spatial import ConvexHull, QhullError
+
+    try:
+        corners = ConvexHull(points - points[0]).vertices
+    except QhullError:  # they lie on a line
+        corners = np.lexsort(points.T)[[0, -1]]
+    return points[np.append(corners, corners[0])]

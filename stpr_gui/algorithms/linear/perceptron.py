@@ -4,18 +4,44 @@ Start at v = 0. While some point has v·zᵢ ≤ 0, add that zᵢ to v. If the z
 separated with margin γ, this ends within (R/γ)² updates (Novikoff); otherwise it never does.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
 from ..core.learner import NoSolution, Step, step_limit
-from ..core.numbers import number, vector
+from ..core.numbers import Array, number, vector
 from ..mappings.mappings import MappedData
 from .rule import LinearLearner, LinearRule
 from .separability import Inequalities, obstacles
 
 
+def perceptron(Z: Array, choose_wrong: Callable[[Array], int]) -> Iterator[tuple[Array, int, Array]]:
+    """After each update: v, the row that was added to it, and every v·z."""
+    v = np.zeros(Z.shape[1])
+    products = Z @ v
+    while products.min() <= 0:
+        i = choose_wrong(products)
+        v = v + Z[i]
+        products = Z @ v
+        yield v, i, products
+
+
+def first_wrong(products: Array) -> int:
+    return int((products <= 0).argmax())
+
+
+def worst_of_first_pair(system: Inequalities, y: Array, products: Array) -> int:
+    """With more than two classes: of the first pair of classes in conflict, the worst point's row."""
+    first = first_wrong(products)
+    point = system.points[first]
+    rows_left = np.count_nonzero(y[point:] == y[point])
+    return first + int(products[first : first + rows_left].argmin())
+
+
 class Perceptron(LinearLearner):
+    """While some point has y(w·x + b) ≤ 0, set w ← w + yx and b ← b + y (Rosenblatt, 1958)."""
+
     id, title = "perceptron", "Perceptron"
     summary = (
         "Adds a misclassified point to the weights, again and again, until none is left. "
@@ -27,24 +53,22 @@ class Perceptron(LinearLearner):
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         system = Inequalities.of(data.X, data.y, len(data.classes))
         yield from obstacles(data)
-        Z, v = system.Z, np.zeros(system.Z.shape[1])
-        yield Step(
-            LinearRule(data, v.reshape(system.shape)),
-            "Start with w = 0: there is no line yet.",
-            (len(data.X),),
-        )
+        rule = LinearRule(data, np.zeros(system.shape))
+        yield Step(rule, "Start with w = 0: there is no line yet.", (len(data.X),))
 
-        products = Z @ v
-        while products[row := int((products <= 0).argmax())] <= 0:
-            if len(data.classes) == 2:
-                *w, b = Z[row].tolist()
-                update = f"is misclassified: w ← w + {vector(w)}, b ← b {'+' if b > 0 else '−'} {number(abs(b))}."
-            else:  # of the first pair of classes in conflict, take the worst point
-                own, rival = data.y[system.points[row]], system.rivals[row]
-                row += int(products[row : row + np.count_nonzero(data.y[system.points[row] :] == own)].argmin())
-                update = f"is added to the weights of {data.name(own)} and subtracted from those of {data.name(rival)}."
-            before, v = v, v + Z[row]
-            products, point = Z @ v, system.points[row]
-            rule = LinearRule(data, v.reshape(system.shape), [point], before)
+        choose_wrong = first_wrong if len(data.classes) == 2 else partial(worst_of_first_pair, system, data.y)
+        for v, row, products in perceptron(system.Z, choose_wrong):
+            rule = LinearRule(data, v.reshape(system.shape), [system.points[row]], before=rule.v.ravel())
             wrong = system.misclassified(products)
-            yield Step(rule, f"Point {point + 1} {update}{'' if wrong else ' Now all are right.'}", (wrong,))
+            ending = "" if wrong else " Now all are right."
+            yield Step(rule, _update_in_words(data, system, row) + ending, (wrong,))
+
+
+def _update_in_words(data: MappedData, system: Inequalities, row: int) -> str:
+    point = system.points[row]
+    if len(data.classes) > 2:
+        own, rival = data.name(data.y[point]), data.name(system.rivals[row])
+        return f"Point {point + 1} is added to the weights of {own} and subtracted from those of {rival}."
+    *w, b = system.Z[row].tolist()
+    sign = "+" if b > 0 else "−"
+    return f"Point {point + 1} is misclassified: w ← w + {vector(w)}, b ← b {sign} {number(abs(b))}."
