@@ -6,13 +6,33 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.data import Data
+from ..core.data import Data, Gaussian
 from ..core.learner import Learner, Step
 from ..core.marks import Mark
 from ..core.model import Model
 from ..core.numbers import Array, log_sum_exp, percent, vector
 from ..core.parameters import Choice
-from .mixture import ClassDensities, Mixture, class_gaussians
+from .mixture import MAX_FEATURES, SINGULAR, WIDENED, ClassDensities, Mixture, constrained, floored
+
+
+def maximum_likelihood(groups: Sequence[Array], form: str) -> tuple[Array, Array]:
+    """μₖ and Σₖ, from the points of each class."""
+    means, covariances = [], []
+    for X in groups:
+        mean = X.mean(axis=0)
+        deviations = X - mean
+        means.append(mean)
+        covariances.append(deviations.T @ deviations / len(X))
+    if form == "shared":
+        pooled = np.average(covariances, axis=0, weights=[len(X) for X in groups])
+        covariances = [pooled] * len(groups)
+    return np.array(means), constrained(np.array(covariances), form)
+
+
+def class_priors(data: Data) -> Array:
+    """The classes' shares of the points; equal if some class is known only from drawn Gaussians."""
+    sizes = np.bincount(data.y, minlength=len(data.classes))
+    return sizes / sizes.sum() if sizes.all() else np.full(len(sizes), 1 / len(sizes))
 
 
 def gaussian_source() -> Choice:
@@ -30,18 +50,56 @@ def estimates_a_class(learner: Learner, data: Data) -> bool:
     return len({gaussian.label for gaussian in data.gaussians}) < len(data.classes)
 
 
-def class_priors(data: Data) -> Array:
-    """The classes' shares of the points; equal if some class is known only from drawn Gaussians."""
-    sizes = np.bincount(data.y, minlength=len(data.classes))
-    return sizes / sizes.sum() if sizes.all() else np.full(len(sizes), 1 / len(sizes))
+class GaussianClassifier(Learner):
+    """Choose the k with the largest P(k) N(x; μₖ, Σₖ), by maximum-likelihood estimates (Duda and Hart, 1973)."""
+
+    id, title, family = "gaussian", "Gaussian Bayes classifier", "Densities"
+    short_title = "Gaussian Bayes"
+    ignores_units = True
+    summary = (
+        "Describes each class by a Gaussian and chooses the most probable class. "
+        "The boundary is a conic, or a line if the covariance is shared."
+    )
+
+    covariance = Choice(
+        "Covariance",
+        {"full": "Full (QDA)", "shared": "Shared (LDA)", "diagonal": "Diagonal (naive Bayes)"},
+        "The form of the estimated covariance matrices. Drawn Gaussians keep theirs.",
+        in_effect=estimates_a_class,
+    )
+    source = gaussian_source()
+
+    @property
+    def reads_gaussians(self) -> bool:
+        return self.source == "auto"
+
+    def run(self, data: Data) -> Iterator[Step]:
+        groups, note = class_gaussians(data, self.covariance)
+        priors = class_priors(data)
+        model = BayesRule(data, [Mixture.of(group, prior) for group, prior in zip(groups, priors, strict=True)])
+        model.message = note
+        yield Step(model, "Each class has its Gaussian; the boundary is where two are equally probable.")
 
 
-def posterior_reading(model: Model, point: Array) -> str:
-    """For a model whose scores are log probabilities up to a constant, or the log odds of two classes."""
-    scores = model.function(point[None])[0]
-    scores = np.array([0.0, scores[0]]) if len(scores) == 1 else scores
-    best = scores.argmax()
-    return f"P(class {model.classes[best]} | x) = {percent(np.exp(scores[best] - log_sum_exp(scores)))}"
+def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]], str]:
+    """Each class's drawn Gaussians or, if it has none, its estimate; and a note if one had to be widened."""
+    data.require_features(MAX_FEATURES, "A method with covariance matrices")
+    groups = [[g for g in data.gaussians if g.label == k] for k in range(len(data.classes))]
+    estimated = [k for k, group in enumerate(groups) if not group]
+    if not estimated:
+        return groups, ""
+    spread = data.scaling.spread
+    means, covariances = maximum_likelihood([data.points_of(k) for k in estimated], form)
+    covariances, flat = floored(covariances, spread, SINGULAR, WIDENED)
+    for k, mean, covariance in zip(estimated, means, covariances, strict=True):
+        # Classes that differ only by rounding error, as in the XOR table, must get no boundary from it.
+        differences = (mean - means[0]) / spread, (covariance - covariances[0]) / np.outer(spread, spread)
+        if max(np.abs(difference).max() for difference in differences) < 1e-11:
+            mean, covariance = means[0], covariances[0]
+        groups[k] = [Gaussian(mean, covariance, k)]
+    names = " and ".join(data.name(k) for k, is_flat in zip(estimated, flat, strict=True) if is_flat)
+    note = f"The points of {names} do not spread in every direction, so a small width stands in." if names else ""
+    return groups, note
 
 
 class BayesRule(Model):
@@ -71,31 +129,9 @@ class BayesRule(Model):
         return posterior_reading(self, point)
 
 
-class GaussianClassifier(Learner):
-    id, title, family = "gaussian", "Gaussian Bayes classifier", "Densities"
-    short_title = "Gaussian Bayes"
-    ignores_units = True
-    summary = (
-        "Describes each class by a Gaussian and chooses the most probable class. "
-        "The boundary is a conic, or a line if the covariance is shared."
-    )
-
-    covariance = Choice(
-        "Covariance",
-        {"full": "Full (QDA)", "shared": "Shared (LDA)", "diagonal": "Diagonal (naive Bayes)"},
-        "The form of the estimated covariance matrices. Drawn Gaussians keep theirs.",
-        in_effect=estimates_a_class,
-    )
-    source = gaussian_source()
-
-    @property
-    def reads_gaussians(self) -> bool:
-        return self.source == "auto"
-
-    def run(self, data: Data) -> Iterator[Step]:
-        groups, note = class_gaussians(data, self.covariance)
-        model = BayesRule(
-            data, [Mixture.of(group, prior) for group, prior in zip(groups, class_priors(data), strict=True)]
-        )
-        model.message = note
-        yield Step(model, "Each class has its Gaussian; the boundary is where two are equally probable.")
+def posterior_reading(model: Model, point: Array) -> str:
+    """For a model whose scores are log probabilities up to a constant, or the log odds of two classes."""
+    scores = model.function(point[None])[0]
+    scores = np.array([0.0, scores[0]]) if len(scores) == 1 else scores
+    best = scores.argmax()
+    return f"P(class {model.classes[best]} | x) = {percent(np.exp(scores[best] - log_sum_exp(scores)))}"

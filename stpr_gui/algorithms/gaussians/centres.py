@@ -17,9 +17,14 @@ def squared_distances(columns: Array, centres: Array) -> Array:
 def nearest_centres(columns: Array, centres: Array) -> tuple[Array, float]:
     """Each point's nearest centre, and the sum of the squared distances to those."""
     distances = squared_distances(columns, centres)
-    least, countdown = distances.min(axis=0), np.arange(len(centres), 0, -1, dtype=np.int16)[:, None]
-    # The first that attains the least; many times as quick as argmin down the columns.
-    return len(centres) - ((distances == least) * countdown).max(axis=0), float(least.sum())
+    least = distances.min(axis=0)
+    return _first_true(distances == least), float(least.sum())
+
+
+def _first_true(flags: Array) -> Array:
+    """`flags.argmax(axis=0)`, which is many times slower."""
+    countdown = np.arange(len(flags), 0, -1, dtype=np.int16)[:, None]
+    return len(flags) - (flags * countdown).max(axis=0)
 
 
 def memberships(nearest: Array, count: int) -> Array:
@@ -27,34 +32,32 @@ def memberships(nearest: Array, count: int) -> Array:
     return (nearest == np.arange(count, dtype=nearest.dtype)[:, None]).astype(float)
 
 
-def random_points(columns: Array, count: int, seed: int, spread_out: bool) -> Array:
-    """Up to `count` distinct points; if `spread_out`, drawn as in greedy k-means++.
+def starting_centres(columns: Array, count: int, seed: int, plus_plus: bool) -> Array:
+    """Up to `count` distinct points, at random. Greedy k-means++ samples a few in proportion to D², and keeps the best.
 
-    Each draw is a race in which every point keeps its own luck, whatever happens to the other points.
+    D is the distance from the nearest centre so far. The largest D²/E, for exponential E, is such a sample;
+    and since each point keeps its E, moving one point seldom changes it.
     """
-    n, tries = columns.shape[1], 3 if spread_out else 1
+    n = columns.shape[1]
+    tries = 3 if plus_plus else 1
     chosen: list[int] = []
-    distances = np.full(n, np.inf)
-    while len(chosen) < count and distances.any():
-        luck = np.random.default_rng([seed, len(chosen)]).standard_exponential((n, tries)).T
-        odds = distances if spread_out and chosen else distances > 0
-        candidates = (odds / luck).argmax(axis=1)
-        outcomes = np.minimum(distances, squared_distances(columns, columns.T[candidates]))
+    D2 = np.full(n, np.inf)
+    while len(chosen) < count and D2.any():
+        E = np.random.default_rng([seed, len(chosen)]).standard_exponential((n, tries)).T
+        weights = D2 if plus_plus and chosen else D2 > 0
+        candidates = (weights / E).argmax(axis=1)
+        outcomes = np.minimum(D2, squared_distances(columns, columns.T[candidates]))
         best = outcomes.sum(axis=1).argmin()
         chosen.append(candidates[best])
-        distances = outcomes[best]
+        D2 = outcomes[best]
     return columns.T[chosen]
 
 
-def centroids(columns: Array, nearest: Array, centres: Array) -> tuple[Array, float]:
-    """The mean of each centre's points, and how much less their squared distances from it add up to.
-
-    A centre without any points stays.
-    """
+def centroids(columns: Array, nearest: Array, centres: Array) -> Array:
+    """The mean of each centre's points. A centre without any stays."""
     members = memberships(nearest, len(centres))
     sizes = members.sum(axis=1, keepdims=True)
-    means = np.where(sizes > 0, members @ columns.T / np.maximum(sizes, 1), centres)
-    return means, float((sizes * np.square(means - centres)).sum())
+    return np.where(sizes > 0, members @ columns.T / np.maximum(sizes, 1), centres)
 
 
 def stable_order(centres: Array, before: Array | None) -> Array:
@@ -85,9 +88,9 @@ class StartedLearner(Learner):
             raise CannotFit("Place the starting centres with the Gaussian tool.")
 
 
-def start_choice(clever: str) -> Choice:
-    """The declaration of `start`; `clever` names the method's own way."""
-    options = {clever: clever, "random": "Random points", "drawn": "Drawn Gaussians"}
+def start_choice(default: str) -> Choice:
+    """The declaration of `start`; `default` names the method's own way."""
+    options = {default: default, "random": "Random points", "drawn": "Drawn Gaussians"}
     return Choice("Start", options, "Where the run begins. Use the Gaussian tool to place the start by hand.")
 
 

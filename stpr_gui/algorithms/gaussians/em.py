@@ -8,12 +8,14 @@ M step: πₖ, μₖ and Σₖ become the weight, mean and covariance of the poi
 """
 
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.data import CannotFit, Data, Gaussian
 from ..core.learner import Step, in_lockstep, step_limit
+from ..core.model import Model
 from ..core.numbers import Array, count, number, softmax
 from ..core.parameters import Choice, Integer, Real
 from ..core.scaling import Scaling
@@ -21,23 +23,31 @@ from .centres import (
     StartedLearner,
     centroids,
     memberships,
-    nearest_centres,
-    random_points,
     stable_order,
     start_choice,
     start_seed,
+    starting_centres,
 )
 from .em_models import MixtureClassifier, MixtureModel
+from .kmeans import lloyd
 from .mixture import MAX_FEATURES, Mixture, constrained, floored, units_for, weighted_moments
 
 #: No variance may fall below this share of the data's. Clipping eigenvalues keeps ℓ from falling.
 VARIANCE_FLOOR = 1e-8
+#: The default start takes so many steps of k-means.
+KMEANS_STEPS = 8
 
 
-class Estimate(NamedTuple):
-    mixture: Mixture
-    log_likelihood: float
-    collapsed: Array  #: which components are held at the variance floor
+def em(columns: Array, mixture: Mixture, form: str, scaling: Scaling, tolerance: float) -> Iterator["Estimate"]:
+    """The start, and then the estimate after each E and M step. The points are columns."""
+    previous = -np.inf
+    while True:
+        shares, log_likelihood = e_step(columns, mixture)
+        yield Estimate(mixture, log_likelihood)
+        if log_likelihood - previous < tolerance * columns.shape[1]:
+            return
+        previous = log_likelihood
+        mixture = m_step(columns, shares, form, scaling)
 
 
 def e_step(columns: Array, mixture: Mixture) -> tuple[Array, float]:
@@ -46,16 +56,22 @@ def e_step(columns: Array, mixture: Mixture) -> tuple[Array, float]:
     return shares, float(log_densities.sum())
 
 
-def m_step(columns: Array, shares: Array, form: str, scaling: Scaling) -> tuple[Mixture, Array]:
+def m_step(columns: Array, shares: Array, form: str, scaling: Scaling) -> Mixture:
     sizes = shares.sum(axis=1)
     means, covariances = weighted_moments(columns, shares * (1 / sizes[:, None]))
-    covariances, collapsed = floored(
-        constrained(covariances, form), units_for(form, scaling), VARIANCE_FLOOR, VARIANCE_FLOOR
-    )
-    return Mixture(sizes / sizes.sum(), means, covariances), collapsed
+    covariances = constrained(covariances, form)
+    covariances, collapsed = floored(covariances, units_for(form, scaling), VARIANCE_FLOOR, VARIANCE_FLOOR)
+    return Mixture(sizes / sizes.sum(), means, covariances, collapsed)
+
+
+class Estimate(NamedTuple):
+    mixture: Mixture
+    log_likelihood: float
 
 
 class EM(StartedLearner):
+    """Maximise Σᵢ log Σₖ πₖ N(xᵢ; μₖ, Σₖ) by E and M steps (Schlesinger, 1968; Dempster, Laird and Rubin, 1977)."""
+
     id, title, family = "em", "EM: Gaussian mixture", "Densities"
     short_title = "EM"
     summary = (
@@ -109,86 +125,74 @@ class EM(StartedLearner):
                     raise CannotFit(f"Add points of {data.name(k)}, or erase its Gaussians.")
 
     def run(self, data: Data) -> Iterator[Step]:
-        per_class = self.scope == "per-class"
-        groups = [data.points_of(k) for k in range(len(data.classes))] if per_class else [data.X]
-        before = data.previous.start if isinstance(data.previous, MixtureModel) and not per_class else None
-        states = in_lockstep(
-            [
-                self.iterate(X, data.scaling, [g for g in data.gaussians if g.label == k or not per_class], before)
-                for k, X in enumerate(groups)
-            ]
-        )
+        states = in_lockstep(self._runs(data))
         estimates = next(states)
-        start, trouble = estimates[0].mixture.means, self._trouble(data, estimates)
+        start = estimates[0].mixture.means
 
-        def step(sentence: str, phase: str, shared_by: list[Estimate] | None) -> Step:
+        def step(phase: str, sentence: str, estimates: list[Estimate], shared_by: Mixture | None) -> Step:
             total = sum(estimate.log_likelihood for estimate in estimates)
             if data.units:
                 total -= len(data.X) * data.units.log_volume
             mixtures = [estimate.mixture for estimate in estimates]
-            model = (
-                MixtureClassifier(data, mixtures, total)
-                if per_class
-                else MixtureModel(data, mixtures[0], total, shared_by[0].mixture if shared_by else None, start)
-            )
-            model.message = trouble
-            return Step(model, sentence.format(number(total, 6)) if phase != "E" else sentence, (total,), phase)
+            model: Model
+            if self.scope == "per-class":
+                model = MixtureClassifier(data, mixtures, total)
+            else:
+                model = MixtureModel(data, mixtures[0], total, shared_by, start)
+            model.message = self._trouble(data, mixtures)
+            return Step(model, sentence.format(number(total, 6)), (total,), phase)
 
-        yield step("The starting components have log-likelihood {}.", "start", None)
+        yield step("start", "The starting components have log-likelihood {}.", estimates, None)
         for new in states:
-            old = estimates
-            yield step("E step: each point is shared among the components by their densities there.", "E", old)
-            estimates, trouble = new, self._trouble(data, new)
-            yield step("M step: each component is refitted to its share; the log-likelihood is now {}.", "M", old)
+            old = estimates[0].mixture
+            shared = "E step: each point is shared among the components by their densities there."
+            yield step("E", shared, estimates, old)
+            yield step("M", "M step: each component is refitted to its share; the log-likelihood is now {}.", new, old)
+            estimates = new
+
+    def _runs(self, data: Data) -> list[Iterator[Estimate]]:
+        if self.scope == "all":
+            before = data.previous.start if isinstance(data.previous, MixtureModel) else None
+            return [self.iterate(data.X, data.scaling, list(data.gaussians), before)]
+        return [
+            self.iterate(data.points_of(k), data.scaling, [g for g in data.gaussians if g.label == k])
+            for k in range(len(data.classes))
+        ]
 
     def iterate(
         self, X: Array, scaling: Scaling, drawn: list[Gaussian], before: Array | None = None
     ) -> Iterator[Estimate]:
-        """The start, then the estimate after each E and M step, for one set of points."""
+        """`em` on one set of points, from the start that the settings ask for."""
         columns = np.ascontiguousarray(X.T)
         if drawn:
-            mixture = Mixture.of(drawn)
-            mixture = Mixture(mixture.weights, mixture.means, constrained(mixture.covariances, self.covariance))
-            collapsed = np.zeros(len(drawn), dtype=bool)
+            start = Mixture.of(drawn)
+            start = Mixture(start.weights, start.means, constrained(start.covariances, self.covariance))
         else:
-            mixture, collapsed = m_step(columns, self._first_shares(X, scaling, before), self.covariance, scaling)
-        previous = -np.inf
-        while True:
-            shares, log_likelihood = e_step(columns, mixture)
-            yield Estimate(mixture, log_likelihood, collapsed)
-            if log_likelihood - previous < self.tolerance * len(X):
-                return
-            previous = log_likelihood
-            mixture, collapsed = m_step(columns, shares, self.covariance, scaling)
+            start = m_step(columns, self._first_shares(X, scaling, before), self.covariance, scaling)
+        return em(columns, start, self.covariance, scaling, self.tolerance)
 
     def _first_shares(self, X: Array, scaling: Scaling, before: Array | None) -> Array:
         """Each point goes to its nearest centre, with every coordinate in units of its spread."""
         columns = np.ascontiguousarray(scaling(X).T)
-        centres = random_points(
-            columns, 1 if self.start == "drawn" else self.components, self.seed, self.start == "k-means"
-        )
-        nearest = nearest_centres(columns, centres)[0]
-        for _ in range(8 if self.start == "k-means" else 0):
-            centres = centroids(columns, nearest, centres)[0]
-            if (nearest == (nearest := nearest_centres(columns, centres)[0])).all():
-                break
-        order = stable_order(
-            centroids(columns, nearest, centres)[0],
-            None if before is None or before.shape != centres.shape else scaling(before),
-        )
+        by_kmeans = self.start == "k-means"
+        centres = starting_centres(columns, 1 if self.start == "drawn" else self.components, self.seed, by_kmeans)
+        steps = KMEANS_STEPS if by_kmeans else 0
+        *_, (centres, nearest, _) = islice(lloyd(columns, centres), steps + 1)
+        earlier = scaling(before) if before is not None and before.shape == centres.shape else None
+        order = stable_order(centroids(columns, nearest, centres), earlier)
         shares = memberships(nearest, len(centres))[order]
         return shares[shares.any(axis=1)]
 
-    def _trouble(self, data: Data, estimates: list[Estimate]) -> str:
-        for k, (mixture, _, collapsed) in enumerate(estimates):
+    def _trouble(self, data: Data, mixtures: list[Mixture]) -> str:
+        for k, mixture in enumerate(mixtures):
             owner = f" of {data.name(k)}" if self.scope == "per-class" else ""
             if self.start != "drawn" and len(mixture) < self.components:
                 return f"The points{owner} support only {count(len(mixture), 'component')}; add more of them."
-            if True in collapsed.tolist():
+            if mixture.collapsed is not None and mixture.collapsed.any():
                 return (
-                    f"Component {collapsed.argmax() + 1}{owner} has collapsed onto a point or a line, where the "
+                    f"Component {mixture.collapsed.argmax() + 1}{owner} has collapsed onto a point or a line, where the "
                     "likelihood grows without bound; its variance is held at a floor."
                 )
-            if min(mixture.weights.tolist()) < 1e-9:
+            if mixture.weights.min() < 1e-9:
                 return f"Component {mixture.weights.argmin() + 1}{owner} has no share of any point."
         return ""

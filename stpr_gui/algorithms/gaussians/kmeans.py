@@ -6,79 +6,41 @@ Assign each point to its nearest centre; move each centre to the mean of its poi
 the sum, so the run ends, at a local minimum. It is EM with equal, vanishingly small, spherical Gaussians.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 import numpy as np
 
 from ..core.data import CannotFit, Data
-from ..core.functions import Function
 from ..core.learner import Step, step_limit
-from ..core.marks import Boundary, Dots, Label, Mark, Path, Role, Tint
-from ..core.model import Model
 from ..core.numbers import Array, count, number
 from ..core.parameters import Integer
 from .centres import (
     StartedLearner,
     centroids,
-    memberships,
     nearest_centres,
-    random_points,
-    squared_distances,
     stable_order,
     start_choice,
     start_seed,
+    starting_centres,
 )
+from .clustering import Clustering
 
 
-class Closeness(Function):
-    """Minus the squared distance from each centre."""
-
-    def __init__(self, centres: Array) -> None:
-        self.centres = centres
-
-    def __call__(self, X: Array) -> Array:
-        return -squared_distances(np.ascontiguousarray(X.T), self.centres).T
-
-    def on_grid(self, xs: Array, ys: Array) -> Array:
-        return -np.square(xs - self.centres[:, :1])[:, None, :] - np.square(ys - self.centres[:, 1:])[:, :, None]
-
-
-class Clustering(Model):
-    """`path` holds the centres so far. The points are coloured by `assigned_by`, the centres of the last assignment."""
-
-    is_classifier = False
-
-    def __init__(self, data: Data, path: Sequence[Array], assigned_by: Array | None, inertia: float) -> None:
-        super().__init__(data)
-        self.path, self.assigned_by, self.inertia, self.function = path, assigned_by, inertia, Closeness(path[-1])
-
-    @property
-    def values(self) -> dict[str, Any]:
-        means = self.units.inverse(self.path[-1]) if self.units else self.path[-1]
-        return {"means": means, "inertia": self.inertia}
-
-    def facts(self) -> Iterator[tuple[str, str]]:
-        yield "Sum of squares", number(self.inertia, 5)
-
-    def marks(self) -> Iterator[Mark]:
-        path = np.array(self.path)
-        if self.assigned_by is not None:
-            yield Tint(memberships(nearest_centres(self.X.T, self.assigned_by)[0], path.shape[1]))
-        if self.assigned_by is not None and path.shape[1] > 1:
-            yield Boundary(Closeness(self.assigned_by), name="cell")
-        for k, centre in enumerate(path[-1]):
-            yield Path(path[:, k], of_component=k, name="path of a centre")
-            yield Dots(path[:-1, k], role=Role.FAINT, of_component=k)
-            yield Dots(centre[None], of_component=k, name="centre")
-            yield Label(centre, str(k + 1), of_component=k)
-
-    def reading(self, point: Array) -> str:
-        closeness = self.function(point[None])[0]
-        return f"centre {closeness.argmax() + 1} is nearest, at {number(abs(closeness.max()) ** 0.5)}"
+def lloyd(columns: Array, centres: Array) -> Iterator[tuple[Array, Array, float]]:
+    """After each assignment: the centres, each point's nearest, and the sum of squares. The points are columns."""
+    before = np.empty(0)
+    while True:
+        nearest, inertia = nearest_centres(columns, centres)
+        yield centres, nearest, inertia
+        if np.array_equal(nearest, before):
+            return
+        centres = centroids(columns, nearest, centres)
+        before = nearest
 
 
 class KMeans(StartedLearner):
+    """Minimise Σᵢ minₖ ‖xᵢ − μₖ‖² by assigning and averaging in turn (Lloyd, 1957; k-means++: Arthur, 2007)."""
+
     id, title, family = "kmeans", "k-means", "Unsupervised"
     summary = (
         "Gives each point to its nearest centre, then moves each centre to the mean of its points, "
@@ -99,7 +61,7 @@ class KMeans(StartedLearner):
     def _first_centres(self, data: Data, columns: Array) -> Array:
         if self.start == "drawn":
             return np.array([gaussian.mean for gaussian in data.gaussians])
-        centres = random_points(columns, self.k, self.seed, self.start == "k-means++")
+        centres = starting_centres(columns, self.k, self.seed, self.start == "k-means++")
         if len(centres) < self.k:
             raise CannotFit(f"{self.k} clusters need {self.k} different points; add more or lower k.")
         before = data.previous.path[0] if isinstance(data.previous, Clustering) else None
@@ -107,28 +69,27 @@ class KMeans(StartedLearner):
 
     def run(self, data: Data) -> Iterator[Step]:
         columns = np.ascontiguousarray(data.X.T)
-        path: tuple[Array, ...] = (self._first_centres(data, columns),)
-        nearest, inertia = nearest_centres(columns, path[-1])
-        yield Step(Clustering(data, path, None, inertia), "The starting centres.", (inertia,), "start")
+        run = lloyd(columns, self._first_centres(data, columns))
+        centres, nearest, inertia = next(run)
+        path: tuple[Array, ...] = (centres,)
+
+        def step(phase: str, sentence: str, assigned_by: Array | None) -> Step:
+            return Step(Clustering(data, path, assigned_by, inertia), sentence, (inertia,), phase)
+
+        yield step("start", "The starting centres.", None)
         changed = len(nearest)
-        while changed:
-            yield Step(
-                Clustering(data, path, path[-1], inertia),
-                f"Assign: {count(changed, 'point')} went to a nearer centre.",
-                (inertia,),
-                "assign",
-            )
-            means, gain = centroids(columns, nearest, path[-1])
-            path, inertia = (*path, means), inertia - gain if gain < (1 - 1e-12) * inertia else 0.0
-            sentence = (
-                f"Update: each centre moves to the mean of its points; the sum of squares is {number(inertia, 5)}."
-            )
-            yield Step(Clustering(data, path, path[-2], inertia), sentence, (inertia,), "update")
-            before, (nearest, inertia) = nearest, nearest_centres(columns, path[-1])
-            changed = int(np.count_nonzero(nearest != before))
-        yield Step(
-            Clustering(data, path, path[-1], inertia),
-            "Assign: no point changes its centre, so the run ends.",
-            (inertia,),
-            "assign",
-        )
+        for means, new_nearest, new_inertia in run:
+            yield step("assign", f"Assign: {count(changed, 'point')} went to a nearer centre.", centres)
+            path = (*path, means)
+            inertia = _inertia_after_update(inertia, nearest, means - centres)
+            result = f"the sum of squares is {number(inertia, 5)}"
+            yield step("update", f"Update: each centre moves to the mean of its points; {result}.", centres)
+            changed = int(np.count_nonzero(new_nearest != nearest))
+            centres, nearest, inertia = means, new_nearest, new_inertia
+        yield step("assign", "Assign: no point changes its centre, so the run ends.", centres)
+
+
+def _inertia_after_update(inertia: float, nearest: Array, moves: Array) -> float:
+    """A centre that moves to the mean of its n points lowers their sum of squares by n ‖move‖²."""
+    gain = float(np.bincount(nearest, minlength=len(moves)) @ np.square(moves).sum(axis=1))
+    return inertia - gain if gain < (1 - 1e-12) * inertia else 0.0

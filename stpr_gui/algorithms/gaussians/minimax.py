@@ -10,7 +10,7 @@ covariance for some weights α. With mᵢ the squared Mahalanobis distance, any 
 At the optimum the ellipse m(x) = d is the smallest that holds every point.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,12 +25,104 @@ from .bayes import BayesRule, class_priors
 from .mixture import MAX_FEATURES, Mixture, weighted_moments
 
 
+def minimax(X: Array, reweight: Callable[[Array, Array, int], Array], epsilon: float) -> Iterator["Bounds"]:
+    n, d = X.shape
+    centre = X.mean(axis=0)
+    columns = np.ascontiguousarray((X - centre).T)
+    alpha = np.ones(n)
+    while True:
+        (mean,), (covariance,) = weighted_moments(columns, alpha[None] / alpha.sum())
+        root = np.linalg.cholesky(covariance)
+        m = np.square(np.linalg.inv(root) @ (columns - mean[:, None])).sum(axis=0)
+        worst = int(m.argmax())
+        U = -d * (np.log(2 * np.pi) + 1) / 2 - np.log(root.diagonal()).sum()
+        gap = (m[worst] - d) / 2
+        yield Bounds(centre + mean, covariance, U - gap, U, worst)
+        if gap < epsilon:
+            return
+        alpha = reweight(alpha, m, d)
+
+
+def count_the_worst(alpha: Array, m: Array, d: int) -> Array:
+    """Schlesinger's update."""
+    return alpha + (np.arange(len(m)) == m.argmax())
+
+
+def reweight_all(alpha: Array, m: Array, d: int) -> Array:
+    """Titterington's update (1976). No weight may underflow, since a zero would stay."""
+    return np.maximum(alpha * (1 + m) / (d + 1), 1e-100)
+
+
 class Bounds(NamedTuple):
     mean: Array
     covariance: Array
     lower: float
     upper: float
     worst: int  #: the point of lowest density
+
+
+class Minimax(Learner):
+    """Maximise minᵢ log N(xᵢ; μ, Σ), by reweighting the points (Schlesinger and Hlaváč, 2002)."""
+
+    id, title, family = "minimax", "Minimax Gaussian estimate", "Densities"
+    short_title = "Minimax"
+    ignores_units = True
+    summary = (
+        "Finds the Gaussian under which the least likely point is most likely. Only the outermost points "
+        "matter: its ellipse is the smallest that holds them all."
+    )
+    scope = Choice(
+        "Fit to",
+        {"per-class": "Each class", "all": "All points"},
+        "With two or more classes, the estimates make a Bayes classifier.",
+    )
+    solver = Choice(
+        "Solver",
+        {"reweighting": "Reweight every point", "counting": "Count the worst point"},
+        "Counting is Schlesinger's algorithm, and takes many more steps to the same answer.",
+    )
+    epsilon = Real(
+        "Precision ε",
+        0.05,
+        "The run stops when the bounds on the least log-density are this close.",
+        limits=(1e-10, 10),
+        slider=(1e-4, 1),
+        log=True,
+    )
+    max_steps = step_limit()
+    curves = ("lower bound L", "upper bound U")
+
+    def check(self, data: Data) -> None:
+        data.require_points()
+        data.require_features(MAX_FEATURES, "The minimax estimate")
+
+    def run(self, data: Data) -> Iterator[Step]:
+        per_class = self.scope == "per-class" and len(data.classes) > 1
+        groups = [data.points_of(k) for k in range(len(data.classes))] if per_class else [data.X]
+        priors = class_priors(data) if per_class else np.ones(1)
+        for k, X in enumerate(groups):
+            _require_spread(X, f"The points of {data.name(k)}" if per_class else "The points")
+        is_counting = self.solver == "counting"
+        reweight = count_the_worst if is_counting else reweight_all
+        scope = ", summed over the classes" if per_class else ""
+
+        first = None
+        sentence = "Equal weights give the maximum-likelihood estimate"
+        for states in in_lockstep([minimax(X, reweight, self.epsilon) for X in groups]):
+            first = first or states
+            L = sum(state.lower for state in states)
+            U = sum(state.upper for state in states)
+            model = MinimaxModel(data, priors, groups, states, first)
+            yield Step(model, f"{sentence}: L = {number(L, 4)}, U = {number(U, 4)}{scope}.", (L, U))
+            sentence = "The worst point counts once more" if is_counting else "Unlikely points gain weight"
+
+
+def _require_spread(X: Array, subject: str) -> None:
+    n, d = X.shape
+    centre, spread = X.mean(axis=0), X.std(axis=0)
+    varies = n > d and (spread > 1e-13 * np.abs(centre)).all()
+    if not varies or np.linalg.svd((X - centre) / spread, compute_uv=False)[-1] < 1e-6 * n**0.5:
+        raise CannotFit(f"{subject} must spread in every direction: add at least {d + 1} that are not in a line.")
 
 
 class MinimaxModel(BayesRule):
@@ -79,83 +171,3 @@ class MinimaxModel(BayesRule):
             if self.is_classifier
             else f"p(x) = {number(np.exp(self.function(point[None])[0, 0]))}"
         )
-
-
-class Minimax(Learner):
-    id, title, family = "minimax", "Minimax Gaussian estimate", "Densities"
-    short_title = "Minimax"
-    ignores_units = True
-    summary = (
-        "Finds the Gaussian under which the least likely point is most likely. Only the outermost points "
-        "matter: its ellipse is the smallest that holds them all."
-    )
-    scope = Choice(
-        "Fit to",
-        {"per-class": "Each class", "all": "All points"},
-        "With two or more classes, the estimates make a Bayes classifier.",
-    )
-    solver = Choice(
-        "Solver",
-        {"reweighting": "Reweight every point", "counting": "Count the worst point"},
-        "Counting is Schlesinger's algorithm, and takes many more steps to the same answer.",
-    )
-    epsilon = Real(
-        "Precision ε",
-        0.05,
-        "The run stops when the bounds on the least log-density are this close.",
-        limits=(1e-10, 10),
-        slider=(1e-4, 1),
-        log=True,
-    )
-    max_steps = step_limit()
-    curves = ("lower bound L", "upper bound U")
-
-    def check(self, data: Data) -> None:
-        data.require_points()
-        data.require_features(MAX_FEATURES, "The minimax estimate")
-
-    def run(self, data: Data) -> Iterator[Step]:
-        per_class = self.scope == "per-class" and len(data.classes) > 1
-        groups = [data.points_of(k) for k in range(len(data.classes))] if per_class else [data.X]
-        priors = class_priors(data) if per_class else np.ones(1)
-        first = None
-        for states in in_lockstep([self.iterate(X, f"of {data.name(k)} " * per_class) for k, X in enumerate(groups)]):
-            lower, upper = sum(s.lower for s in states), sum(s.upper for s in states)
-            sentence = "Equal weights give the maximum-likelihood estimate" if first is None else self._update_in_words
-            first = first or states
-            sentence = (
-                f"{sentence}: L = {number(lower, 4)}, U = {number(upper, 4)}{', summed over the classes' * per_class}."
-            )
-            yield Step(MinimaxModel(data, priors, groups, states, first), sentence, (lower, upper))
-
-    @property
-    def _update_in_words(self) -> str:
-        return "The worst point counts once more" if self.solver == "counting" else "Unlikely points gain weight"
-
-    def iterate(self, X: Array, whose: str) -> Iterator[Bounds]:
-        n, d = X.shape
-        centre = X.mean(axis=0)
-        columns, counts = np.ascontiguousarray((X - centre).T), np.ones(n)
-        spread = columns.std(axis=1)
-        if (
-            n <= d
-            or (spread <= 1e-13 * np.abs(centre)).any()
-            or np.linalg.svd(columns / spread[:, None], compute_uv=False)[-1] < 1e-6 * n**0.5
-        ):
-            raise CannotFit(
-                f"The points {whose}must spread in every direction: add at least {d + 1} that are not in a line."
-            )
-        while True:
-            (mean,), (covariance,) = weighted_moments(columns, counts[None] / counts.sum())
-            root = np.linalg.cholesky(covariance)
-            m = np.square(np.linalg.inv(root) @ (columns - mean[:, None])).sum(axis=0)
-            worst = int(m.argmax())
-            upper = -d * (np.log(2 * np.pi) + 1) / 2 - np.log(root.diagonal()).sum()
-            gap = (m[worst] - d) / 2
-            yield Bounds(centre + mean, covariance, upper - gap, upper, worst)
-            if gap < self.epsilon:
-                return
-            if self.solver == "counting":
-                counts[worst] += 1
-            else:
-                counts = np.maximum(counts * (1 + m) / (d + 1), 1e-100)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..core.data import Data, Gaussian
+from ..core.data import Gaussian
 from ..core.functions import Function
 from ..core.marks import Dots, Ellipse, Mark, Role
 from ..core.numbers import Array, log_sum_exp
@@ -28,6 +28,7 @@ class Mixture(Function):
     weights: Array
     means: Array
     covariances: Array
+    collapsed: Array | None = None  #: which covariances are held at a floor
 
     @classmethod
     def of(cls, gaussians: Sequence[Gaussian], weight: float = 1.0) -> Mixture:
@@ -140,32 +141,3 @@ def floored(covariances: Array, spread: Array, below: float, floor: float) -> tu
 def units_for(form: str, scaling: Scaling) -> Array:
     """The units of a variance floor: a sphere must have the same one along every axis."""
     return np.full_like(scaling.spread, scaling.spread.min()) if form == "spherical" else scaling.spread
-
-
-def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]], str]:
-    """Each class's drawn Gaussians or, if it has none, its estimate; and a note if one had to be widened."""
-    data.require_features(MAX_FEATURES, "A method with covariance matrices")
-    groups = [[g for g in data.gaussians if g.label == k] for k in range(len(data.classes))]
-    estimated = [k for k, group in enumerate(groups) if not group]
-    if not estimated:
-        return groups, ""
-    sizes, means, covariances = np.bincount(data.y)[estimated], [], []
-    for k, size in zip(estimated, sizes, strict=True):
-        mean, covariance = weighted_moments(np.ascontiguousarray(data.points_of(k).T), np.full((1, size), 1 / size))
-        means.append(mean[0])
-        covariances.append(covariance[0])
-    if form == "shared":
-        covariances = [np.average(covariances, axis=0, weights=sizes)] * len(estimated)
-    widened, flat = floored(constrained(np.array(covariances), form), data.scaling.spread, SINGULAR, WIDENED)
-    spread = data.scaling.spread
-    for k, mean, covariance in zip(estimated, means, widened, strict=True):
-        # Classes that differ only by rounding error, as in the XOR table, must get no boundary from it.
-        differences = (mean - means[0]) / spread, (covariance - widened[0]) / np.outer(spread, spread)
-        if max(np.abs(difference).max() for difference in differences) < 1e-11:
-            mean, covariance = means[0], widened[0]
-        groups[k] = [Gaussian(mean, covariance, k)]
-    names = " and ".join(data.name(k) for k, is_flat in zip(estimated, flat, strict=True) if is_flat)
-    return (
-        groups,
-        names and f"The points of {names} do not spread in every direction, so a small width stands in.",
-    )

@@ -17,14 +17,65 @@ from ..core.learner import Step
 from ..core.marks import Arrow, Dots, Mark, Role
 from ..core.numbers import Array, number
 from ..core.parameters import Choice
-from ..gaussians.mixture import class_gaussians
+from ..gaussians.bayes import class_gaussians
 from ..mappings.mappings import MappedData
 from .rule import LinearLearner, LinearRule
 
 
+def fisher(S: Array, delta: Array) -> Array:
+    """w = S⁻¹Δ"""
+    return np.linalg.solve(S, delta)
+
+
+def fisher_by_qp(S: Array, delta: Array) -> Array:
+    """Minimise wᵀSw subject to w·Δ = 2. quadprog is given a Δ of length 1, for precision."""
+    length = np.linalg.norm(delta)
+    w, *_ = quadprog.solve_qp(S, np.zeros(len(S)), delta[:, None] / length, np.array([2.0]), meq=1)
+    return w / length
+
+
+def criterion(w: Array, S: Array, delta: Array) -> float:
+    """J(w)"""
+    return (w @ delta) ** 2 / (w @ S @ w)
+
+
+class Fisher(LinearLearner):
+    """w = S⁻¹(μ₂ − μ₁), for the scatter S within the classes (Fisher, 1936)."""
+
+    id, title = "fisher", "Fisher's discriminant"
+    short_title = "Fisher"
+    summary = (
+        "Finds the direction along which the two means are farthest apart, relative to the scatter within the classes."
+    )
+    invariant = True
+    solver = Choice(
+        "Solver",
+        {"classic": "Classic: w = S⁻¹Δ", "quadprog": "Quadratic programme"},
+        "Both give the same line; w differs by a factor.",
+    )
+
+    def check(self, data: Data) -> None:
+        data.require_classes(exactly_two="Fisher's discriminant")
+
+    def learn(self, data: MappedData) -> Iterator[Step]:
+        ((first,), (second,)), note = class_gaussians(data, "shared")
+        spread = data.scaling.spread  # work in these units, for precision
+        covariance = first.covariance / np.outer(spread, spread)
+        S = len(data.X) * covariance
+        delta = (second.mean - first.mean) / spread
+        if np.abs(delta).max() < 1e-12:
+            raise CannotFit("The two classes have the same mean, so no direction separates them; move some points.")
+        w = fisher(S, delta) if self.solver == "classic" else fisher_by_qp(covariance, delta)
+        rule = Discriminant(data, w / spread, np.array([first.mean, second.mean]), criterion(w, S, delta))
+        rule.message = rule.message or note
+        yield Step(rule, "The boundary crosses the best direction midway between the means.")
+
+
 class Discriminant(LinearRule):
-    means: Array
-    criterion: float
+    def __init__(self, data: MappedData, w: Array, means: Array, criterion: float) -> None:
+        b = -w @ means.mean(axis=0)
+        super().__init__(data, np.append(w, b))
+        self.means, self.criterion = means, criterion
 
     @property
     def values(self) -> dict[str, Any]:
@@ -49,42 +100,3 @@ class Discriminant(LinearRule):
                 name="projection",
             )
             yield Dots(self.means[k : k + 1], of_class=k, name="mean")
-
-
-class Fisher(LinearLearner):
-    id, title = "fisher", "Fisher's discriminant"
-    short_title = "Fisher"
-    summary = (
-        "Finds the direction along which the two means are farthest apart, relative to the scatter within the classes."
-    )
-    invariant = True
-    solver = Choice(
-        "Solver",
-        {"classic": "Classic: w = S⁻¹Δ", "quadprog": "Quadratic programme"},
-        "Both give the same line; w differs by a factor.",
-    )
-
-    def check(self, data: Data) -> None:
-        data.require_classes(exactly_two="Fisher's discriminant")
-
-    def learn(self, data: MappedData) -> Iterator[Step]:
-        ((first,), (second,)), note = class_gaussians(data, "shared")
-        spread = data.scaling.spread  # work in these units, for the sake of precision
-        S, delta = (
-            len(data.X) * first.covariance / np.outer(spread, spread),
-            (second.mean - first.mean) / spread,
-        )
-        if np.abs(delta).max() < 1e-12:
-            raise CannotFit("The two classes have the same mean, so no direction separates them; move some points.")
-        if self.solver == "classic":
-            w = np.linalg.solve(S, delta)
-        else:
-            size = np.linalg.norm(delta)
-            w = (
-                quadprog.solve_qp(S / len(data.X), np.zeros(len(S)), delta[:, None] / size, np.array([2.0]), meq=1)[0]
-                / size
-            )
-        means = np.array([first.mean, second.mean])
-        rule = Discriminant(data, np.append(w / spread, -(w / spread) @ means.mean(axis=0)))
-        rule.means, rule.criterion, rule.message = means, (w @ delta) ** 2 / (w @ S @ w), rule.message or note
-        yield Step(rule, "The boundary crosses the best direction midway between the means.")
