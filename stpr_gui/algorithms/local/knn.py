@@ -19,9 +19,19 @@ from ..core.numbers import Array
 from ..core.parameters import Integer
 from ..core.progress import chunks
 from ..core.spots import Spots
+from .vote_margin import vote_margin
 
 #: Distances this close are equal: 0.3 − 0.2 and 0.2 − 0.1 differ only by rounding.
 EQUAL = 1 + 1e-9
+
+
+def ballot(distances: Array, counts: Array, k: int) -> "Ballot":
+    """The vote at each of some points, given the spots near it, nearest first, and each class's count at each."""
+    points_so_far = counts.sum(axis=0).cumsum(axis=0)
+    radius = np.where(points_so_far >= k, distances, np.inf).min(axis=0)  # to the k-th nearest point
+    is_voter = distances <= radius * EQUAL
+    votes = (counts * is_voter).sum(axis=1)
+    return Ballot(distances, counts, is_voter, votes)
 
 
 class Ballot(NamedTuple):
@@ -33,11 +43,28 @@ class Ballot(NamedTuple):
     votes: Array  #: classes × points
 
 
-def ballot(distances: Array, counts: Array, k: int) -> Ballot:
-    points_so_far = counts.sum(axis=0).cumsum(axis=0)
-    radius = np.where(points_so_far >= k, distances, np.inf).min(axis=0)
-    is_voter = distances <= radius * EQUAL
-    return Ballot(distances, counts, is_voter, (counts * is_voter).sum(axis=1))
+def _usual_k(knn: object, data: Data) -> int:
+    second_largest_class = np.sort(np.bincount(data.y))[-2]
+    return 5 if second_largest_class >= 5 or len(data.X) >= 20 else 1
+
+
+class KNN(Learner):
+    """Choose the class most common among the k nearest training points (Fix and Hodges, 1951)."""
+
+    id, title, family = "knn", "k nearest neighbours", "Neighbours"
+    short_title = "k-NN"
+    summary = (
+        "Each point takes the class most common among its k nearest training points. Point at the plot to see them."
+    )
+
+    k = Integer(
+        "Neighbours k", None, "Automatic: 5, or 1 for very few points.", limits=(1, 1000), slider=(1, 51), auto=_usual_k
+    )
+
+    def run(self, data: Data) -> Iterator[Step]:
+        if self.k > len(data.X):
+            raise CannotFit(f"There are only {len(data.X)} points for {self.k} neighbours; lower k or add points.")
+        yield Step(Neighbours(data, self.k), "Nothing is learned: the training points are the model.")
 
 
 class Neighbourhood:
@@ -84,12 +111,8 @@ class Shares(Function):
         return ((votes[1:] - votes[:1] if len(votes) == 2 else votes) / votes.sum(axis=0)).T
 
 
-class Lead(SparseGridFunction):
-    """For drawing. Votes jump, and a jump cannot be traced smoothly between the nodes of a grid.
-
-    So the winner scores how much nearer its last voters are than the rivals that would have to replace them.
-    That chooses the same class, and falls to zero at the boundary.
-    """
+class Margins(SparseGridFunction):
+    """What is drawn: see `vote_margin`."""
 
     def __init__(self, neighbourhood: Neighbourhood) -> None:
         self.neighbourhood, self.points = neighbourhood, neighbourhood.spots.places
@@ -98,32 +121,15 @@ class Lead(SparseGridFunction):
         classes = len(self.neighbourhood.spots.counts)
         scores = np.empty((classes, len(X)))
         for rows, result in self.neighbourhood.ballots(X, spare=min(self.neighbourhood.k + 1, 8)):
-            scores[:, rows] = self._scores(result)
+            scores[:, rows] = vote_margin(*result)
         return (scores[1:] if classes == 2 else scores).T
-
-    @staticmethod
-    def _scores(result: Ballot) -> Array:
-        distances, counts, is_voter, votes = result
-        order = np.arange(len(votes))[:, None] / len(votes)  # breaks ties
-        standing = votes - order
-        is_winner = standing == standing.max(axis=0)
-        to_beat = np.where(is_winner, -1, standing).max(axis=0)
-        swaps = np.ceil((standing.max(axis=0) - to_beat) / 2)  # of a voter for a rival, that could change the result
-        own = (counts * is_winner[:, None]).sum(axis=0)
-        leaving = (own * is_voter)[::-1].cumsum(axis=0)[::-1]
-        coming = ((counts.sum(axis=0) - own) * ~is_voter).cumsum(axis=0)
-        voter = np.where(leaving >= swaps, distances, 0).max(axis=0)
-        rival = np.where(coming >= swaps, distances, distances[-1]).min(axis=0)
-        lead = rival - voter + 1e-4 * distances[-1] + 1e-200  # positive in a tie too
-        losers = -1 if len(votes) == 2 else standing / votes.sum(axis=0) / 4 - 1
-        return lead * np.where(is_winner, 1, losers)
 
 
 class Neighbours(Model):
     def __init__(self, data: Data, k: int) -> None:
         super().__init__(data)
         self.neighbourhood = Neighbourhood(data, k)
-        self.function = Lead(self.neighbourhood)
+        self.function = Margins(self.neighbourhood)
 
     @cached_property
     def scores(self) -> Function:
@@ -146,25 +152,3 @@ class Neighbours(Model):
         return ", ".join(
             f"{votes[c]} for class {self.classes[c]}" for c in np.argsort(-votes, kind="stable") if votes[c]
         )
-
-
-def _usual_k(knn: object, data: Data) -> int:
-    second_largest_class = np.sort(np.bincount(data.y))[-2]
-    return 5 if second_largest_class >= 5 or len(data.X) >= 20 else 1
-
-
-class KNN(Learner):
-    id, title, family = "knn", "k nearest neighbours", "Neighbours"
-    short_title = "k-NN"
-    summary = (
-        "Each point takes the class most common among its k nearest training points. Point at the plot to see them."
-    )
-
-    k = Integer(
-        "Neighbours k", None, "Automatic: 5, or 1 for very few points.", limits=(1, 1000), slider=(1, 51), auto=_usual_k
-    )
-
-    def run(self, data: Data) -> Iterator[Step]:
-        if self.k > len(data.X):
-            raise CannotFit(f"There are only {len(data.X)} points for {self.k} neighbours; lower k or add points.")
-        yield Step(Neighbours(data, self.k), "Nothing is learned: the training points are the model.")

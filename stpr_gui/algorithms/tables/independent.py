@@ -20,6 +20,35 @@ from ..core.progress import checkpoint
 from .table_model import Grid, TableModel
 
 MAX_CELLS = 10_000
+#: Keeps a probability from becoming zero, which it would stay.
+TINY = 1e-150
+
+
+def em(q: Array, A: Array, B: Array) -> Iterator[tuple[Array, Array, Array]]:
+    """A = p(k) p(x|k), B = p(y|k) and ℓ, step after step. The first axis runs over several starts."""
+    while True:
+        P = A @ B + TINY**2
+        likelihood = np.log(P).reshape(len(P), -1) @ q.ravel()
+        yield A, B, likelihood
+        # E step: state k's share of a cell is q p(k|x, y) = A[x, k] ratio[x, y] B[k, y].
+        ratio = q / P
+        # M step: add those shares up, over y for A and over x for B.
+        A, B = A * (ratio @ B.mT) + TINY, B * (A.mT @ ratio) + TINY
+        B /= B.sum(axis=2, keepdims=True)
+
+
+def until_settled(q: Array, A: Array, B: Array, tolerance: float) -> Iterator[tuple[Array, Array, Array]]:
+    """`em`, until no start gains any more. Near the product of the margins the gain is tiny too, at a mere saddle."""
+    saddle = _mean_log(q, np.outer(q.sum(axis=1), q.sum(axis=0)))
+    halfway = (saddle + _mean_log(q, q)) / 2
+    past_saddle = min(saddle + 1e-5, halfway - 1e-12) if B.shape[1] > 1 else -np.inf
+    before = np.full(len(A), -np.inf)
+    for state in em(q, A, B):
+        yield state
+        likelihood = state[2]
+        if max((likelihood - before).tolist()) < tolerance and likelihood.max() > past_saddle:
+            return
+        before = likelihood
 
 
 def _mean_log(q: Array, P: Array) -> float:
@@ -27,26 +56,9 @@ def _mean_log(q: Array, P: Array) -> float:
     return float((q * np.log(P + (q == 0))).sum())
 
 
-def em(q: Array, A: Array, B: Array, tolerance: float) -> Iterator[tuple[Array, Array, Array]]:
-    """Yield A = p(k) p(row|k), B = p(column|k) and ℓ, for a stack of starts, until all have settled."""
-    best_possible = _mean_log(q, q)
-    margins = np.outer(q.sum(axis=1), q.sum(axis=0))
-    saddle = _mean_log(q, margins)
-    on_plateau_below = min(saddle + 1e-5, (saddle + best_possible) / 2 - 1e-12) if B.shape[1] > 1 else -np.inf
-    before = np.full(len(A), -np.inf)
-    while True:
-        P = A @ B + 1e-300
-        likelihood = np.log(P).reshape(len(P), -1) @ q.ravel()
-        yield A, B, likelihood
-        # Near the product of the margins the gain is tiny too, but that is a saddle and no maximum.
-        if max((likelihood - before).tolist()) < tolerance and likelihood.max() > on_plateau_below:
-            return
-        ratio, before = q / P, likelihood
-        A, B = A * (ratio @ B.transpose(0, 2, 1)) + 1e-150, B * (A.transpose(0, 2, 1) @ ratio) + 1e-150
-        B /= B.sum(axis=2, keepdims=True)
-
-
 class IndependentEM(Learner):
+    """Fit P(x, y) = Σₖ p(k) p(x|k) p(y|k) to a table of counts, by EM (Schlesinger, 1997)."""
+
     id, title, family = "em-independent", "EM: conditional independence", "Unsupervised"
     short_title = "Table EM"
     summary = (
@@ -98,37 +110,30 @@ class IndependentEM(Learner):
 
     def run(self, data: Data) -> Iterator[Step]:
         grid = Grid.of_points(data.X, self.bins) if data.table is None else Grid.of_table(data.table)
+        total = float(grid.table.counts.sum())
+        q = grid.table.counts / total
         A, B = self._starts(grid.table)
-        q, total = grid.table.counts / grid.table.counts.sum(), float(grid.table.counts.sum())
         ends = None
         if self.restarts > 1:
-            for last in islice(em(q, A, B, max(self.tolerance, 1e-6)), self.default_max_steps):  # noqa: B007
-                checkpoint("trying several starts")
-            ends = total * last[2]
-            best = int((ends > ends.max() - 5e-5 * total).argmax())  # of equally good runs, always the first
-            A, B, last_A = A[best : best + 1], B[best : best + 1], last[0][best]
-            # Number the states by the rows that they favour, so that they keep their colours from fit to fit.
-            order = np.argsort(np.arange(len(q)) @ last_A / last_A.sum(axis=0))
-            A, B = A[:, :, order], B[:, order]
+            A, B, likelihoods = self._best_start(q, A, B)
+            ends = total * likelihoods
         ceiling = total * _mean_log(q, q)
-        for t, (rows, columns, likelihood) in enumerate(em(q, A, B, self.tolerance)):
-            model = TableModel(
-                data,
-                grid,
-                rows[0],
-                columns[0],
-                total * likelihood.item(),
-                ceiling,
-                ends,
-            )
-            sentence = (
-                "Each cell's count is shared among the states, which are then re-estimated" if t else "A random start"
-            )
-            yield Step(
-                model,
-                f"{sentence}: log-likelihood {number(model.log_likelihood, 7)}.",
-                (model.log_likelihood, ceiling),
-            )
+        sentence = "A random start"
+        for rows, columns, likelihood in until_settled(q, A, B, self.tolerance):
+            reached = total * likelihood.item()
+            model = TableModel(data, grid, rows[0], columns[0], reached, ceiling, ends)
+            yield Step(model, f"{sentence}: log-likelihood {number(reached, 7)}.", (reached, ceiling))
+            sentence = "Each cell's count is shared among the states, which are then re-estimated"
+
+    def _best_start(self, q: Array, A: Array, B: Array) -> tuple[Array, Array, Array]:
+        """The start that ends highest, and each start's last ℓ."""
+        for state in islice(until_settled(q, A, B, max(self.tolerance, 1e-6)), self.default_max_steps):
+            checkpoint("trying several starts")
+            last_A, _, ends = state
+        best = int((ends > ends.max() - 5e-5).argmax())  # of equally good runs, always the first
+        # Number the states by the rows that they favour, so that they keep their colours from fit to fit.
+        order = np.argsort(np.arange(len(q)) @ last_A[best] / last_A[best].sum(axis=0))
+        return A[best : best + 1, :, order], B[best : best + 1, order], ends
 
     def _starts(self, table: CountTable) -> tuple[Array, Array]:
         """Positive everywhere, since a zero stays zero, and different for each state."""
