@@ -115,7 +115,7 @@ def describe(kind: type[Learner] | type[Kernel]) -> dict[str, Any]:
     if not isinstance(instance, Learner):
         return attributes
     flags = {name: bool(getattr(instance, name)) for name in ("reads_gaussians", "reads_table", "has_charts")}
-    summary = " ".join(str(instance.summary or kind.__doc__ or "").split())
+    summary = " ".join(str(instance.summary or kind._written_doc).split())
     return attributes | flags | {"curves": _curves_of(instance), "summary": summary}
 
 

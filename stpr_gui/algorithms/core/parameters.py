@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import copy
+import inspect
 import math
+import textwrap
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
@@ -70,6 +72,15 @@ class Parameter(Generic[T]):
             automatic = ", or auto" if self.default is None else ""
             raise BadSetting(f"{self.key} must be {self.allowed}{automatic}, not “{value}”.") from None
 
+    def as_argument(self) -> inspect.Parameter:
+        return inspect.Parameter(self.key, inspect.Parameter.KEYWORD_ONLY, default=self.default)
+
+    def documentation(self) -> str:
+        """Its entry in `help()`."""
+        default = "automatic" if self.default is None else f"{self.default!r}"
+        explanation = textwrap.fill(f"{self.label}. {self.help}", 88, initial_indent="    ", subsequent_indent="    ")
+        return f"{self.key} : {self.allowed}; default {default}\n{explanation}"
+
     def convert(self, value: Any) -> T:
         raise NotImplementedError
 
@@ -110,6 +121,8 @@ class Number(Parameter[T]):
 
 
 class Real(Number[float]):
+    """A real number."""
+
     def convert(self, value: Any) -> float:
         return self._within_limits(value)
 
@@ -121,8 +134,11 @@ class Real(Number[float]):
 
 
 class Integer(Number[int]):
+    """A whole number."""
+
     def convert(self, value: Any) -> int:
-        if not (parsed := self._within_limits(value)).is_integer():
+        parsed = self._within_limits(value)
+        if not parsed.is_integer():
             raise ValueError(value)
         return int(parsed)
 
@@ -174,15 +190,24 @@ class Configurable:
     title: ClassVar[str]
     file: ClassVar[str] = ""  #: the plug-in that defines it, if it is not built in
     declared: ClassVar[dict[str, Parameter[Any]]] = {}
+    _written_doc: ClassVar[str]  #: the docstring, before the parameters were added to it
+    __signature__: ClassVar[inspect.Signature]
 
     def __init_subclass__(cls) -> None:
         found = (item for base in reversed(cls.__mro__) for item in vars(base).items())
         cls.declared = {key: value for key, value in found if isinstance(value, Parameter)}
+        cls._written_doc = inspect.cleandoc(cls.__doc__ or "")
+        parameters = cls.known_parameters()
+        cls.__signature__ = inspect.Signature([parameter.as_argument() for parameter in parameters])
+        if parameters:
+            entries = "\n".join(parameter.documentation() for parameter in parameters)
+            cls.__doc__ = f"{cls._written_doc}\n\nParameters\n----------\n{entries}".lstrip()
 
     def __init__(self, /, **settings: Any) -> None:
-        if unknown := [key for key in settings if key not in self.known_keys()]:
-            known = ", ".join(self.known_keys()) or "none"
-            raise BadSetting(f"{self.id} has no setting “{unknown[0]}”; it has: {known}.")
+        known = self.known_keys() if settings.keys() - self.declared.keys() else self.declared
+        for key in settings:
+            if key not in known:
+                raise BadSetting(f"{self.id} has no setting “{key}”; it has: {', '.join(known) or 'none'}.")
         self._values: dict[str, Any] = {}
         for key, parameter in self.declared.items():
             value = parameter.parse(settings.get(key, parameter.default))
@@ -191,14 +216,18 @@ class Configurable:
             self._values[key] = value
 
     @classmethod
+    def known_parameters(cls) -> list[Parameter[Any]]:
+        """A parameter for every key, including those that apply only with some option."""
+        found: dict[str, Parameter[Any]] = {}
+        for parameter in cls.declared.values():
+            kinds = parameter.kinds.values() if isinstance(parameter, Part) else ()
+            for known in parameter, *(inner for kind in kinds for inner in kind.known_parameters()):
+                found.setdefault(known.key, known)
+        return list(found.values())
+
+    @classmethod
     def known_keys(cls) -> list[str]:
-        """Every key, including those that apply only with some option."""
-        keys = []
-        for key, parameter in cls.declared.items():
-            keys.append(key)
-            if isinstance(parameter, Part):
-                keys += [inner for kind in parameter.kinds.values() for inner in kind.known_keys()]
-        return list(dict.fromkeys(keys))
+        return [parameter.key for parameter in cls.known_parameters()]
 
     def parameters(self) -> Iterator[tuple[Parameter[Any], Any]]:
         """The parameters that apply, each with its plain value."""
