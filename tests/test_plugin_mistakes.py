@@ -88,7 +88,7 @@ def test_the_earlier_rule_is_named_when_it_has_the_wrong_shape(stpr):
     "marks",
     [
         "Segments([[0, 0]], [[1, 2]]), Label([1, 2], 'end')",
-        "Level(self.function, (0.5,)), Relief(self.function, 1)",
+        "Level(self.function, (0.5,)), Shading(self.function, 1)",
         "Ellipse([0, 0], np.eye(2)), Arrow([0, 0], [3, 1])",
         "Bars([1, -2]), Rings([])",
     ],

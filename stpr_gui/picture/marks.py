@@ -28,7 +28,7 @@ def layer_of(mark: m.Mark) -> str:
     """The layer that shows and hides a mark."""
     if isinstance(mark, m.Rings) and mark.role is not m.Role.FOCUS:
         return "rings"
-    return {m.Level: "margins", m.Ellipse: "ellipses", m.Relief: "regions", m.Cells: "regions"}.get(
+    return {m.Level: "margins", m.Ellipse: "ellipses", m.Shading: "regions", m.Cells: "regions"}.get(
         type(mark), "geometry"
     )
 
@@ -78,7 +78,7 @@ class MarkPainter:
     def sample(self, mark: m.Mark) -> Stroke | Markers | Swatch:
         """What stands for the mark in the legend: the same, in no class's colour."""
         nowhere, mark = np.empty((0, 2)), replace(mark, of_class=None, of_component=None)
-        if isinstance(mark, m.Relief):
+        if isinstance(mark, m.Shading):
             return Swatch(self.relief_colours())
         if isinstance(mark, m.Sizes):
             return Markers(nowhere, self.theme.class_symbol(0, self.theme.text_size, self.theme.muted))
@@ -104,7 +104,7 @@ class MarkPainter:
         )
 
     @paint.register
-    def _(self, mark: m.Relief) -> Iterator[Primitive]:
+    def _(self, mark: m.Shading) -> Iterator[Primitive]:
         heights, (lowest, *colours) = self.tracer.values(mark.function)[mark.output], self.relief_colours()
         yield Fill(self.tracer.everything, lowest)
         levels = mark.extent * np.arange(1 - RELIEF_BANDS, RELIEF_BANDS) / RELIEF_BANDS

@@ -16,7 +16,7 @@ from ..algorithms.core.parameters import Number, Options, Parameter
 SHAPES: dict[type, dict[str, tuple[int | str, ...]]] = {
     marks.Level: {"values": ("m",)},
     marks.Boundary: {},
-    marks.Relief: {"extent": ()},
+    marks.Shading: {"extent": ()},
     marks.Ellipse: {"centre": (2,), "covariance": (2, 2), "radius": ()},
     marks.Path: {"points": ("m", 2)},
     marks.Segments: {"starts": ("m", 2), "ends": ("m", 2)},

@@ -251,7 +251,7 @@ def _(mark, model, before):
     assert list(mark.values) == [float(mark.name.split()[-1])]
 
 
-@equation(marks.Relief, "discriminant of class .*, from 0 to 1")
+@equation(marks.Shading, "discriminant of class .*, from 0 to 1")
 def _(mark, model, before):
     close(mark.function(PROBES)[:, 0] / mark.extent, 2 * discriminant(model, model.params["show"] - 1) - 1)
 
@@ -380,7 +380,7 @@ def _(mark, model, before):
     assert_array_equal(mark.function(PROBES).argmax(axis=1), nearest)
 
 
-@equation(marks.Relief, r"component \d+, from − to \+")
+@equation(marks.Shading, r"component \d+, from − to \+")
 def _(mark, model, before):
     shown = int(re.search(r"\d+", mark.name)[0]) - 1
     close(mark.function(PROBES)[:, 0], model.transform(PROBES)[:, shown])

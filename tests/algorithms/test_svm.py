@@ -6,8 +6,8 @@ from sklearn.multiclass import OneVsRestClassifier
 from sklearn.svm import SVC
 
 from stpr_gui.algorithms import SVM, CannotFit, RBFKernel, make_learner
-from stpr_gui.algorithms.svm import svm as svm_module
-from stpr_gui.algorithms.svm.lattice import LatticeSystem, spacing_for
+from stpr_gui.algorithms.svm.fast import solver
+from stpr_gui.algorithms.svm.fast.lattice import LatticeSystem, spacing_for
 from tests.samples import RIPLEY, clouds, ripley_errors, seeds, separated
 
 SOLVERS = ["auto", "smo", "quadprog"]
@@ -168,7 +168,7 @@ def test_a_restart_ends_where_a_fresh_fit_does(seed, edit):
         X, y = (np.delete(X, i, 0), np.delete(y, i)) if edit == "erase" else (np.vstack([X, X[i] + 1]), np.append(y, 0))
     fresh = svm.fit(X, y)
     with pytest.MonkeyPatch.context() as patch:
-        patch.delattr(svm_module, "first_guess")
+        patch.delattr(solver, "first_guess")
         restarted = svm.fit(X, y, previous=before)
     np.testing.assert_allclose(restarted.decision_function(X), fresh.decision_function(X), atol=1e-4)
 

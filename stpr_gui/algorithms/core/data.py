@@ -65,6 +65,8 @@ class CountTable:
 
 @dataclass(frozen=True, eq=False)
 class Data:
+    """What a learner is given: points and their classes, and perhaps Gaussians, a table or an earlier fit."""
+
     X: Array  #: one row per point
     y: Array  #: each point's class, as an index into `classes`
     classes: Array  #: the labels

@@ -12,6 +12,8 @@ from .numbers import Array
 
 
 class Role(Enum):
+    """What a mark is for."""
+
     MAIN = auto()  #: the object being learned
     GUIDE = auto()  #: a construction that belongs to it, such as a margin
     FAINT = auto()  #: context, such as a hull
@@ -21,6 +23,8 @@ class Role(Enum):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Mark:
+    """Something to draw, in the data's coordinates. Its role and owner decide its looks; `name` goes in the legend."""
+
     role: Role = Role.MAIN
     name: str = ""
     of_class: int | None = None  #: an index into the model's classes
@@ -44,7 +48,7 @@ class Boundary(Mark):
 
 
 @dataclass(frozen=True, eq=False)
-class Relief(Mark):
+class Shading(Mark):
     """One output of `function` as shaded bands, which show its sign and its size relative to `extent`."""
 
     function: Function
@@ -63,17 +67,23 @@ class Ellipse(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Path(Mark):
+    """A line through the points, in their order."""
+
     points: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Segments(Mark):
+    """A straight line from each start to its end."""
+
     starts: Array
     ends: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Arrow(Mark):
+    """A vector, such as a normal."""
+
     start: Array
     end: Array
 

@@ -10,6 +10,8 @@ from .kernel import Kernel, ProductKernel
 
 
 class BoundedKernel(ProductKernel):
+    """Its inputs are scaled to the training points' range."""
+
     _box: tuple[tuple[float, float], ...] = ()
 
     def fitted(self, X: Array) -> Kernel:
@@ -27,7 +29,7 @@ class BoundedKernel(ProductKernel):
 class SplineKernel(BoundedKernel):
     """Linear splines with infinitely many knots: Π [1 + st + stm − (s + t)m²/2 + m³/3], m = min(s, t).
 
-    It is a kernel only for s, t ≥ 0, so inputs below the training range are held at its edge.
+    After Vapnik (1998). It is a kernel only for s, t ≥ 0, so inputs below the training range are held at its edge.
     """
 
     id, title = "spline", "Spline"
@@ -39,7 +41,7 @@ class SplineKernel(BoundedKernel):
 
 
 class FourierKernel(BoundedKernel):
-    """Π [1 + 2 Σₕ cos h(s − t)] for h = 1…harmonics. The training range is half of the period."""
+    """Π [1 + 2 Σₕ cos h(s − t)] for h = 1…harmonics (Vapnik, 1998). The training range is half of the period."""
 
     id, title = "fourier", "Fourier"
     harmonics = Integer("Harmonics", 3, "The highest frequency.", limits=(1, 20), slider=(1, 12))

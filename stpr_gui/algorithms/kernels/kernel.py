@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,8 @@ from ..core.functions import Function
 from ..core.numbers import Array
 from ..core.parameters import Configurable
 from ..core.progress import chunks
+
+CACHED_NUMBERS = 5_000_000  # 40 MB
 
 
 class Kernel(Configurable):
@@ -40,6 +44,16 @@ class Kernel(Configurable):
     def expansion(self, centres: Array, weights: Array, b: Array | float = 0.0) -> Expansion:
         """A weighted sum of kernels, of the kind that is quickest to evaluate."""
         return Expansion(self, centres, weights, b)
+
+
+def gram_columns(kernel: Kernel, X: Array) -> Callable[[int], Array]:
+    """i → k(xᵢ, x) for every row x of `X`. The latest are remembered."""
+
+    @lru_cache(maxsize=CACHED_NUMBERS // len(X))
+    def column(i: int) -> Array:
+        return kernel(X[i : i + 1], X)[0]
+
+    return column
 
 
 class ProductKernel(Kernel):

@@ -12,6 +12,8 @@ from .kernel import Kernel
 
 
 class PowerKernel(Kernel):
+    """k(u, v) = (u·v + c)ᵖ"""
+
     @property
     def shape(self) -> tuple[int, float]:
         """The degree p and the offset c."""
@@ -47,21 +49,21 @@ class PowerKernel(Kernel):
 
 
 class LinearKernel(PowerKernel):
-    """k(u, v) = u·v"""
+    """k(u, v) = u·v, the kernel of the optimal hyperplane (Vapnik and Chervonenkis, 1964)."""
 
     id, title = "linear", "Linear"
     shape = (1, 0.0)
 
 
 class QuadraticKernel(PowerKernel):
-    """k(u, v) = (u·v + 1)²"""
+    """k(u, v) = (u·v + 1)² (Boser, Guyon and Vapnik, 1992)."""
 
     id, title = "quadratic", "Quadratic"
     shape = (2, 1.0)
 
 
 class PolynomialKernel(PowerKernel):
-    """k(u, v) = (u·v + offset) ^ degree"""
+    """k(u, v) = (u·v + offset) ^ degree (Boser, Guyon and Vapnik, 1992)."""
 
     id, title = "polynomial", "Polynomial"
     degree = Integer("Degree", 3, "The highest power.", limits=(1, 10))

@@ -19,7 +19,7 @@ def typical_distance(data: Data) -> float:
 
 
 class RBFKernel(ProductKernel):
-    """k(u, v) = exp(−‖u − v‖² / 2σ²). scikit-learn's gamma is 1 / 2σ²."""
+    """k(u, v) = exp(−‖u − v‖² / 2σ²) (Aizerman, Braverman and Rozonoer, 1964). scikit-learn's gamma is 1 / 2σ²."""
 
     id, title = "rbf", "RBF (Gaussian)"
     sigma = Real(

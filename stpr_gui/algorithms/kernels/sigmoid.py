@@ -13,7 +13,7 @@ def _unsaturated_slope(kernel: object, data: Data) -> float:
 
 
 class SigmoidKernel(Kernel):
-    """k(u, v) = tanh(slope u·v + offset)"""
+    """k(u, v) = tanh(slope u·v + offset) (Vapnik, 1995)."""
 
     id, title = "sigmoid", "Sigmoid"
     definite = False

@@ -8,14 +8,14 @@ Each class's polynomial approximates its posterior probability, and the largest 
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from ..core.data import CannotFit, Data
 from ..core.functions import Polynomial, equation, monomial_count, monomials
 from ..core.learner import Learner, Step
-from ..core.marks import Level, Mark, Relief, Role
+from ..core.marks import Level, Mark, Role, Shading
 from ..core.model import Model
 from ..core.numbers import Array, number
 from ..core.parameters import Integer
@@ -23,6 +23,80 @@ from ..core.progress import checkpoint
 from ..core.scaling import Scaling
 
 MAX_TERMS = 3_000
+#: Beyond the plane, the automatic degree leaves at least so many points for each term.
+POINTS_PER_TERM = 4
+POINTS_PER_BLOCK = 4_000
+
+
+def least_squares(X: Array, y: Array, classes: int, degree: int) -> tuple[Array, float]:
+    """W, and the squared error that is left."""
+    A, T = equations(X, y, classes, degree)
+    W = pseudo_inverse_times(A, T)
+    return W, float(np.square(A @ W - T).sum())
+
+
+def equations(X: Array, y: Array, classes: int, degree: int) -> tuple[Array, Array]:
+    """A and T. Reducing [A T] to a triangle, block by block, keeps ‖AW − T‖ and bounds the memory."""
+    R: Any = np.empty((0, monomial_count(X.shape[1], degree) + classes))
+    for start in range(0, len(X), POINTS_PER_BLOCK):
+        checkpoint()
+        rows = slice(start, start + POINTS_PER_BLOCK)
+        A = monomials(X[rows], degree)
+        T = np.eye(classes)[y[rows]]
+        R = np.linalg.qr(np.vstack([R, np.hstack([A, T])]), mode="r")
+    return R[:, :-classes], R[:, -classes:]
+
+
+def pseudo_inverse_times(A: Array, T: Array) -> Array:
+    """A⁺T. If there are more equations than terms, scaling A's columns leaves the answer and adds precision."""
+    is_overdetermined = len(A) > A.shape[1]
+    sizes = np.maximum(np.linalg.norm(A, axis=0), 1e-3) if is_overdetermined else np.ones(A.shape[1])
+    return np.linalg.lstsq(A / sizes, T, rcond=1e-13)[0] / sizes[:, None]
+
+
+class PolynomialClassifier(Learner):
+    """Minimise ‖AW − T‖², for the monomials A and the classes' indicators T (Schürmann, 1996)."""
+
+    id, title, family = "polynomial", "Polynomial classifier", "Sums of simple functions"
+    short_title = "Polynomial"
+    ignores_units = True
+    summary = (
+        "Fits one polynomial per class, by least squares, to 1 on that class and 0 elsewhere; the largest wins. "
+        "A high degree overfits."
+    )
+    degree = Integer(
+        "Degree",
+        None,
+        "The highest total power of the coordinates. Automatic: 3, or less if many features would give too many terms.",
+        limits=(1, 15),
+    )
+    show = Integer(
+        "Shade class",
+        0,
+        "Shade the plot by the discriminant of the first, second… class; 0 shows the regions.",
+        limits=(0, 12),
+    )
+
+    def resolved(self, data: Data) -> Self:
+        """Unlike other automatic values, a degree that was chosen stays when the data are replaced."""
+        return self.replace(degree=self.degree or _usual_degree(data))
+
+    def run(self, data: Data) -> Iterator[Step]:
+        terms, classes = monomial_count(data.X.shape[1], self.degree), len(data.classes)
+        if terms > MAX_TERMS:
+            raise CannotFit(
+                f"Degree {self.degree} has {terms:,} terms in this dimension, and the limit is {MAX_TERMS:,}; lower it."
+            )
+        scaling = Scaling(data.scaling.centre, 2 * data.scaling.spread)
+        W, squared_error = least_squares(scaling(data.X), data.y, classes, self.degree)
+        model = Discriminants(data, Polynomial(W.T, self.degree, scaling), squared_error, self.show - 1)
+        yield Step(model, f"Least squares gives {terms:,} coefficients per class.")
+
+
+def _usual_degree(data: Data) -> int:
+    n, d = data.X.shape
+    affordable = min(n / POINTS_PER_TERM, MAX_TERMS / 10)
+    return next((degree for degree in (3, 2) if d <= 2 or monomial_count(d, degree) <= affordable), 1)
 
 
 class Discriminants(Model):
@@ -60,8 +134,8 @@ class Discriminants(Model):
         if 0 <= self.shown < len(self.classes):
             centred = self.outputs.coefficients[self.shown : self.shown + 1].copy()
             centred[0, 0] -= 0.5
-            relief = Polynomial(centred, self.outputs.degree, self.outputs.scaling)
-            yield Relief(relief, 0.5, name=f"discriminant of class {self.classes[self.shown]}, from 0 to 1")
+            shading = Polynomial(centred, self.outputs.degree, self.outputs.scaling)
+            yield Shading(shading, 0.5, name=f"discriminant of class {self.classes[self.shown]}, from 0 to 1")
         for k in range(len(self.classes)):
             yield Level(self.outputs, (0.75,), k, role=Role.GUIDE, of_class=k, name="a class's discriminant = 0.75")
             yield Level(self.outputs, (1.0,), k, role=Role.FAINT, of_class=k, name="= 1")
@@ -69,42 +143,3 @@ class Discriminants(Model):
     def reading(self, point: Array) -> str:
         outputs = self.outputs(point[None])[0]
         return ", ".join(f"class {self.classes[k]}: {number(outputs[k])}" for k in np.argsort(-outputs)[:3])
-
-
-class PolynomialClassifier(Learner):
-    id, title, family = "polynomial", "Polynomial classifier", "Sums of simple functions"
-    short_title = "Polynomial"
-    ignores_units = True
-    summary = (
-        "Fits one polynomial per class, by least squares, to 1 on that class and 0 elsewhere; the largest wins. "
-        "A high degree overfits."
-    )
-    degree = Integer("Degree", 3, "The highest total power of the coordinates.", limits=(1, 15))
-    show = Integer(
-        "Shade class",
-        0,
-        "Shade the plot by the discriminant of the first, second… class; 0 shows the regions.",
-        limits=(0, 12),
-    )
-
-    def run(self, data: Data) -> Iterator[Step]:
-        terms, classes = monomial_count(data.X.shape[1], self.degree), len(data.classes)
-        if terms > MAX_TERMS:
-            raise CannotFit(
-                f"Degree {self.degree} has {terms:,} terms in this dimension, and the limit is {MAX_TERMS:,}; lower it."
-            )
-        scaling = Scaling(data.scaling.centre, 2 * data.scaling.spread)
-        # Reducing [A T] to a triangle, a slice of points at a time, keeps the solution and bounds the memory.
-        R: Any = np.empty((0, terms + classes))
-        for start in range(0, len(data.X), 4000):
-            checkpoint()
-            rows = slice(start, start + 4000)
-            block = np.hstack([monomials(scaling(data.X[rows]), self.degree), np.eye(classes)[data.y[rows]]])
-            R = np.linalg.qr(np.vstack([R, block]), mode="r")
-        A, T = R[:, :terms], R[:, terms:]
-        sizes = np.maximum(np.linalg.norm(A, axis=0), 1e-3) if len(data.X) > terms else np.ones(terms)
-        W = np.linalg.lstsq(A / sizes, T, rcond=1e-13)[0] / sizes[:, None]
-        model = Discriminants(
-            data, Polynomial(W.T, self.degree, scaling), float(np.square(A @ W - T).sum()), self.show - 1
-        )
-        yield Step(model, f"Least squares gives {terms:,} coefficients per class.")

@@ -14,30 +14,27 @@ from ..core.functions import Function
 from ..core.learner import Learner, Step
 from ..core.marks import Level, Mark, Role
 from ..core.model import Model
-from ..core.numbers import number
+from ..core.numbers import Array, number
 from ..core.parameters import Real
 from ..kernels import kernel_choice
 from ..mappings.principal import PrincipalComponents
 
 
-class KernelDiscriminant(Model):
-    def __init__(self, data: Data, function: Function, criterion: float) -> None:
-        super().__init__(data)
-        self.function, self.criterion = function, criterion
+def kernel_fisher(means: Array, scatter: Array, ridge: float) -> tuple[Array, float]:
+    """w and b, on the feature space's principal axes, where the total scatter is the diagonal `scatter`.
 
-    @property
-    def values(self) -> dict[str, Any]:
-        return self.describe(self.function) | {"criterion": self.criterion}
-
-    def facts(self) -> Iterator[tuple[str, str]]:
-        yield "Criterion J", number(self.criterion, 4)
-
-    def marks(self) -> Iterator[Mark]:
-        for k, level in enumerate((-1.0, 1.0)):
-            yield Level(self.function, (level,), role=Role.GUIDE, of_class=k, name="projects like a class's mean")
+    The total scatter differs from S only along Δ, and so gives the same direction.
+    """
+    delta = means[1] - means[0]
+    w = delta / (scatter + ridge * scatter.sum())
+    w *= 2 / (w @ delta)
+    b = -w @ means.mean(axis=0)
+    return w, b
 
 
 class KernelFisher(Learner):
+    """w = (S + λI)⁻¹(μ₂ − μ₁) in a kernel's feature space (Mika et al., 1999)."""
+
     id, title, family = "kernel-fisher", "Kernel Fisher discriminant", "Kernel machines"
     short_title = "Kernel Fisher"
     summary = "Fisher's discriminant in a kernel's feature space, with a ridge that keeps it from fitting every point."
@@ -58,16 +55,31 @@ class KernelFisher(Learner):
         space = PrincipalComponents(self.kernel, data.X, len(data.X), negligible=max(1e-6 * self.ridge, 1e-13))
         sizes = np.bincount(data.y)
         means = np.array([space.features[data.y == k].mean(axis=0) for k in (0, 1)])
-        delta, total = means[1] - means[0], space.eigenvalues
-        if delta @ delta < 1e-22 * total.sum():
+        total = space.eigenvalues
+        if np.square(means[1] - means[0]).sum() < 1e-22 * total.sum():
             raise CannotFit(
                 "The classes have the same mean in this feature space; move some points or change the kernel."
             )
-        # On principal axes the total scatter is diagonal. It differs from S only along Δ, so it gives the same w.
-        w = delta / (total + self.ridge * total.sum())
-        w *= 2 / (w @ delta)
+        w, b = kernel_fisher(means, total, self.ridge)
         within = w @ (total * w) - 4 * sizes.prod() / sizes.sum()
-        function = space.function(w[None], np.array([-w @ means.mean(axis=0)]))
+        function = space.function(w[None], np.array([b]))
         model = KernelDiscriminant(data, function, 4 / max(within, 1e-300))
         model.message = space.note if space.is_indefinite else ""
         yield Step(model, "The boundary lies midway between the projected means.")
+
+
+class KernelDiscriminant(Model):
+    def __init__(self, data: Data, function: Function, criterion: float) -> None:
+        super().__init__(data)
+        self.function, self.criterion = function, criterion
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.describe(self.function) | {"criterion": self.criterion}
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "Criterion J", number(self.criterion, 4)
+
+    def marks(self) -> Iterator[Mark]:
+        for k, level in enumerate((-1.0, 1.0)):
+            yield Level(self.function, (level,), role=Role.GUIDE, of_class=k, name="projects like a class's mean")

@@ -5,8 +5,8 @@ The Perceptron's w is a sum of the points that it has got wrong, αᵢ times eac
     f(x) = Σᵢ αᵢyᵢ (k(xᵢ, x) + 1);   while some point has yᵢf(xᵢ) ≤ 0, add 1 to its αᵢ.
 """
 
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -19,46 +19,29 @@ from ..core.numbers import Array, count, round_number
 from ..core.spots import Spots
 from ..gaussians.centres import squared_distances
 from ..kernels import Kernel, RBFKernel, kernel_choice
-from ..kernels.kernel import Expansion
+from ..kernels.kernel import Expansion, gram_columns
 from ..kernels.rbf import typical_distance
 from ..kernels.spaces import MonomialSpace
 from ..linear.separability import separable
 
 #: Far from all its points a narrow kernel's sum is only rounding error, so an f below this counts as zero.
-FAINT = 1e-11
+NEGLIGIBLE = 1e-11
 
 
-class Mistakes(Model):
-    def __init__(self, data: Data, kernel: Kernel, counts: dict[int, int], latest: list[int]) -> None:
-        super().__init__(data)
-        self.kernel, self.counts, self.latest = kernel, counts, latest
-        if not kernel.definite:
-            self.message = "This kernel can be indefinite, so the Perceptron's convergence theorem does not hold."
-
-    @cached_property
-    def function(self) -> Expansion:  # type: ignore[override]
-        support = list(self.counts)
-        weights = np.array(list(self.counts.values())) * (2.0 * self.y[support] - 1)
-        return self.kernel.expansion(
-            self.X[support], weights[:, None], weights.sum(keepdims=True) - FAINT / 2 * bool(support)
-        )
-
-    @property
-    def values(self) -> dict[str, Any]:
-        return self.describe(self.function) | {
-            "support": np.array(list(self.counts)),
-            "alpha": np.array(list(self.counts.values())),
-        }
-
-    def facts(self) -> Iterator[tuple[str, str]]:
-        yield "Updates", f"{sum(self.counts.values()):,}, at {count(len(self.counts), 'point')}"
-
-    def marks(self) -> Iterator[Mark]:
-        yield Rings(self.X[list(self.counts)], role=Role.FAINT, name="α > 0")
-        yield Rings(self.X[self.latest], role=Role.FOCUS, name="this step's point")
+def kernel_perceptron(column: Callable[[int], Array], y: Array) -> Iterator[tuple[dict[int, int], int, Array]]:
+    """After each update: the α that are not zero, the point updated, and every yf. `column(i)` is k(xᵢ, ·)."""
+    alpha: dict[int, int] = {}
+    margins = np.zeros(len(y))
+    while margins.min() <= NEGLIGIBLE:
+        i = int((margins <= NEGLIGIBLE).argmax())  # the first misclassified point
+        alpha = alpha | {i: alpha.get(i, 0) + 1}
+        margins = margins + y * y[i] * (column(i) + 1)
+        yield alpha, i, margins
 
 
 class KernelPerceptron(Learner):
+    """f(x) = Σ αᵢyᵢ(k(xᵢ, x) + 1), where αᵢ counts mistakes (Aizerman, Braverman and Rozonoer, 1964)."""
+
     id, title, family = "kernel-perceptron", "Kernel Perceptron", "Kernel machines"
     summary = (
         "The Perceptron in a kernel's feature space: it counts its mistakes at each point, and sums their kernels."
@@ -78,27 +61,17 @@ class KernelPerceptron(Learner):
     def run(self, data: Data) -> Iterator[Step | NoSolution]:
         X, y, kernel = data.X, data.signs, self.kernel.fitted(data.X)
         space = MonomialSpace.of(kernel, X)
-        if not separable(space.features, y) if space else _classes_coincide(data):
+        is_separable = separable(space.features, y) if space else not _classes_coincide(data)
+        if not is_separable:
             yield NoSolution("No solution: this kernel cannot separate the classes, so the Perceptron never settles.")
 
-        @lru_cache(maxsize=5_000_000 // len(X))
-        def gain(i: int) -> Array:
-            """What one more mistake at point i adds to every yf."""
-            return y * y[i] * (kernel(X[i : i + 1], X)[0] + 1)
-
-        counts: dict[int, int] = {}
-        margins = np.zeros(len(X))
-        yield Step(
-            Mistakes(data, kernel, counts, []), "Start with every α at zero: there is no boundary yet.", (len(X),)
-        )
-        while margins[i := int((margins <= FAINT).argmax())] <= FAINT:
-            counts = counts | {i: counts.get(i, 0) + 1}
-            margins += gain(i)
-            wrong = int(np.count_nonzero(margins <= FAINT))
-            sentence = (
-                f"Point {i + 1} is misclassified: its α becomes {counts[i]}.{'' if wrong else ' Now all are right.'}"
-            )
-            yield Step(Mistakes(data, kernel, counts, [i]), sentence, (wrong,))
+        start = Mistakes(data, kernel, {}, [])
+        yield Step(start, "Start with every α at zero: there is no boundary yet.", (len(X),))
+        for alpha, i, margins in kernel_perceptron(gram_columns(kernel, X), y):
+            wrong = int(np.count_nonzero(margins <= NEGLIGIBLE))
+            ending = "" if wrong else " Now all are right."
+            sentence = f"Point {i + 1} is misclassified: its α becomes {alpha[i]}.{ending}"
+            yield Step(Mistakes(data, kernel, alpha, [i]), sentence, (wrong,))
 
 
 def _classes_coincide(data: Data) -> bool:
@@ -110,3 +83,32 @@ def _separating_width(data: Data) -> float:
     first, second = (data.points_of(k)[:300] for k in (0, 1))
     gap, typical = squared_distances(first.T, second).min() ** 0.5, typical_distance(data)
     return round_number(float(np.clip(2.5 * gap, 0.03 * typical, 0.5 * typical)) if gap else 0.5 * typical)
+
+
+class Mistakes(Model):
+    def __init__(self, data: Data, kernel: Kernel, counts: dict[int, int], latest: list[int]) -> None:
+        super().__init__(data)
+        self.kernel, self.counts, self.latest = kernel, counts, latest
+        if not kernel.definite:
+            self.message = "This kernel can be indefinite, so the Perceptron's convergence theorem does not hold."
+
+    @cached_property
+    def function(self) -> Expansion:  # type: ignore[override]
+        support = list(self.counts)
+        weights = np.array(list(self.counts.values())) * (2.0 * self.y[support] - 1)
+        b = weights.sum() - NEGLIGIBLE / 2 if support else 0.0
+        return self.kernel.expansion(self.X[support], weights[:, None], b)
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return self.describe(self.function) | {
+            "support": np.array(list(self.counts)),
+            "alpha": np.array(list(self.counts.values())),
+        }
+
+    def facts(self) -> Iterator[tuple[str, str]]:
+        yield "Updates", f"{sum(self.counts.values()):,}, at {count(len(self.counts), 'point')}"
+
+    def marks(self) -> Iterator[Mark]:
+        yield Rings(self.X[list(self.counts)], role=Role.FAINT, name="α > 0")
+        yield Rings(self.X[self.latest], role=Role.FOCUS, name="this step's point")

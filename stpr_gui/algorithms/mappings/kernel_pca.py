@@ -1,4 +1,7 @@
-"""Kernel PCA as a method of its own: the directions of greatest variance in a kernel's feature space."""
+"""Kernel PCA as a method of its own: the directions of greatest variance in a kernel's feature space.
+
+The algorithm is `kernel_pca` in `kernels/eigen_space.py`, since the SVM and the mappings use it too.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -8,13 +11,35 @@ from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.learner import Learner, Step
-from ..core.marks import Bars, Chart, Level, Mark, Relief, Role, Scatter
+from ..core.marks import Bars, Chart, Level, Mark, Role, Scatter, Shading
 from ..core.model import Model
 from ..core.numbers import Array, number, percent, subscript
 from ..core.parameters import Integer
 from ..kernels import kernel_choice
 from .mappings import previous_space
 from .principal import PrincipalComponents
+
+
+class KernelPCA(Learner):
+    """Coordinates √λₐ eₐ, from the centred Gram matrix's eigenpairs (Schölkopf, Smola and Müller, 1998)."""
+
+    id, title, family = "kernel-pca", "Kernel PCA", "Unsupervised"
+    summary = (
+        "Finds the directions of greatest variance in the kernel's feature space, ignoring the classes. "
+        "The shading shows one component's value across the plane."
+    )
+    has_charts = True
+
+    kernel = kernel_choice("The feature space in which the components are found.")
+    components = Integer("Components", 8, "How many components to find.", limits=(1, 200), slider=(1, 20))
+    show = Integer("Show", 1, "The component whose contours are drawn.", limits=(1, 200), slider=(1, 20))
+
+    def check(self, data: Data) -> None:
+        data.require_points()
+
+    def run(self, data: Data) -> Iterator[Step]:
+        space = PrincipalComponents(self.kernel, data.X, self.components, previous_space(data))
+        yield Step(Projection(data, space, self.show - 1), "The leading eigenvectors of the centred kernel matrix.")
 
 
 class Projection(Model):
@@ -48,7 +73,7 @@ class Projection(Model):
 
     def marks(self) -> Iterator[Mark]:
         extent = np.abs(self.space.features[:, self.shown]).max()
-        yield Relief(self.component, extent, name=f"component {self.shown + 1}, from − to +")
+        yield Shading(self.component, extent, name=f"component {self.shown + 1}, from − to +")
         yield Level(self.component, role=Role.GUIDE, name="zero")
 
     def charts(self) -> Iterator[Chart]:
@@ -65,23 +90,3 @@ class Projection(Model):
 
     def reading(self, point: Array) -> str:
         return f"component {self.shown + 1} = {number(self.component(point[None])[0, 0])}"
-
-
-class KernelPCA(Learner):
-    id, title, family = "kernel-pca", "Kernel PCA", "Unsupervised"
-    summary = (
-        "Finds the directions of greatest variance in the kernel's feature space, ignoring the classes. "
-        "The shading shows one component's value across the plane."
-    )
-    has_charts = True
-
-    kernel = kernel_choice("The feature space in which the components are found.")
-    components = Integer("Components", 8, "How many components to find.", limits=(1, 200), slider=(1, 20))
-    show = Integer("Show", 1, "The component whose contours are drawn.", limits=(1, 200), slider=(1, 20))
-
-    def check(self, data: Data) -> None:
-        data.require_points()
-
-    def run(self, data: Data) -> Iterator[Step]:
-        space = PrincipalComponents(self.kernel, data.X, self.components, previous_space(data))
-        yield Step(Projection(data, space, self.show - 1), "The leading eigenvectors of the centred kernel matrix.")

@@ -1,8 +1,4 @@
-"""Principal components in a kernel's feature space (Schölkopf, Smola and Müller, 1998).
-
-With (λₐ, eₐ) the largest eigenpairs of the centred Gram matrix, the training points' coordinates are √λₐ eₐ.
-Any other point is projected through its kernel values, centred by the training means.
-"""
+"""The first principal components in a kernel's feature space, with signs that hold still from fit to fit."""
 
 import numpy as np
 
@@ -11,8 +7,9 @@ from ..core.functions import Function
 from ..core.numbers import Array
 from ..core.numbers import count as counted
 from ..core.scaling import Scaling
+from ..kernels.eigen_space import EigenSpace
 from ..kernels.kernel import Kernel
-from ..kernels.spaces import NEGLIGIBLE, EigenSpace, FeatureSpace, MonomialSpace, indefinite_note
+from ..kernels.spaces import NEGLIGIBLE, FeatureSpace, MonomialSpace, indefinite_note
 
 
 class PrincipalComponents(FeatureSpace):
@@ -28,7 +25,8 @@ class PrincipalComponents(FeatureSpace):
         else:
             _, sizes, rows = np.linalg.svd(self.base.features, full_matrices=False)
             self.axes = rows[sizes > NEGLIGIBLE * sizes[0]][:count].T
-        if not (found := self.axes.shape[1]):
+        found = self.axes.shape[1]
+        if not found:
             raise CannotFit("This kernel cannot tell the points apart; change its parameters.")
         features = self.base.features @ self.axes
         signs = np.where((features * self._guide(X, found, previous)).sum(axis=0) < 0, -1, 1)

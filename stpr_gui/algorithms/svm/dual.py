@@ -35,7 +35,8 @@ def threshold(alpha: Array, F: Array, y: Array, C: float) -> float:
 
 def balanced(alpha: Array, y: Array, C: float) -> Array:
     """`alpha` with Σαᵢyᵢ = 0 restored, by taking weight off the heavier class, free support vectors first."""
-    if abs(excess := alpha @ y) > 1e-11 * alpha.sum():
+    excess = alpha @ y
+    if abs(excess) > 1e-11 * alpha.sum():
         heavier = np.flatnonzero((y * excess > 0) & (alpha > 0))
         heavier = heavier[np.argsort(np.where(alpha[heavier] < C, -alpha[heavier], 0), kind="stable")]
         alpha = alpha.copy()

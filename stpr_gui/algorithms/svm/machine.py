@@ -32,7 +32,7 @@ class Dichotomy:
 
 @dataclass(frozen=True, eq=False)
 class OneVsOne(Function):
-    """One-against-one: each class scores its worst duel, so a class that wins them all is chosen."""
+    """One-against-one: each class scores its least pairwise f, so one that beats all others is chosen."""
 
     pairwise: Function
     dichotomies: Sequence[Dichotomy]

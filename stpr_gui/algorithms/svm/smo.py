@@ -4,23 +4,19 @@ Each step moves weight between two points, as far as that raises the dual object
 """
 
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 
 from ..core.numbers import Array
-from ..kernels.kernel import Kernel
+from ..kernels.kernel import Kernel, gram_columns
 from .dual import Solution, bounds_on_b
 
 MAX_POINTS = 5_000
 
 
 def smo(kernel: Kernel, X: Array, y: Array, C: float, tolerance: float) -> Iterator[Solution]:
-    @lru_cache(maxsize=1000)
-    def column(i: int) -> Array:
-        return kernel(X[i : i + 1], X)[0]
-
-    diagonal = kernel.diagonal(X)
+    """The solution at the start, and after each step. F and the bounds on b are those of `dual.py`."""
+    column, diagonal = gram_columns(kernel, X), kernel.diagonal(X)
     alpha, F = np.zeros(len(y)), y.copy()
     pair: tuple[int, ...] = ()
     while True:

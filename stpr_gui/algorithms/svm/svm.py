@@ -2,7 +2,8 @@
 
     minimise  ‖w‖²/2 + C Σξᵢ   subject to  yᵢ(w·φ(xᵢ) + b) ≥ 1 − ξᵢ  and  ξᵢ ≥ 0
 
-All three solvers find the same optimum, through the dual problem of `dual.py`.
+All three solvers find the same optimum, through the dual problem of `dual.py`. The algorithm to read is in `smo.py`;
+`full_qp.py` hands the problem to a library, and `fast/` holds the default solver.
 """
 
 import math
@@ -18,16 +19,17 @@ from ..core.model import Model
 from ..core.numbers import Array, number
 from ..core.parameters import Choice, Real
 from ..kernels import Kernel, LinearKernel, kernel_choice
+from ..kernels.eigen_space import EigenSpace
 from ..kernels.polynomial import PowerKernel
-from ..kernels.spaces import EigenSpace, FeatureSpace, MonomialSpace, indefinite_note
+from ..kernels.spaces import FeatureSpace, MonomialSpace, indefinite_note
 from ..linear.rule import NO_LINE_HELPS
 from ..linear.separability import separable
 from . import full_qp, smo
 from .dual import Solution
-from .guesses import carried_over, first_guess
-from .interior_point import solve_with_features
+from .fast.interior_point import solve_with_features
+from .fast.solver import solve_with_kernel
+from .fast.working_sets import rounding_error
 from .machine import Dichotomy, Machine
-from .working_sets import refine, rounding_error
 
 #: A hard margin is a soft one with C this many times the kernel's own unit, as long as no α reaches C.
 HARD_MARGIN = 1e11
@@ -36,21 +38,11 @@ HARD_MARGIN = 1e11
 def _feature_variance(kernel: Kernel, X: Array) -> float:
     """The points' mean squared distance from their mean, in feature space; estimated from at most 64."""
     sample = X[:: math.ceil(len(X) / 64)]
-    if space := MonomialSpace.of(kernel, sample):
+    space = MonomialSpace.of(kernel, sample)
+    if space:
         return float(np.square(space.features).sum(axis=1).mean()) or 1.0
     K = kernel(sample, sample)
     return max(abs(float(np.diag(K).mean() - K.mean())), 1e-6 * float(np.abs(K).max())) or 1.0
-
-
-def _without_noise(solution: Solution, features: Array, y: Array) -> Solution:
-    """If the support vectors cancel, as in the XOR table, w is zero. Its rounding error must not draw a boundary."""
-    if np.ptp(solution.margins * y) > 1e-5:
-        return solution
-    w = (solution.alpha * y) @ features
-    if (np.abs(w) > 1e-6 * solution.alpha @ np.abs(features)).any():  # it is small only because C is
-        return solution
-    b = round(solution.b, 5) + 0.0
-    return replace(solution, w=0 * w, b=b, margins=y * b, norm_squared=0.0)
 
 
 def _moderate_C(svm: "SVM", data: Data) -> float:
@@ -64,6 +56,8 @@ def _moderate_C(svm: "SVM", data: Data) -> float:
 
 
 class SVM(Learner):
+    """Minimise ‖w‖²/2 + C Σξᵢ subject to yᵢ(w·φ(xᵢ) + b) ≥ 1 − ξᵢ and ξᵢ ≥ 0 (Cortes and Vapnik, 1995)."""
+
     id, title, family = "svm", "Support vector machine", "Kernel machines"
     short_title = "SVM"
     summary = (
@@ -126,6 +120,8 @@ class SVM(Learner):
         space: FeatureSpace | None = MonomialSpace.of(kernel, data.X)
         if not kernel.definite:
             space = EigenSpace.of(kernel, data.X)
+            if not space.features.shape[1]:
+                raise CannotFit("This kernel has no positive component on these points; change it or its parameters.")
             note = indefinite_note(space.features.shape[1])
         inner, X = (LinearKernel(), space.features) if space else (kernel, data.X)
         tasks = list(self._dichotomies(data))
@@ -155,15 +151,10 @@ class SVM(Learner):
 
         yield step("Start with every weight α at zero." if self.solver == "smo" else "A first solution.")
         for k, (task, run) in enumerate(zip(tasks, runs, strict=True)):
-            for solutions[k] in run:
-                if not (pair := list(solutions[k].pair)):
-                    yield step("The points near the margin are solved exactly.")
-                    continue
-                (i, j), (a, b) = task.members[pair] + 1, solutions[k].alpha[pair]
-                yield step(
-                    f"Points {i} and {j} trade weight: their α become {number(a)} and {number(b)}.",
-                    task.members[pair],
-                )
+            for solution in run:
+                solutions[k] = solution
+                pair = task.members[list(solution.pair)]
+                yield step(_step_in_words(solution, pair), pair)
             if not solutions[k].converged:
                 raise CannotFit(
                     "These settings are beyond floating-point precision on these data; "
@@ -190,8 +181,7 @@ class SVM(Learner):
         elif inner is not kernel:  # never a restart: here α is often not unique, and would depend on the edits
             yield solve_with_features(X, y, C)
         else:
-            start = carried_over(previous, k, kernel, X, y, C) if isinstance(previous, Machine) else None
-            yield from refine(kernel, X, y, C, start or first_guess(kernel, X, y, C))
+            yield from solve_with_kernel(kernel, X, y, C, previous, k)
 
     def _judge(self, model: Machine, diagonal: Array, hard: bool) -> None:
         """A solver's optimum may still not be the answer that was asked for."""
@@ -203,3 +193,22 @@ class SVM(Learner):
                 model.message = "No hard margin exists within floating-point precision. Give C a finite value."
             elif solution.w is None and rounding_error(solution.alpha, diagonal[task.members]) > 0.01:
                 raise CannotFit(f"C = {number(self.C)} is beyond floating-point precision on these data; lower it.")
+
+
+def _step_in_words(solution: Solution, pair: Array) -> str:
+    if not solution.pair:
+        return "The points near the margin are solved exactly."
+    i, j = pair + 1
+    a, b = solution.alpha[list(solution.pair)]
+    return f"Points {i} and {j} trade weight: their α become {number(a)} and {number(b)}."
+
+
+def _without_noise(solution: Solution, features: Array, y: Array) -> Solution:
+    """If the support vectors cancel, as in the XOR table, w is zero. Its rounding error must not draw a boundary."""
+    if np.ptp(solution.margins * y) > 1e-5:
+        return solution
+    w = (solution.alpha * y) @ features
+    if (np.abs(w) > 1e-6 * solution.alpha @ np.abs(features)).any():  # it is small only because C is
+        return solution
+    b = round(solution.b, 5) + 0.0
+    return replace(solution, w=0 * w, b=b, margins=y * b, norm_squared=0.0)

@@ -11,17 +11,23 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ..core.numbers import Array
-from ..core.progress import checkpoint
-from ..kernels.kernel import Kernel
+from ...core.numbers import Array
+from ...core.progress import checkpoint
+from ...kernels.kernel import Kernel
 
 MAX_ROUNDS = 150
 TINY = 1e-200
+#: A smaller matrix does not repay importing SciPy.
+MIN_LAPACK_SIZE = 128
+#: A whole inverse costs as much as solving for one in so many of its columns.
+COLUMNS_PER_INVERSE = 16
+#: A round frees up to so many points, and one more for every four that are free.
+MIN_FREED = 16
 
 
 def _inverse(K: Array, columns_needed: int) -> tuple[Callable[[Array], Array], Callable[[int], Array]]:
     """v → K⁻¹v, and i → column i of K⁻¹."""
-    if len(K) < 128:  # too small to repay importing SciPy
+    if len(K) < MIN_LAPACK_SIZE:
         root = np.linalg.inv(np.linalg.cholesky(K))
         inverse = root.T @ root
         return lambda v: root @ v @ root, inverse.__getitem__
@@ -34,7 +40,7 @@ def _inverse(K: Array, columns_needed: int) -> tuple[Callable[[Array], Array], C
     def solve(v: Array) -> Array:
         return lapack.dpotrs(factor, v)[0]
 
-    if 16 * columns_needed < len(K):
+    if COLUMNS_PER_INVERSE * columns_needed < len(K):
         return solve, lambda i: solve(np.arange(len(K)) == i)
     half = lapack.dpotri(factor)[0]
     half.flat[:: len(K) + 1] /= 2
@@ -52,9 +58,10 @@ def _descend(K: Array, residuals: Array, excess: float, weights: Array, low: Arr
     weights, moving, total = weights.copy(), np.ones(len(K)), weights.sum() - excess
     for count in range(1, len(K)):
         overshoots = np.maximum(step / np.maximum(high - weights, TINY), step / np.minimum(low - weights, -TINY))
-        if (overshoot := overshoots[i := overshoots.argmax()]) <= 1:
+        i = overshoots.argmax()
+        if overshoots[i] <= 1:
             break
-        taken = step / overshoot
+        taken = step / overshoots[i]
         weights += taken
         weights[i] = high[i] if step[i] > 0 else low[i]
         term = (column(i) - terms[:count, i] @ terms[:count]) * moving
@@ -102,7 +109,7 @@ def solve_block(
         violations = np.where(residuals > 0, can_rise, can_fall) * np.abs(residuals)
         violations[free] = 0
         # A group of points can block one another; the worst pair alone always makes progress, as in SMO.
-        fresh = np.setdiff1d(pair, free) if stuck else _spread_out(violations, accuracy / 4, 16 + len(free) // 4)
+        fresh = np.setdiff1d(pair, free) if stuck else _spread_out(violations, accuracy / 4, MIN_FREED + len(free) // 4)
         free = np.concatenate([free, fresh])
         rows[known : len(free)] = kernel(X[free[known:]], X)
         K = rows[: len(free)].take(free, axis=1)

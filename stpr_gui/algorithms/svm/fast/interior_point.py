@@ -14,11 +14,13 @@ from typing import Protocol
 
 import numpy as np
 
-from ..core.numbers import Array
-from ..core.progress import checkpoint
-from .dual import Solution, threshold
+from ...core.numbers import Array
+from ...core.progress import checkpoint
+from ..dual import Solution, threshold
 
 MAX_ITERATIONS = 120
+#: A step goes at most this share of the way to a bound, as is usual.
+STEP_SHARE = 0.995
 
 #: r → (Δα, Δm, the change of the unknowns)
 NewtonSolver = Callable[[Array], tuple[Array, Array, Array]]
@@ -49,7 +51,7 @@ def central_path(system: System, C: Array) -> Iterator[tuple[Array, Array, float
             overshoot = -min((d_dual / dual).min(), (d_primal / primal).min())
             if not np.isfinite(overshoot):
                 return
-            length = min(1.0, (0.995 if correcting else 1.0) / max(overshoot, 1e-9))
+            length = min(1.0, (STEP_SHARE if correcting else 1.0) / max(overshoot, 1e-9))
             if not correcting:  # aim at a μ that suits how far the plain Newton step could go
                 reached = np.vdot(primal + length * d_primal, dual + length * d_dual)
                 mu = max(reached / gap, 0.01) ** 3 * gap / dual.size

@@ -7,11 +7,13 @@ I + Σᵢ wᵢ φ(xᵢ)φ(xᵢ)ᵀ follows from one sum at each midpoint, and on
 
 import numpy as np
 
-from ..core.numbers import Array
+from ...core.numbers import Array
 from .interior_point import NewtonSolver
 
 #: The lattice reaches this far beyond the points.
 OVERHANG = 1.5
+#: exp(−17) is below the rounding error of single precision.
+MAX_SQUARE = 17
 
 
 def spacing_for(error: float) -> float:
@@ -23,7 +25,7 @@ def _factors(values: Array, h: float, precision: type) -> tuple[Array, Array]:
     count = int((np.ptp(values) + 2 * OVERHANG) / h) + 2
     nodes = (values.min() + values.max()) / 2 + (np.arange(count) - (count - 1) / 2) * h
     squares = np.square((nodes[:, None] - values).astype(precision))
-    factors = np.exp(-np.minimum(squares, 17)) * (squares < 17) * float(h * h * 2 / np.pi) ** 0.25
+    factors = np.exp(-np.minimum(squares, MAX_SQUARE)) * (squares < MAX_SQUARE) * float(h * h * 2 / np.pi) ** 0.25
     products: Array = np.empty((2 * count - 1, len(values)), precision)
     products[::2], products[1::2] = factors**2, factors[1:] * factors[:-1] * float(np.exp(h * h / 2))
     return factors, products
@@ -74,7 +76,8 @@ class LatticeSystem:
         factor, failed = factorise(self._hessian(weights), lower=True, overwrite_ab=True)
         border = self._gathered(weights)  # the Hessian's row for b
         per_b = substitute(factor, border, lower=True)[0]
-        if failed or not (curvature := weights.sum() - per_b @ border) > 0:
+        curvature = weights.sum() - per_b @ border
+        if failed or not curvature > 0:
             raise np.linalg.LinAlgError
 
         def solve(r: Array) -> tuple[Array, Array, Array]:

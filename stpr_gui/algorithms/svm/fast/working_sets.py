@@ -1,4 +1,4 @@
-"""The default solver for a kernel without explicit features. It never builds the whole Gram matrix.
+"""The exact finish, which never builds the whole Gram matrix.
 
 From a guess, the points that matter, those on or near the margin, are solved exactly while the rest stay fixed,
 until the optimality conditions hold at every point for the true kernel.
@@ -9,14 +9,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..core.numbers import Array
-from ..kernels.kernel import Kernel
+from ...core.numbers import Array
+from ...kernels.kernel import Kernel
+from ..dual import TOLERANCE, Solution, balanced, bounds_on_b
 from .active_set import solve_block
-from .dual import TOLERANCE, Solution, balanced, bounds_on_b
 from .guesses import Guess
 
+#: A block's Gram matrix then takes 72 MB.
 MAX_BLOCK = 3_000
-SPARE_POINTS = 200
+#: A block has so many points for each free support vector, after a sharp guess or a rough one, and some to spare.
+SHARP_POINTS, ROUGH_POINTS, SPARE_POINTS = 3, 5, 200
+#: A point's priority is its distance from a margin, or else one of these, which come first.
+WORST_PAIR, VIOLATOR, FREE = -3, -2, -1
+#: The points of the last block count as so much nearer, so that blocks do not alternate.
+STICKINESS = 0.1
 #: So many working sets may fail to raise the objective.
 MAX_SETBACKS = 6
 
@@ -36,7 +42,8 @@ def _shared_among_twins(solution: Solution, X: Array, y: Array, tolerance: float
     """Copies of a point on the margin may split their α in any way. Equal shares make it the same from any start."""
     near = np.flatnonzero(np.abs(solution.margins - 1) <= 2 * tolerance)
     near = near[np.lexsort((y[near], *X[near].T))]
-    if not (is_twin := ~np.diff(X[near], axis=0).any(axis=1) & (np.diff(y[near]) == 0)).any():
+    is_twin = ~np.diff(X[near], axis=0).any(axis=1) & (np.diff(y[near]) == 0)
+    if not is_twin.any():
         return solution
     groups, alpha = np.cumsum(np.append(0, ~is_twin)), solution.alpha.copy()
     alpha[near] = (np.bincount(groups, alpha[near] / solution.C) / np.bincount(groups))[groups] * solution.C
@@ -63,17 +70,20 @@ def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Guess) -> Iterat
             yield _shared_among_twins(solution, X, y, tolerance)
             return
         yield solution
-        best, setbacks = max(best, solution.dual_objective), setbacks + (solution.dual_objective <= best)
+        if solution.dual_objective <= best:
+            setbacks += 1
+        best = max(best, solution.dual_objective)
         # The block takes the worst violators, the free support vectors, and then the points nearest to a margin.
         free = np.flatnonzero(solution.free)
-        size = min((3 if guess.sharp else 5) * len(free) + spare, MAX_BLOCK, len(y))
+        size = min((SHARP_POINTS if guess.sharp else ROUGH_POINTS) * len(free) + spare, MAX_BLOCK, len(y))
         if len(block):
             violation, priority = np.maximum(lower - solution.b, solution.b - upper), np.abs(solution.margins - 1)
-            priority[block] *= 0.1
+            priority[block] *= STICKINESS
             violators = np.flatnonzero(violation > tolerance / 2)
-            priority[violators[np.argsort(-violation[violators])[: max(size - len(free), size // 2) * 2 // 3]]] = -2
-        priority[free] = np.minimum(priority[free], -1)
-        priority[[lower.argmax(), upper.argmin()]] = -3
+            room = max(size - len(free), size // 2) * 2 // 3  # a third is left to their neighbours
+            priority[violators[np.argsort(-violation[violators])[:room]]] = VIOLATOR
+        priority[free] = np.minimum(priority[free], FREE)
+        priority[[lower.argmax(), upper.argmin()]] = WORST_PAIR
         trusted = solution.free & bool(guess.sharp or len(block))
         block, spare = np.argpartition(priority, size - 1)[:size], min(spare * 3 // 2, MAX_BLOCK)
         block = block[_by_neighbourhood(X[block])]
