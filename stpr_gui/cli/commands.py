@@ -84,7 +84,8 @@ def window(options: Namespace) -> int:
         if options.test or options.axes or options.standardise is not None:
             raise
         opened, is_undecided = empty_with(options, plugins), True
-    if reason := obstacle():
+    reason = obstacle()
+    if reason:
         note(reason)
         return 1
 

@@ -82,6 +82,7 @@ def fit(options: Namespace) -> int:
     else:
         rows += _rows(names, options, paths)
     print(json.dumps(rows) if options.json else table_as_csv(printing.marking_table(rows)).rstrip("\n"))
-    if failed := sum(row["status"] == "error" for row in rows):
+    failed = sum(row["status"] == "error" for row in rows)
+    if failed:
         note(f"{failed} of {len(rows)} could not be fitted; the table says why.")
     return 2 if failed else 0

@@ -45,7 +45,7 @@ def _brief(value: Any) -> str:
 def report_text(result: dict[str, Any]) -> str:
     rows = [
         ("learner", f"{result['learner']} {_settings(result['params'])}"),
-        ("status", f"{result['status']}{'. ' * bool(result['message'])}{result['message']}"),
+        ("status", f"{result['status']}{'. ' if result['message'] else ''}{result['message']}"),
         ("points", f"{result['n_train']:,}"),
         ("features", abridged(result["features"]) + ("; standardised" if result["standardised"] else "")),
         (

@@ -35,7 +35,8 @@ def _request_of(options: Namespace) -> Request:
 
 
 def settings_of(options: Namespace) -> dict[str, str]:
-    if malformed := [text for text in options.set if "=" not in text]:
+    malformed = [text for text in options.set if "=" not in text]
+    if malformed:
         raise BadSetting(f"--set takes KEY=VALUE, not “{malformed[0]}”.")
     return {key.strip(): value.strip() for key, _, value in (text.partition("=") for text in options.set)}
 

@@ -30,7 +30,9 @@ class FileProblem(ValueError):
 
 def require_size(size: int, name: str, unpacked: bool = False) -> None:
     if size > MAX_BYTES:
-        raise FileProblem(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB{' when unpacked' * unpacked}.")
+        raise FileProblem(
+            f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB{' when unpacked' if unpacked else ''}."
+        )
 
 
 def read_bytes(path: Path) -> bytes:

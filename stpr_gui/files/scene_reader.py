@@ -292,7 +292,8 @@ def parse_document(data: bytes, name: str) -> Document:
     if not isinstance(contents, dict) or contents.get("format") != FORMAT:
         raise FileProblem(f"{name} is not an STPR scene.")
     try:
-        if (version := _get(contents, "version", int, 0)) > VERSION:
+        version = _get(contents, "version", int, 0)
+        if version > VERSION:
             raise FileProblem(
                 f"{name} has format version {version}, and this STPR reads up to version {VERSION}; update STPR."
             )

@@ -96,7 +96,7 @@ def run_curve(fit: Fit, theme: Theme, width: float, height: float, bare: bool = 
         dot = Symbol("circle", 8 * theme.scale, colour, theme.paper, theme.scale)
         primitives += [stroke, Markers(np.array([[fit.index, values[fit.index]]]), dot)]
     size = theme.text_size
-    names = ", ".join(name + " (grey)" * bool(k) for k, name in enumerate(fit.learner.curves))
+    names = ", ".join(name + (" (grey)" if k else "") for k, name in enumerate(fit.learner.curves))
     if bare:
         falls = curves[-1, 0] < curves[0, 0]
         at = viewport.to_data(np.array([width * 0.6, 0.8 * size if falls else height - 0.8 * size]))

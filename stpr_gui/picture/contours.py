@@ -146,7 +146,8 @@ class Tracer:
             scores, leeway = self._interpolated(self.values(function), xy)
             strays = xy[(chosen_class(scores - leeway) != winners) | (chosen_class(scores + leeway) != winners)]
             for axis in np.argsort(self.viewport.pixels_per_distance).tolist():
-                if len(lines := np.setdiff1d(strays[:, axis], (self.xs, self.ys)[axis])):
+                lines = np.setdiff1d(strays[:, axis], (self.xs, self.ys)[axis])
+                if len(lines):
                     break
             if (
                 not 0

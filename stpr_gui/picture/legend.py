@@ -54,4 +54,4 @@ def lay_out_legend(
             x += text_width + 1.3 * size
         if not (one_row and row):
             break
-    return primitives, (row + 1) * pitch * bool(legend)
+    return primitives, (row + 1) * pitch if legend else 0

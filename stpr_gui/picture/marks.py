@@ -84,7 +84,8 @@ class MarkPainter:
             return Markers(nowhere, self.theme.class_symbol(0, self.theme.text_size, self.theme.muted))
         if isinstance(mark, m.Cells) and mark.shares is not None:
             return Swatch(tuple(self.theme.component_colour(k) for k in range(len(mark.shares))))
-        if (emblem := _EMBLEMS.get(type(mark))) is not None:
+        emblem = _EMBLEMS.get(type(mark))
+        if emblem is not None:
             colour, width, dashes = self.theme.line(mark.role, None)
             return Emblem(emblem, colour, 0.7 * width, dashes)
         return Markers(nowhere, self.symbol(mark)) if isinstance(mark, m.Rings | m.Dots) else self.stroke(mark, nowhere)

@@ -38,5 +38,5 @@ def notice_of(outcome: Outcome, members: list[int], named: bool) -> tuple[str, b
         if fits[i].is_as_planned:
             continue
         if fits[i].message and (i == scene.leader_of(members) or fits[i].in_trouble or fits[i].refusal):
-            notices.setdefault(fits[i].message, f"{name_in_plot(outcome, i)}: " * named)
+            notices.setdefault(fits[i].message, (f"{name_in_plot(outcome, i)}: " if named else ""))
     return "\n".join(name + message for message, name in notices.items()), any(fits[i].in_trouble for i in members)

@@ -91,7 +91,8 @@ class Host:
 
     def rest(self) -> None:
         """End the process. Another question would start it again."""
-        if process := self._process:
+        process = self._process
+        if process:
             process.stop()
 
     def _ready_process(self) -> _Process:
@@ -114,7 +115,8 @@ class Host:
         while time.monotonic() - started < SECONDS_ALLOWED + 3:
             checkpoint(f"running {self.path.name}")
             with suppress(queue.Empty):
-                if not (reply := process.replies.get(timeout=0.02)):
+                reply = process.replies.get(timeout=0.02)
+                if not reply:
                     raise CannotFit(f"{self.path.name} crashed Python, or ended it (status {process.popen.wait()}).")
                 process.owes_a_reply = False
                 return reply

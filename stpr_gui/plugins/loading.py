@@ -33,7 +33,8 @@ def load_plugin(path: str | os.PathLike[str]) -> type[Configurable]:
 
 def rest_plugin(path: Path) -> None:
     """End its process, until it is needed again."""
-    if host := _HOSTS.get(path.stem):
+    host = _HOSTS.get(path.stem)
+    if host:
         host.rest()
 
 

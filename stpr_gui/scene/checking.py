@@ -34,7 +34,8 @@ def _final_verdict(own: Model, reference: Model, names: tuple[str, str]) -> tupl
     """At the training points, and then between them: two rules may both be right on all that they have seen."""
     X, both = own.X, " and ".join(names)
     points = count(len(X), "training point")
-    if differing := np.count_nonzero(own.predict(X) != reference.predict(X)):
+    differing = np.count_nonzero(own.predict(X) != reference.predict(X))
+    if differing:
         return f"{both} differ at {differing:,} of {points}.", False
     rng = np.random.default_rng(0)
     starts, ends = X[rng.integers(len(X), size=(2, PROBES))]

@@ -49,15 +49,8 @@ def _state(fit: Fit) -> str:
 def comparison(outcome: Outcome) -> list[list[str]]:
     """A header, and a row for each learner. The paper's own learners, on its data, get its figures too."""
     published = all(fit.learner in PUBLISHED for fit in outcome.fits) and _has_ripleys_data(outcome.scene)
-    rows = [
-        [
-            "Learner",
-            "Training error (%)",
-            "Test error (%)",
-            *["Published training (%)", "Published test (%)"] * published,
-            "Fit time (ms)",
-        ]
-    ]
+    paper = ["Published training (%)", "Published test (%)"] if published else []
+    rows = [["Learner", "Training error (%)", "Test error (%)", *paper, "Fit time (ms)"]]
     for fit in outcome.fits:
         errors = ["–" if score.error is None else f"{100 * score.error:.1f}" for score in (fit.train, fit.test)]
         figures = [str(figure) for figure in PUBLISHED[fit.learner]] if published else []

@@ -54,7 +54,8 @@ class Generator(Configurable):
         raise NotImplementedError
 
     def draw(self, labels: Array, rng: np.random.Generator) -> Array:
-        if gaussians := self.gaussians():
+        gaussians = self.gaussians()
+        if gaussians:
             return sample_gaussians(gaussians, labels, rng)
         return self.shape(labels, rng.random(len(labels))) + self.noise * rng.standard_normal((len(labels), 2))
 

@@ -47,12 +47,14 @@ class History:
 
     def undo(self) -> None:
         if self.done:
-            self.undone.append(entry := self.done.pop())
+            entry = self.done.pop()
+            self.undone.append(entry)
             self._go(entry.after, entry.before)
 
     def redo(self) -> None:
         if self.undone:
-            self.done.append(entry := self.undone.pop())
+            entry = self.undone.pop()
+            self.done.append(entry)
             self._go(entry.before, entry.after)
 
     def _go(self, source: Document, target: Document) -> None:
@@ -71,7 +73,7 @@ class History:
         seen, total = set(), 0
         for age, entry in enumerate(reversed(self.done)):
             for points in (entry.before.scene.points, entry.before.scene.test):
-                total += points.X.size // 2 * (id(points) not in seen)
+                total += 0 if id(points) in seen else points.X.size // 2
                 seen.add(id(points))
             if total > MAX_POINTS_KEPT or age == MAX_ENTRIES:
                 del self.done[: len(self.done) - age]

@@ -1,7 +1,6 @@
 """A fit in words and numbers."""
 
 import math
-import re
 from typing import Any
 
 import numpy as np
@@ -10,8 +9,6 @@ from ..algorithms import Model
 from ..algorithms.core.numbers import number, percent
 from ..algorithms.core.parameters import Number, Options, Parameter
 from .evaluation import Fit, Outcome, Truth
-
-_KEEPS_ITS_CAPITAL = re.compile(r"[A-Z]{2}|\w+'s |Fourier")
 
 
 def plain(value: Any) -> Any:
@@ -59,8 +56,7 @@ def describe(fit: Fit, numbers: bool = True) -> str:
     words = [fit.learner.short_title or fit.learner.title]
     for parameter, value in _in_effect(fit):
         if isinstance(parameter, Options) and (value != parameter.default or parameter.key == "kernel"):
-            name = re.split(r" \(|[,:]", parameter.titles[value])[0]
-            words.append(name if _KEEPS_ITS_CAPITAL.match(name) else name[0].lower() + name[1:])
+            words.append(parameter.phrase(value))
         elif numbers and isinstance(parameter, Number) and value != parameter.default:
             words.append(f"{parameter.symbol} = {number(value)}")
     return ", ".join(words)
@@ -95,5 +91,9 @@ def ending_in_words(model: Model) -> str:
 
 def truth_in_words(truth: Truth) -> str:
     error, rejected, risk = truth.performance
-    words = f"Bayes error {100 * error:.2f} %" + f", {100 * rejected:.1f} % rejected" * (rejected > 0)
-    return words + f", risk {number(risk)}" * (abs(risk - error) > 1e-9)
+    words = [f"Bayes error {100 * error:.2f} %"]
+    if rejected > 0:
+        words.append(f"{100 * rejected:.1f} % rejected")
+    if abs(risk - error) > 1e-9:
+        words.append(f"risk {number(risk)}")
+    return ", ".join(words)

@@ -37,7 +37,8 @@ class Run:
         self.curves = np.array(numbers).reshape(self.last_index + 1, stepped)
 
     def __getitem__(self, index: int) -> Step:
-        if step := self._kept.get(index) or self._replayed.get(index):
+        step = self._kept.get(index) or self._replayed.get(index)
+        if step:
             return step
         with self._replaying:
             return self._replay_to(index)

@@ -191,7 +191,8 @@ def swept(scene: Scene) -> list[Number[Any]]:
 
 
 def _sweep(scene: Scene, study: Study, fit: Fit) -> Sweep:
-    if not (parameters := swept(scene)):
+    parameters = swept(scene)
+    if not parameters:
         raise CannotFit("With these settings the learner has no number to sweep.")
     values = tuple(sweep_values(p, fit.automatic, 17 if len(parameters) == 1 else 9) for p in parameters)
     shape = tuple(map(len, values))

@@ -80,7 +80,8 @@ class Playback(QObject):
 
     def _stop_for_another_run(self) -> None:
         document = self.session.document
-        if (subject := (document.subject, type(document.scene.learner))) != self._subject:
+        subject = (document.subject, type(document.scene.learner))
+        if subject != self._subject:
             self._subject = subject
             self.pause()
 

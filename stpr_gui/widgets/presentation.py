@@ -36,11 +36,11 @@ class Presentation:
         self.window.setGeometry(screen.geometry())
         self.window.showFullScreen()
         scale = min(screen.size().height() / 600, screen.size().width() / 800)
-        self.session.set_theme(self.session.theme.scaled(max(round(scale, 2), 1.05)))  # above 1 means presenting
+        self.session.set_presenting(True, max(round(scale, 2), 1))
 
     def end(self) -> None:
         self._show_controls(True)
-        self.session.set_theme(self.session.theme.scaled(1))
+        self.session.set_presenting(False)
         self.window.showNormal()
         self.window.restoreGeometry(self._geometry_before)
 

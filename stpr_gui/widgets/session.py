@@ -29,6 +29,7 @@ class Session(QObject):
         super().__init__(parent)
         self.history = History(document)
         self._theme = theme
+        self.presenting = False
         self.tool = "point"
         self.label = 0  #: the class that the tools draw in
         self.selection: Array = NOTHING
@@ -44,10 +45,6 @@ class Session(QObject):
     @property
     def theme(self) -> Theme:
         return self._theme.for_classes(self.scene.classes)
-
-    @property
-    def presenting(self) -> bool:
-        return self.theme.scale > 1
 
     def edit(self, name: str, change: Callable[..., Scene], *arguments: Any, **keywords: Any) -> None:
         """Apply `change(scene, ...)`, as an entry that can be undone."""
@@ -109,6 +106,10 @@ class Session(QObject):
         self.edit("Add class", edits.with_class, label)
         self.label = min(label, len(self.scene.classes) - 1)
         self.controls_changed.emit()
+
+    def set_presenting(self, presenting: bool, scale: float = 1) -> None:
+        self.presenting, self._theme = presenting, self._theme.scaled(scale)
+        self.theme_changed.emit()
 
     def set_theme(self, theme: Theme) -> None:
         if theme != self._theme:

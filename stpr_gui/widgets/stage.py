@@ -38,11 +38,10 @@ class Stage(Area):
         )
         self.middle.addWidget(plots, 1)
         self.middle.addWidget(self.study, 1)
-        self.setLayout(
-            layout := column(
-                self.caption, self.middle, self.charts, self.comparison, self.timeline, self.presenter, spacing=0
-            )
+        layout = column(
+            self.caption, self.middle, self.charts, self.comparison, self.timeline, self.presenter, spacing=0
         )
+        self.setLayout(layout)
         layout.setStretch(1, 1)
 
         self._session = live.session

@@ -75,7 +75,8 @@ def advice(libraries: list[str]) -> str:
 
 def obstacle() -> str:
     """Why the window cannot open; empty if it can."""
-    if libraries := missing_libraries():
+    libraries = missing_libraries()
+    if libraries:
         return advice(libraries)
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         return "There is no display to open the window on; `stpr fit` and `stpr plot` need none."
@@ -83,14 +84,16 @@ def obstacle() -> str:
 
 
 def install() -> int:
-    if not (libraries := missing_libraries()):
+    libraries = missing_libraries()
+    if not libraries:
         return 0
     is_root = sys.platform == "linux" and os.geteuid() == 0
     if is_root or (shutil.which("sudo") and subprocess.call(["sudo", "-n", "true"], stderr=subprocess.DEVNULL) == 0):
         print("Installing the system libraries that Qt needs.", file=sys.stderr)
         for command in install_commands(libraries):
             subprocess.call(command if is_root else ["sudo", "-n", *command], stdout=sys.stderr)
-    if libraries := missing_libraries():
+    libraries = missing_libraries()
+    if libraries:
         print(advice(libraries), file=sys.stderr)
     return int(bool(libraries))
 

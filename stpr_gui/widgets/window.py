@@ -80,7 +80,8 @@ class Window(QMainWindow):
         Window.open_windows.append(self)
 
     def _lay_out(self) -> None:
-        self.setCentralWidget(centre := QWidget())
+        centre = QWidget()
+        self.setCentralWidget(centre)
         body = row(self.rail, self.stage, self.sidebar, spacing=0)
         body.setStretch(1, 1)
         centre.setLayout(column(self.top_bar, body, spacing=0))
@@ -161,7 +162,8 @@ class Window(QMainWindow):
                     (self.open_window() if i else self).documents.restore(copy)
             self.recovery.release_orphans()
 
-        if orphans := self.recovery.claim_orphans():
+        orphans = self.recovery.claim_orphans()
+        if orphans:
             whose = "its unsaved work" if len(orphans) == 1 else f"the unsaved work of {len(orphans)} windows"
             self.banner.propose(f"STPR did not close properly last time, but {whose} was kept.", "Restore", answer)
             self.banner.offer.setFocus()

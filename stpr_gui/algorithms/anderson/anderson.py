@@ -46,6 +46,7 @@ class Anderson(LinearLearner):
             "gradient": "Generalized gradient",
         },
         "The original task has one Gaussian per class; the others take any number.",
+        phrases={"original": "original task", "schlesinger": "Schlesinger's algorithm"},
     )
     epsilon = Real(
         "Error ε",

@@ -60,7 +60,6 @@ def in_lockstep(runs: Sequence[Iterator[T]]) -> Iterator[list[T]]:
 class Learner(Configurable):
     """Declare parameters as class attributes and write `run`; everything else follows from those."""
 
-    short_title: ClassVar[str] = ""  #: for legends and tables, if the title is long
     family: ClassVar[str] = "Other"
     summary: ClassVar[str] = ""  #: what it does, in a sentence or two
 

@@ -56,7 +56,8 @@ def round_number(value: float) -> float:
 
 def _scaled_exp(terms: Array) -> tuple[Array, Array]:
     """exp(terms − largest), which cannot overflow; and the largest along the first axis."""
-    shifted = terms - (largest := terms.max(axis=0))
+    largest = terms.max(axis=0)
+    shifted = terms - largest
     return np.exp(np.maximum(shifted, -200, out=shifted), out=shifted), largest
 
 
@@ -69,5 +70,6 @@ def log_sum_exp(terms: Array) -> Array:
 def softmax(terms: Array) -> tuple[Array, Array]:
     """Each exp's share of the sum over the first axis, and `log_sum_exp`."""
     powers, largest = _scaled_exp(terms)
-    powers /= (totals := powers.sum(axis=0))
+    totals = powers.sum(axis=0)
+    powers /= totals
     return powers, largest + np.log(totals)

@@ -161,17 +161,32 @@ class Options(Parameter[T]):
     def titles(self) -> Mapping[str, str]:
         raise NotImplementedError
 
+    def phrase(self, id: str) -> str:
+        """The option as it is named after its learner, as in “SVM, RBF”."""
+        raise NotImplementedError
+
     @property
     def allowed(self) -> str:
         return f"one of {', '.join(self.titles)}"
 
 
 class Choice(Options[str]):
-    """The first option is the default."""
+    """The first option is the default. An option's `phrase` is its title in lower case, unless `phrases` has one."""
 
-    def __init__(self, label: str, titles: Mapping[str, str], help: str = "", **options: Any) -> None:
+    def __init__(
+        self,
+        label: str,
+        titles: Mapping[str, str],
+        help: str = "",
+        *,
+        phrases: Mapping[str, str] | None = None,
+        **options: Any,
+    ) -> None:
         super().__init__(label, next(iter(titles)), help, **options)
-        self._titles = titles
+        self._titles, self._phrases = titles, phrases or {}
+
+    def phrase(self, id: str) -> str:
+        return self._phrases.get(id, self.titles[id].lower())
 
     @property
     def titles(self) -> Mapping[str, str]:
@@ -188,6 +203,7 @@ class Configurable:
 
     id: ClassVar[str]
     title: ClassVar[str]
+    short_title: ClassVar[str] = ""  #: for legends and tables
     file: ClassVar[str] = ""  #: the plug-in that defines it, if it is not built in
     declared: ClassVar[dict[str, Parameter[Any]]] = {}
     _written_doc: ClassVar[str]  #: the docstring, before the parameters were added to it
@@ -302,6 +318,9 @@ class Part(Options[P]):
     @property
     def titles(self) -> Mapping[str, str]:
         return {id: kind.title for id, kind in self.kinds.items()}
+
+    def phrase(self, id: str) -> str:
+        return self.kinds[id].short_title or id
 
     def convert(self, value: Any) -> P:
         return self.kinds[value]() if not isinstance(value, Configurable) else value  # type: ignore[return-value]

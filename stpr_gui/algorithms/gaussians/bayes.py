@@ -65,6 +65,7 @@ class GaussianClassifier(Learner):
         "Covariance",
         {"full": "Full (QDA)", "shared": "Shared (LDA)", "diagonal": "Diagonal (naive Bayes)"},
         "The form of the estimated covariance matrices. Drawn Gaussians keep theirs.",
+        phrases={"shared": "shared", "diagonal": "diagonal"},
         in_effect=estimates_a_class,
     )
     source = gaussian_source()

@@ -91,7 +91,8 @@ class StartedLearner(Learner):
 def start_choice(default: str) -> Choice:
     """The declaration of `start`; `default` names the method's own way."""
     options = {default: default, "random": "Random points", "drawn": "Drawn Gaussians"}
-    return Choice("Start", options, "Where the run begins. Use the Gaussian tool to place the start by hand.")
+    help = "Where the run begins. Use the Gaussian tool to place the start by hand."
+    return Choice("Start", options, help, phrases={"drawn": "drawn Gaussians"})
 
 
 def start_seed() -> Seed:

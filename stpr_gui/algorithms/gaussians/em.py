@@ -97,6 +97,7 @@ class EM(StartedLearner):
         "Fit to",
         {"all": "All points", "per-class": "Each class (classifier)"},
         "One mixture that ignores the classes, or one per class joined by the Bayes rule.",
+        phrases={"per-class": "each class"},
     )
     start, seed = start_choice("k-means"), start_seed()
     tolerance = Real(

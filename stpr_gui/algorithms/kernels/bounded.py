@@ -44,6 +44,7 @@ class FourierKernel(BoundedKernel):
     """Π [1 + 2 Σₕ cos h(s − t)] for h = 1…harmonics (Vapnik, 1998). The training range is half of the period."""
 
     id, title = "fourier", "Fourier"
+    short_title = "Fourier"
     harmonics = Integer("Harmonics", 3, "The highest frequency.", limits=(1, 20), slider=(1, 12))
 
     def factor(self, s: Array, t: Array, axis: int) -> Array:

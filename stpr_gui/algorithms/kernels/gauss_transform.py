@@ -70,7 +70,8 @@ class GaussTransform:
         """Groups of points, the nodes that matter to them, and the three parts of φ between those."""
         for tile in _tiles(columns):
             for part in chunks(len(tile), 80):
-                rows = columns.take(points := tile[part], axis=1)
+                points = tile[part]
+                rows = columns.take(points, axis=1)
                 low, high = rows.min(axis=1), rows.max(axis=1)
                 first, last = low - self.reach, high + self.reach
                 if reading:  # only those around the midpoints between these points and the centres

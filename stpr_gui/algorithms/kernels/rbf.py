@@ -22,6 +22,7 @@ class RBFKernel(ProductKernel):
     """k(u, v) = exp(−‖u − v‖² / 2σ²) (Aizerman, Braverman and Rozonoer, 1964). scikit-learn's gamma is 1 / 2σ²."""
 
     id, title = "rbf", "RBF (Gaussian)"
+    short_title = "RBF"
     sigma = Real(
         "Width σ",
         None,

@@ -27,9 +27,11 @@ def shortest_solution(Z: Array) -> Array | None:
         weights, _ = nnls(np.vstack([Z[rows].T, np.ones(len(rows))]), target, maxiter=100 * (len(rows) + Z.shape[1]))
         nearest = weights @ Z[rows]
         products = Z @ nearest
-        if (least := products[rows].min()) <= 1e-12 * np.linalg.norm(nearest) * size:
+        least = products[rows].min()
+        if least <= 1e-12 * np.linalg.norm(nearest) * size:
             return None
-        if not len(missed := np.flatnonzero(products < least)):
+        missed = np.flatnonzero(products < least)
+        if not len(missed):
             return nearest / least
         rows = np.append(rows, missed[np.argsort(products[missed])[: 40 + 4 * Z.shape[1]]])
 
@@ -67,7 +69,8 @@ class Inequalities:
         n, width = len(X), X.shape[1] + 1
         if classes == 2:
             return cls(signed_points(X, 2.0 * y - 1), np.arange(n), 1 - y, (width,))
-        if n > (limit := MAX_ENTRIES // ((classes - 1) * classes * width)):
+        limit = MAX_ENTRIES // ((classes - 1) * classes * width)
+        if n > limit:
             raise CannotFit(f"With {classes} classes this method takes at most {limit:,} points; there are {n:,}.")
         pairs = [(np.flatnonzero(y == c), j) for c in range(classes) for j in range(classes) if j != c]
         points = np.concatenate([members for members, _ in pairs])

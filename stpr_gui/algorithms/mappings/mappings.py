@@ -74,6 +74,7 @@ class QuadraticMapping(Mapping):
 
 class KernelPCAMapping(Mapping):
     id, title = "kernel-pca", "Kernel PCA"
+    short_title = "kernel PCA"
     kernel = kernel_choice("The feature space in which the components are found.")
     components = Integer(
         "Components", 10, "How many principal components the learner sees.", limits=(1, 200), slider=(1, 40)

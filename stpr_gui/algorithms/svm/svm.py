@@ -80,6 +80,7 @@ class SVM(Learner):
         "Solver",
         {"auto": "Fast and exact", "smo": "SMO, step by step", "quadprog": "quadprog (dense QP)"},
         f"SMO takes up to {smo.MAX_POINTS:,} points, and quadprog up to {full_qp.MAX_POINTS}.",
+        phrases={"smo": "SMO", "quadprog": "quadprog"},
     )
     multiclass = Choice(
         "3+ classes",

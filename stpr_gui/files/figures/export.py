@@ -54,7 +54,8 @@ def _matplotlib() -> Iterator[None]:
 
 
 def format_of(path: Path) -> str:
-    if (format := path.suffix.lower().lstrip(".")) not in FORMATS:
+    format = path.suffix.lower().lstrip(".")
+    if format not in FORMATS:
         raise FileProblem(f"A figure's name must end in one of .{', .'.join(FORMATS)}, unlike “{path.name}”.")
     return format
 
@@ -68,7 +69,7 @@ def _sheet(outcome: Outcome, options: FigureOptions, caption: str) -> Sheet:
 
 def scene_sheet(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> Sheet:
     outcome = (evaluator or evaluate)(options.applied_to(scene))
-    caption = scene.caption * (options.title is None)
+    caption = scene.caption if options.title is None else ""
     return _sheet(outcome, options, caption)
 
 

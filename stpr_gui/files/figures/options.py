@@ -78,6 +78,7 @@ PRESETS = {
 
 def layers_named(names: str) -> frozenset[str]:
     layers = frozenset(name.strip() for name in names.split(",") if name.strip())
-    if unknown := layers - LAYERS.keys():
+    unknown = layers - LAYERS.keys()
+    if unknown:
         raise FileProblem(f"There is no layer “{min(unknown)}”; the layers are: {', '.join(LAYERS)}.")
     return layers

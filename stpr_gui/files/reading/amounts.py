@@ -21,13 +21,15 @@ class Amount(NamedTuple):
 
 def amount_in(cell: str) -> Amount:
     number, currency = cell.strip(), ""
-    if len(parts := _CURRENCY.split(number)) == 3 and not (_DIGIT.search(parts[0]) and _DIGIT.search(parts[2])):
+    parts = _CURRENCY.split(number)
+    if len(parts) == 3 and not (_DIGIT.search(parts[0]) and _DIGIT.search(parts[2])):
         number, currency = parts[0].strip() + parts[2].strip(), parts[1]
     if currency and number == "-":  # zero, in Excel's accounting format
         return Amount("0", currency)
     if _TRAILING_MINUS.fullmatch(number):
         return Amount(f"-{number[:-1]}", currency)
-    if inside := _PARENTHESISED.fullmatch(number):
+    inside = _PARENTHESISED.fullmatch(number)
+    if inside:
         return Amount(f"-{inside[1]}", currency, in_parentheses=True)
     return Amount(number, currency)
 

@@ -34,7 +34,9 @@ def _skipped(table: Table, lines: list[int], why: str) -> str:
     if not lines:
         return ""
     unit = "row" if table.sheet else "line"
-    named = [str(line) for line in sorted(lines)[:10]] + [f"{len(lines) - 10:,} more"] * (len(lines) > 10)
+    named = [str(line) for line in sorted(lines)[:10]]
+    if len(lines) > 10:
+        named.append(f"{len(lines) - 10:,} more")
     where = f"{unit} {named[0]}" if len(named) == 1 else f"{unit}s {', '.join(named[:-1])} and {named[-1]}"
     return f"Skipped {count(len(lines), 'row')} {why}: {where}."
 

@@ -29,11 +29,13 @@ def _plain(cell: str) -> str:
 def parse_number(cell: str, decimal_mark: str = ".") -> float:
     """NaN if the cell is no number. `decimal_mark` matters only where the cell itself leaves that open."""
     cell = _plain(cell)
-    if either := _EITHER.fullmatch(cell):
+    either = _EITHER.fullmatch(cell)
+    if either:
         return float(cell.replace(either[1], "." if either[1] == decimal_mark else ""))
     if _NUMBER.fullmatch(cell):
         return float(cell.replace(",", "."))
-    if grouped := _GROUPED.fullmatch(cell):
+    grouped = _GROUPED.fullmatch(cell)
+    if grouped:
         return float(cell.replace(grouped[1], "").replace(",", "."))
     return math.nan
 
@@ -48,7 +50,8 @@ def _decimal_marks(cells: Sequence[str]) -> set[str]:
     for cell in map(_plain, cells):
         if _EITHER.fullmatch(cell):
             continue
-        if grouped := _GROUPED.fullmatch(cell):  # the mark is the one that does not separate the thousands
+        grouped = _GROUPED.fullmatch(cell)
+        if grouped:  # the mark is the one that does not separate the thousands
             marks |= set(cell) & set(".,") if grouped[1] == " " else set(".,") - {grouped[1]}
         elif _NUMBER.fullmatch(cell):
             marks |= set(cell) & set(".,")
@@ -58,7 +61,8 @@ def _decimal_marks(cells: Sequence[str]) -> set[str]:
 def _require_unambiguous(column: Sequence[str], lines: Array, marks: set[str], name: str) -> None:
     """With no sign of the decimal mark, 1.234 is as programs write it; but 1,234 and 1.234 € could be either."""
     for line, cell in zip(lines, column, strict=False):
-        if (either := _EITHER.fullmatch(_plain(cell))) and (marks or either[1] == "," or has_currency(cell)):
+        either = _EITHER.fullmatch(_plain(cell))
+        if either and (marks or either[1] == "," or has_currency(cell)):
             raise FileProblem(
                 f"In {name}, line {line}, “{cell.strip()}” may have a decimal mark or a thousands separator; "
                 "save the numbers with decimal points and without separators."

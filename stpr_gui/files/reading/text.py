@@ -110,7 +110,7 @@ def _read_table(text: str, name: str, separator: str, quote: str = '"') -> Table
             cells += len(row)
         if line % 4096 == 0 or len(row) > 1000:
             checkpoint(f"line {line:,}")
-            require_room(len(rows), max(cells // max(len(rows), 1), len(row) * (len(row) > 1000)), name)
+            require_room(len(rows), max(cells // max(len(rows), 1), len(row) if len(row) > 1000 else 0), name)
     _require_closed_quotes(rows, lines, name)
     return find_table(rows, lines, name, separator)
 

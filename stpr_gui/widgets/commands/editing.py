@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from ...scene import edits, slides
 from ...scene.scene import Study
+from ..dialogs.tables import edit_counts
 from ..dialogs.texts import ask_names, ask_number
 from .base import Commands
 
@@ -11,7 +12,8 @@ from .base import Commands
 class Editing(Commands):
     def rename_class(self) -> None:
         label = self.session.label
-        if names := ask_names(self.window, "Rename class", {"Name": self.session.scene.classes[label]}):
+        names = ask_names(self.window, "Rename class", {"Name": self.session.scene.classes[label]})
+        if names:
             self.session.edit("Rename class", edits.rename_class, label, names[0])
 
     def name_axes(self) -> None:
@@ -22,24 +24,31 @@ class Editing(Commands):
             self.session.edit("Name axes", edits.rename_axes, names)
 
     def sample(self) -> None:
-        if size := ask_number(self.window, "Sample points", "Points for each class", 50, 1, 100_000):
+        size = ask_number(self.window, "Sample points", "Points for each class", 50, 1, 100_000)
+        if size:
             self.session.edit("Sample points", edits.sample_points, size)
 
     def hold_out(self) -> None:
-        if share := ask_number(self.window, "Hold out test points", "Per cent of each class", 30, 1, 90):
+        share = ask_number(self.window, "Hold out test points", "Per cent of each class", 30, 1, 90)
+        if share:
             self.session.edit("Hold out", edits.hold_out, share / 100)
 
     def toggle_standardising(self) -> None:
         self.session.edit("Standardise", edits.with_standardising, not self.session.scene.preparation.standardise)
 
+    def table(self) -> None:
+        edit_counts(self.session, self.window)
+
     def caption(self) -> None:
         scene = self.session.scene
-        if texts := ask_names(self.window, "Slide", {"Title": scene.title}, scene.caption):
+        texts = ask_names(self.window, "Slide", {"Title": scene.title}, scene.caption)
+        if texts:
             self.session.edit_document("Edit caption", slides.caption, *texts)
 
     def add_slide(self) -> None:
         title = "" if self.session.document.is_lesson else self.session.scene.title
-        if texts := ask_names(self.window, "Add this as a slide", {"Title": title}, caption=""):
+        texts = ask_names(self.window, "Add this as a slide", {"Title": title}, caption="")
+        if texts:
             self.banner.tell("Added. Now set up the next slide here, and add it too; this one stays as it is.")
             self.session.edit_document("Add slide", slides.add_slide, *texts)  # a refusal replaces that message
 

@@ -53,7 +53,8 @@ class Exports(Commands):
         self, scene: Scene, sheet: Callable[[FigureOptions], Sheet], kinds: dict[str, str], layers: list[str]
     ) -> tuple[str, FigureOptions, Path]:
         document = self.session.document
-        if (subject := (document.subject, scene.axis_names, scene.hidden, layers)) != self._subject:
+        subject = (document.subject, scene.axis_names, scene.hidden, layers)
+        if subject != self._subject:
             self._subject = subject
             self.options = replace(self.options, title=None, x_label=None, y_label=None, hidden=None)
         dialog = ExportDialog(self.window, scene, sheet, kinds, self.options, layers)
@@ -112,7 +113,9 @@ class Exports(Commands):
     @command
     def points(self, test: bool = False) -> None:
         scene = self.session.scene
-        path = self.path_to_write("Export points", numbers.POINT_FORMATS, f"{scene.title or 'points'}{' test' * test}")
+        path = self.path_to_write(
+            "Export points", numbers.POINT_FORMATS, f"{scene.title or 'points'}{' test' if test else ''}"
+        )
         self._write(path, partial(numbers.export_points, scene, scene.test if test else scene.points))
 
     @command

@@ -33,7 +33,7 @@ class Menus:
         action.setProperty("title", command.title.rstrip("…"))
         action.setMenuRole(QAction.MenuRole.NoRole)
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        action.setToolTip(command.title.rstrip("…") + f" ({keys})" * bool(keys))
+        action.setToolTip(command.title.rstrip("…") + (f" ({keys})" if keys else ""))
         action.triggered.connect(self._commit_typing)
         action.triggered.connect(lambda: command.run())
         action.triggered.connect(self.refresh)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 import numpy as np
 
@@ -15,13 +15,16 @@ from ...picture.themes import THEMES
 from ...scene import edits, learner_edits, slides
 from ...scene.datasets import DATASETS
 from ...scene.scene import LAYERS, MAX_CLASSES, MAX_LEARNERS
-from ..dialogs.tables import edit_counts
 from ..panels.classes import CLASS_KEYS
+from ..playback import Playback
+from ..plot.plots import Plots
 from ..plot.tools import TOOLS
-from ..session import NOTHING
-
-if TYPE_CHECKING:
-    from ..window import Window
+from ..presentation import Presentation
+from ..session import NOTHING, Session
+from .documents import Documents
+from .editing import Editing
+from .exports import Exports
+from .lab import Lab
 
 _LAYER_KEYS = {"test": "T", "truth": "B"}
 
@@ -39,14 +42,36 @@ class Command:
     checked: Callable[[], object] | None = None
 
 
-def commands(w: Window) -> Iterator[Command]:
+class Parts(Protocol):
+    """What the commands need of the window."""
+
+    session: Session
+    documents: Documents
+    editing: Editing
+    exports: Exports
+    lab: Lab
+    playback: Playback
+    plots: Plots
+    presentation: Presentation
+
+    def back_out(self) -> None: ...
+    def choose_learner(self) -> None: ...
+    def choose_theme(self, id: str) -> None: ...
+    def close(self) -> bool: ...
+    def export_study(self) -> None: ...
+    def open_window(self) -> object: ...
+    def show_about(self) -> None: ...
+    def show_shortcuts(self) -> None: ...
+
+
+def commands(w: Parts) -> Iterator[Command]:
     for group in _file, _edit, _data, _learner, _view, _lessons:
         yield from group(w)
     yield Command("shortcuts", "&Help", "Keyboard shortcuts", w.show_shortcuts, "? F1")
     yield Command("about", "&Help", "About STPR", w.show_about)
 
 
-def _file(w: Window) -> Iterator[Command]:
+def _file(w: Parts) -> Iterator[Command]:
     s, files, exports, menu = w.session, w.documents, w.exports, "&File"
     yield Command("new", menu, "New", files.new, "Ctrl+N", "file-outline")
     yield Command("new-window", menu, "New window", w.open_window, "Ctrl+Shift+N")
@@ -70,7 +95,7 @@ def _file(w: Window) -> Iterator[Command]:
     yield Command("close", f"-{menu}", "Close", w.close, "Ctrl+Q Ctrl+W")
 
 
-def _edit(w: Window) -> Iterator[Command]:
+def _edit(w: Parts) -> Iterator[Command]:
     s, menu = w.session, "&Edit"
 
     def select_all() -> None:
@@ -96,7 +121,7 @@ def _edit(w: Window) -> Iterator[Command]:
     for i, (id, tool) in enumerate(TOOLS.items()):
         yield Command(
             id,
-            "-" * (not i) + menu,
+            menu if i else f"-{menu}",
             f"{tool.title} tool",
             partial(s.set_tool, id),
             tool.key,
@@ -120,10 +145,12 @@ def _edit(w: Window) -> Iterator[Command]:
     yield Command("escape", "", "", lambda: s.select(NOTHING) if len(s.selection) else w.back_out(), "Esc")
 
 
-def _data(w: Window) -> Iterator[Command]:
+def _data(w: Parts) -> Iterator[Command]:
     s, menu = w.session, "&Data"
     for id, dataset in DATASETS.items():
-        yield Command(f"data-{id}", "-" * (id == "separable") + menu, dataset.title, partial(w.documents.load, id))
+        yield Command(
+            f"data-{id}", f"-{menu}" if id == "separable" else menu, dataset.title, partial(w.documents.load, id)
+        )
     yield Command(
         "sample",
         f"-{menu}",
@@ -160,7 +187,7 @@ def _data(w: Window) -> Iterator[Command]:
         enabled=lambda: not s.scene.shows_table,
         checked=lambda: s.scene.preparation.standardise,
     )
-    yield Command("edit-table", f"-{menu}", "Edit table of counts…", partial(edit_counts, s, w))
+    yield Command("edit-table", f"-{menu}", "Edit table of counts…", w.editing.table)
     yield Command(
         "drop-table",
         menu,
@@ -170,7 +197,7 @@ def _data(w: Window) -> Iterator[Command]:
     )
 
 
-def _learner(w: Window) -> Iterator[Command]:
+def _learner(w: Parts) -> Iterator[Command]:
     s, run, menu = w.session, w.playback, "Lea&rner"
 
     def iterates() -> object:
@@ -261,7 +288,7 @@ def _learner(w: Window) -> Iterator[Command]:
         )
 
 
-def _view(w: Window) -> Iterator[Command]:
+def _view(w: Parts) -> Iterator[Command]:
     s, menu = w.session, "&View"
     yield Command(
         "fit", menu, "Fit to the data", lambda: s.look(view=edits.fit_view(s.scene).view), "F", "fit-to-screen-outline"
@@ -273,17 +300,17 @@ def _view(w: Window) -> Iterator[Command]:
         toggle = partial(s.edit, f"Show or hide {title.lower()}", edits.toggle_layer, id)
         yield Command(
             f"layer-{id}",
-            "-" * (not i) + menu,
+            menu if i else f"-{menu}",
             title,
             toggle,
             _LAYER_KEYS.get(id, ""),
-            "eye-outline" * (id == "test"),
+            "eye-outline" if id == "test" else "",
             checked=partial(lambda id: s.scene.shows(id), id),
         )
     for i, id in enumerate(("light", "dark", "contrast")):
         yield Command(
             f"theme-{id}",
-            "-" * (not i) + menu,
+            menu if i else f"-{menu}",
             f"{THEMES[id].name} theme",
             partial(w.choose_theme, id),
             f"Ctrl+F{i + 6}",
@@ -292,7 +319,7 @@ def _view(w: Window) -> Iterator[Command]:
     yield Command("present", f"-{menu}", "Present", lambda: w.presentation.toggle(), "F5 Shift+F5", "presentation")
 
 
-def _lessons(w: Window) -> Iterator[Command]:
+def _lessons(w: Parts) -> Iterator[Command]:
     s, run, menu = w.session, w.playback, "&Lessons"
 
     def has_other_slides() -> bool:

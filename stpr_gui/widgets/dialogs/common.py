@@ -95,6 +95,7 @@ def in_background(parent: QWidget, title: str, work: Callable[[], T]) -> T:
     dialog.deleteLater()
     if not ended:
         raise Cancelled
-    if error := ended[0][1]:
+    error = ended[0][1]
+    if error:
         raise error
     return ended[0][0]

@@ -62,7 +62,8 @@ class ExportDialog(Dialog):
         self.own_texts = dict(zip(TEXTS, (scene.title if scene.caption else "", *scene.axis_names), strict=True))
         self.fields = {name: named(QLineEdit(), name) for name in NUMBERS | TEXTS}
         for name, key in TEXTS.items():
-            self.fields[name].setText(self.own_texts[name] if (typed := getattr(last, key)) is None else typed)
+            typed = getattr(last, key)
+            self.fields[name].setText(self.own_texts[name] if typed is None else typed)
         self.fields["Height"].setPlaceholderText("auto")
         self.switches = {key: QCheckBox(title) for key, title in SWITCHES.items()}
         for key, switch in self.switches.items():
@@ -130,10 +131,12 @@ class ExportDialog(Dialog):
         """The other options. What is as in the scene is left out, so that each slide of a lesson keeps its own."""
         contents: dict[str, Any] = {key: switch.isChecked() for key, switch in self.switches.items()}
         for name, key in TEXTS.items():
-            if (text := self.fields[name].text().strip()) != self.own_texts[name]:
+            text = self.fields[name].text().strip()
+            if text != self.own_texts[name]:
                 contents[key] = text
         unchecked = {key for key, box in self.layers.items() if not box.isChecked()}
-        if (hidden := self.scene.hidden.difference(self.layers) | unchecked) != self.scene.hidden:
+        hidden = self.scene.hidden.difference(self.layers) | unchecked
+        if hidden != self.scene.hidden:
             contents["hidden"] = hidden
         return contents
 

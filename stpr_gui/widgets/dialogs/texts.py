@@ -64,7 +64,8 @@ def ask_names(parent: QWidget, title: str, names: dict[str, str], caption: str |
 
 def ask_number(parent: QWidget, title: str, name: str, value: int, low: int, high: int) -> int | None:
     dialog, form = Dialog(parent, title), QFormLayout()
-    form.addRow(name, field := named(QSpinBox(minimum=low, maximum=high, value=value), name))
+    field = named(QSpinBox(minimum=low, maximum=high, value=value), name)
+    form.addRow(name, field)
     dialog.fill(form)
     field.selectAll()
     return field.value() if dialog.ask() else None

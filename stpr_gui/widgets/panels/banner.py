@@ -14,7 +14,8 @@ class Banner(Area):
         super().__init__("banner", parent)
         self.text, self.offer, self.dismiss = label(wrap=True), button(""), button("Dismiss")
         self.text.setAccessibleName("Message")
-        self.setLayout(layout := row(self.text, self.offer, self.dismiss, spacing=8, margins=(12, 8, 8, 8)))
+        layout = row(self.text, self.offer, self.dismiss, spacing=8, margins=(12, 8, 8, 8))
+        self.setLayout(layout)
         layout.setStretch(0, 1)
         self._proposal: tuple[str, str, Callable[[bool], None]] | None = None
         self._timer = QTimer(self, singleShot=True, interval=6000)

@@ -14,7 +14,8 @@ class Charts(QWidget):
         super().__init__()
         self.live, self.session = live, live.session
         self.views: list[PictureView] = []
-        self.setLayout(layout := row(spacing=0, margins=(4, 0, 4, 2)))
+        layout = row(spacing=0, margins=(4, 0, 4, 2))
+        self.setLayout(layout)
         self._layout = layout
         self._resized = QTimer(self, singleShot=True, interval=0)  # one refresh, however many views were resized
         self._resized.timeout.connect(self.refresh)
@@ -35,7 +36,8 @@ class Charts(QWidget):
         self.setFixedHeight(round(13 * theme.text_size))
         panels = chart_panels(self.live.frame.outcome)
         while len(self.views) < len(panels):
-            self.views.append(view := PictureView("Chart"))
+            view = PictureView("Chart")
+            self.views.append(view)
             view.resized.connect(self._resized.start)
             self._layout.addWidget(view)
         for i, view in enumerate(self.views):

@@ -23,7 +23,8 @@ class ClassBar(QWidget):
         self.session, self.room, self._shown = session, room, ()
         self.chips: list[QToolButton] = []
         self.add, self.rename = button(actions["add-class"]), actions["rename-class"]
-        self.setLayout(layout := row(self.add, spacing=2))
+        layout = row(self.add, spacing=2)
+        self.setLayout(layout)
         self._layout = layout
         for signal in session.changed, session.controls_changed, session.theme_changed:
             signal.connect(self.refresh)
@@ -32,11 +33,13 @@ class ClassBar(QWidget):
     def refresh(self) -> None:
         session = self.session
         classes, theme = session.scene.classes, session.theme
-        if (state := (classes, session.label, theme)) == self._shown:
+        state = (classes, session.label, theme)
+        if state == self._shown:
             return
         self._shown = state  # type: ignore[assignment]
         while len(self.chips) < len(classes):
-            self.chips.append(chip := button("", with_text=True))
+            chip = button("", with_text=True)
+            self.chips.append(chip)
             chip.setCheckable(True)
             chip.clicked.connect(partial(self._choose, len(self.chips) - 1))
             chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -46,10 +49,14 @@ class ClassBar(QWidget):
         for k, chip in enumerate(self.chips):
             chip.setVisible(k < len(classes))
             if k < len(classes):
-                letters = max(self.room // len(classes) - 7, 7 * (k == session.label))  # if crowded, only one is named
+                letters = max(
+                    self.room // len(classes) - 7, (7 if k == session.label else 0)
+                )  # if crowded, only one is named
                 name = titles[k] if self.room // len(classes) - 7 >= max(map(len, titles)) else classes[k]
                 chip.setText(
-                    literal(name if len(name) <= letters else name[: max(letters - 1, 0)] + "…" * (letters > 1))
+                    literal(
+                        name if len(name) <= letters else name[: max(letters - 1, 0)] + ("…" if letters > 1 else "")
+                    )
                 )
                 chip.setToolButtonStyle(
                     Qt.ToolButtonStyle.ToolButtonTextBesideIcon

@@ -63,7 +63,8 @@ class Comparison(Area):
         self.hide()
 
     def _activate(self) -> None:
-        if 0 <= (index := self.table.currentRow()) < len(self.session.scene.shown):
+        index = self.table.currentRow()
+        if 0 <= index < len(self.session.scene.shown):
             self.session.look_at(self.session.document.with_scene(learner_edits.activate(self.session.scene, index)))
 
     def refresh(self) -> None:
@@ -76,12 +77,14 @@ class Comparison(Area):
             (boundary_style(scene, i, theme).colour, boundary_style(scene, i, theme).dashes) for i in range(len(rows))
         ]
         table.blockSignals(True)
-        if (styles := [*styles, header, theme]) != self._styles:
+        styles = [*styles, header, theme]
+        if styles != self._styles:
             self._styles = styles
             self._lay_out(header, [boundary_style(scene, i, theme) for i in range(len(rows))])
         for i, cells in enumerate(rows):
             for j, text in enumerate(cells):
-                if item := table.item(i, j):
+                item = table.item(i, j)
+                if item:
                     item.setText("…" if j and self.live.outdated else text)
         table.selectRow(scene.active)
         table.blockSignals(False)

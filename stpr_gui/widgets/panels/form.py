@@ -124,7 +124,8 @@ class NumberField(QWidget):
         self.slider.valueChanged.connect(lambda notch: self.changed.emit(self._value_at(notch)))
         self.slider.sliderPressed.connect(live.session.history.begin_gesture)
         self.slider.sliderReleased.connect(live.session.end_gesture)
-        self.setLayout(layout := row(self.slider, self.field))
+        layout = row(self.slider, self.field)
+        self.setLayout(layout)
         layout.setStretch(0, 1)
 
     def _value_at(self, notch: int) -> float:

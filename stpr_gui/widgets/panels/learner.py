@@ -72,7 +72,8 @@ class LearnerPicker(QComboBox):
         session.changed.connect(self.refresh)
 
     def _pick(self, index: int) -> None:
-        if kind := self.kinds[index]:
+        kind = self.kinds[index]
+        if kind:
             self.session.edit("Choose learner", learner_edits.with_learner, self.remembered.get(kind) or kind())
 
     def refresh(self) -> None:
@@ -93,7 +94,8 @@ class LearnerPicker(QComboBox):
         for kind in kinds:
             if kind.family != family:
                 family = kind.family
-                model.appendRow(heading := QStandardItem(family.upper()))
+                heading = QStandardItem(family.upper())
+                model.appendRow(heading)
                 heading.setEnabled(False)
                 font = heading.font()
                 font.setPixelSize(10)

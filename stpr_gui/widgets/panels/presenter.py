@@ -48,7 +48,8 @@ class PresenterBar(Area):
         if not self.isVisible():
             return
         fit, document = self.live.fit, self.session.document
-        if (slide := document.subject) != self._slide:
+        slide = document.subject
+        if slide != self._slide:
             self._slide = slide
             self.costs.show_values([])
         self.costs.refresh()
@@ -59,8 +60,9 @@ class PresenterBar(Area):
             for name, figure, _ in (headline(fit, part) for part in ("Training", "Test"))
             if figure != "–"
         ]
-        if truth := self.live.frame and self.live.frame.outcome.truth:
-            figures = [*figures[-1:] * (not self.costs.fields), truth_in_words(truth)]
+        truth = self.live.frame and self.live.frame.outcome.truth
+        if truth:
+            figures = [*([] if self.costs.fields else figures[-1:]), truth_in_words(truth)]
         elif fit and fit.facts and fit.train.error is None:
             figures = [" ".join(fit.facts[0])]
         self.results.setText("    ".join(figures))

@@ -24,7 +24,8 @@ class GeneratorPanel(QWidget):
         self.session.changed.connect(self.refresh)
 
     def _set(self, key: str, value: Any) -> None:
-        if generator := self.session.scene.generator:
+        generator = self.session.scene.generator
+        if generator:
             self.session.edit(f"Change {key}", lambda scene: edits.regenerate(scene, generator.replace(**{key: value})))
 
     def refresh(self) -> None:

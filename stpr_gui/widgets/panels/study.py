@@ -59,7 +59,8 @@ class StudyView(PictureView):
         self.live.session.end_gesture()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if direction := _ARROWS.get(Qt.Key(event.key())):
+        direction = _ARROWS.get(Qt.Key(event.key()))
+        if direction:
             self.nudged.emit(np.array(direction))
         else:
             event.ignore()
@@ -98,7 +99,8 @@ class StudyPane(Area):
         )
         footer = row(self.legend, self.progress, self.activity, self.stop, margins=(0, 0, 10, 2))
         footer.setStretch(0, 1)
-        self.setLayout(layout := column(self.controls, self.view, footer, spacing=0))
+        layout = column(self.controls, self.view, footer, spacing=0)
+        self.setLayout(layout)
         layout.setStretch(1, 1)
 
         self._ticker = QTimer(self, interval=200)
@@ -129,7 +131,8 @@ class StudyPane(Area):
     def _show_controls(self) -> None:
         scene = self.session.scene
         self.setVisible(scene.study is not None)
-        if (study := scene.study) is None:
+        study = scene.study
+        if study is None:
             self.worker.cancel()
             self._asked = self.finding = None
             return
@@ -159,7 +162,8 @@ class StudyPane(Area):
         outcome = self.live.frame and self.live.frame.outcome
         if not (outcome and outcome.scene.study and self.session.scene.study):
             return
-        if (inputs := study_inputs(outcome)) != self._asked:
+        inputs = study_inputs(outcome)
+        if inputs != self._asked:
             self._asked = inputs
             self.worker.submit(Job(partial(_examine, outcome, self.session.history.in_gesture), grace_seconds=0.05))
             if not self._ticker.isActive():
@@ -179,7 +183,8 @@ class StudyPane(Area):
         self._accept(job, f"This failed unexpectedly ({type(error).__name__}).")
 
     def _stop_or_restart(self) -> None:
-        if job := self.worker.latest:
+        job = self.worker.latest
+        if job:
             self.worker.cancel()
             self._accept(job, "Cancelled.")
         else:

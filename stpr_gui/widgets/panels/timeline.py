@@ -51,9 +51,8 @@ class Timeline(Area):
         controls = row(*buttons, self.speed, self.counter, spacing=2)
         controls.insertSpacing(6, 8)
         controls.setStretch(7, 1)
-        self.setLayout(
-            layout := row(column(controls, self.sentence, spacing=3), self.scrubber, spacing=10, margins=(10, 7, 10, 7))
-        )
+        layout = row(column(controls, self.sentence, spacing=3), self.scrubber, spacing=10, margins=(10, 7, 10, 7))
+        self.setLayout(layout)
         layout.setStretch(0, 5)
         layout.setStretch(1, 3)
         for signal in self.live.arrived, self.live.became_outdated, self.scrubber.resized:

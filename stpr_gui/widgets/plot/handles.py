@@ -60,7 +60,8 @@ def grip_at(session: Session, pixels: Array, viewport: Viewport, centres_only: b
         distances = np.linalg.norm(
             viewport.to_pixels(gaussian.mean) + arms[: 1 if centres_only else None] - pixels, axis=1
         )
-        if distances[handle := int(distances.argmin())] <= reach:
+        handle = int(distances.argmin())
+        if distances[handle] <= reach:
             reach, other = distances[handle], float(np.linalg.norm(arms[1 + handle % 2]))
             best = Grip(index, gaussian, arms[handle] if handle else None, other)
     return best

@@ -52,7 +52,8 @@ class Plots(QWidget):
         self.grid.setSpacing(0)
         bottom = row(self.progress, self.status, self.readout, spacing=10, margins=(12, 3, 12, 6))
         bottom.setStretch(1, 1)
-        self.setLayout(layout := column(self.legend, self.grid, bottom, spacing=0))
+        layout = column(self.legend, self.grid, bottom, spacing=0)
+        self.setLayout(layout)
         layout.setStretch(1, 1)
 
         self.reader = Worker(self)
@@ -82,7 +83,8 @@ class Plots(QWidget):
             while len(self.canvases) > count:
                 discard(self.canvases.pop())
             while len(self.canvases) < count:
-                self.canvases.append(canvas := Canvas(self.live))
+                canvas = Canvas(self.live)
+                self.canvases.append(canvas)
                 canvas.pointed.connect(partial(self._point_at, len(self.canvases) - 1))
                 if len(self.canvases) == 1:
                     canvas.resized.connect(self._resized)
@@ -139,7 +141,7 @@ class Plots(QWidget):
         self._ticker.stop()
         hint = "Change the counts with Data ▸ Edit table." if scene.shows_table else TOOLS[self.session.tool].hint
         own = (canvas for canvas, members in zip(self.canvases, scene.panels, strict=False) if scene.active in members)
-        text = next((canvas.unsaid for canvas in own), "") or hint * (not self.session.presenting)
+        text = next((canvas.unsaid for canvas in own), "") or ("" if self.session.presenting else hint)
         self.status.setText(
             self.status.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.status.width())
         )

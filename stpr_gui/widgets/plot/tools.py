@@ -106,7 +106,8 @@ class PointTool(Carrying):
     hint = "Click to add a point, or drag one. Keys 1, 2… choose the class; right click erases."
 
     def press(self) -> None:
-        if len(under := self.nearest(REACH * 0.7)):
+        under = self.nearest(REACH * 0.7)
+        if len(under):
             self.pick_up(under)
         else:
             self._add()
@@ -188,7 +189,8 @@ class EraseTool(Tool):
     hint = "Click a point, or a Gaussian's centre, to erase it; drag to erase many."
 
     def press(self) -> None:
-        if grip := grip_at(self.session, self.start.pixels, self.start.viewport, centres_only=True):
+        grip = grip_at(self.session, self.start.pixels, self.start.viewport, centres_only=True)
+        if grip:
             self.session.edit("Erase", edits.erase_gaussian, grip.index)
         else:
             self.session.edit("Erase", edits.erase_points, self.nearest(BRUSH))
@@ -203,7 +205,8 @@ class RelabelTool(Tool):
 
     def press(self) -> None:
         session = self.session
-        if grip := grip_at(session, self.start.pixels, self.start.viewport, centres_only=True):
+        grip = grip_at(session, self.start.pixels, self.start.viewport, centres_only=True)
+        if grip:
             session.edit("Relabel", edits.place_gaussian, grip.index, replace(grip.gaussian, label=session.label))
         else:
             session.edit("Relabel", edits.relabel_points, self.nearest(BRUSH), session.label)
