@@ -36,7 +36,20 @@ class RemoteFunction(_Frozen, Function):
 
 
 class RemoteModel(_Frozen, Model):
-    COPIED = ("X", "y", "classes", "features", "units", "is_classifier", "status", "message", "params")
+    COPIED = (
+        "X",
+        "y",
+        "classes",
+        "features",
+        "units",
+        "is_classifier",
+        "status",
+        "method",
+        "gaussians",
+        "table",
+        "message",
+        "params",
+    )
 
     def __init__(self, host: Host, frozen: bytes, known: dict[str, Any]) -> None:
         _Frozen.__init__(self, host, frozen)

@@ -30,6 +30,7 @@ class Anderson(LinearLearner):
 
     id, title, family = "anderson", "Anderson's task", "Linear, from Gaussians"
     short_title = "Anderson"
+    two_classes_only = True
     summary = (
         "Describes each class by Gaussians and finds the line whose worst error is least: "
         "their ellipses grow together until the line only just fits between them."
@@ -95,9 +96,6 @@ class Anderson(LinearLearner):
     @property
     def reads_gaussians(self) -> bool:
         return self.source == "auto"
-
-    def check(self, data: Data) -> None:
-        data.require_classes(exactly_two="Anderson's task")
 
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         gaussians, note = self._gaussians(data)

@@ -62,6 +62,9 @@ class Learner(Configurable):
 
     family: ClassVar[str] = "Other"
     summary: ClassVar[str] = ""  #: what it does, in a sentence or two
+    two_classes_only: ClassVar[bool] = False
+    needs_separable_classes: ClassVar[bool] = False
+    gives_probabilities: ClassVar[bool] = False  #: whether its models have `predict_proba`
 
     def run(self, data: Data) -> Iterator[Step | NoSolution]:
         """Yield the starting state, then each step. Automatic values have been resolved."""
@@ -69,7 +72,7 @@ class Learner(Configurable):
 
     def check(self, data: Data) -> None:
         """Raise `CannotFit` if the data do not suit the method."""
-        data.require_classes()
+        data.require_classes(exactly_two=self.title if self.two_classes_only else "")
 
     def resumes_from(self, other: "Learner") -> bool:
         """Whether a model of `other` is of use as `previous`."""
@@ -138,7 +141,7 @@ class Learner(Configurable):
             if not isinstance(step, Step):
                 raise TypeError("a learner must yield Steps, after one NoSolution at most")
             following, model = next(run, None), step.model
-            model.params = params
+            model.method, model.params = self.title, params
             if obstacle:
                 model.status, model.message = "no-solution", obstacle.reason
             elif following is None and model.status == "running":

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from .data import CannotFit, Data, as_points, column_names
 from .functions import Function, chosen_class
 from .marks import Chart, Mark
-from .numbers import Array, number
+from .numbers import Array, abridged, count, number, percent, softmax
 from .scaling import Scaling
 
 Status = Literal["running", "converged", "limit", "no-solution"]
@@ -34,11 +34,21 @@ class Model:
     ends_as_planned = False  #: its `limit` is a length that the user chose, and so no failure
     features: tuple[str, ...] = ()  #: the names of the training points' columns, if they had any
     units: Scaling | None = None  #: see `Data.units`
+    method = ""  #: the learner's title
     params: dict[str, Any]  #: the learner's settings, with automatic values resolved
 
     def __init__(self, data: Data) -> None:
         self.X, self.y, self.classes = data.X, data.y, data.classes
         self.features, self.units = data.features, data.units
+        self.gaussians, self.table = data.gaussians, data.table
+
+    def __repr__(self) -> str:
+        """Such as <Perceptron (mapping='none', …): 250 points, 2 features, classes 0, 1; converged>."""
+        settings = ", ".join(f"{key}={value!r}" for key, value in getattr(self, "params", {}).items())
+        n, d = self.X.shape
+        classes = f", classes {abridged([str(name) for name in self.classes])}" if self.is_classifier else ""
+        data = f"{count(n, 'point')}, {count(d, 'feature')}{classes}"
+        return f"<{self.method or type(self).__name__} ({settings}): {data}; {self.status}>"
 
     def describe(self, function: Function) -> dict[str, Any]:
         """Its coefficients, in the data's units."""
@@ -100,3 +110,18 @@ class Model:
         """The model's value at one point, in words."""
         scores = np.atleast_1d(self.decision_function([point])[0])
         return f"f = {number(scores.max())} → class {self.predict([point])[0]}"
+
+
+class ProbabilisticModel(Model):
+    """Its scores are log probabilities, up to a common term; or the log odds of two classes."""
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """P(k | x), with a row for each point and a column for each class, or component."""
+        scores = self.scores(self.checked(X)).T
+        if self.is_classifier and len(scores) == 1:
+            scores = np.vstack([np.zeros_like(scores), scores])
+        return softmax(scores)[0].T
+
+    def reading(self, point: Array) -> str:
+        (posteriors,) = self.predict_proba([point])
+        return f"P(class {self.classes[posteriors.argmax()]} | x) = {percent(posteriors.max())}"

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..core.data import Data, Gaussian
 from ..core.learner import Learner, Step
 from ..core.marks import Mark
-from ..core.model import Model
+from ..core.model import ProbabilisticModel
 from ..core.numbers import Array, log_sum_exp, percent, vector
 from ..core.parameters import Choice
 from .mixture import MAX_FEATURES, SINGULAR, WIDENED, ClassDensities, Mixture, constrained, floored
@@ -56,6 +56,7 @@ class GaussianClassifier(Learner):
     id, title, family = "gaussian", "Gaussian Bayes classifier", "Densities"
     short_title = "Gaussian Bayes"
     ignores_units = True
+    gives_probabilities = True
     summary = (
         "Describes each class by a Gaussian and chooses the most probable class. "
         "The boundary is a conic, or a line if the covariance is shared."
@@ -103,7 +104,7 @@ def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]
     return groups, note
 
 
-class BayesRule(Model):
+class BayesRule(ProbabilisticModel):
     def __init__(self, data: Data, mixtures: Sequence[Mixture]) -> None:
         super().__init__(data)
         self.mixtures, self.function = mixtures, ClassDensities(mixtures)
@@ -125,14 +126,3 @@ class BayesRule(Model):
         for k, mixture in enumerate(self.mixtures):
             for component in range(len(mixture)):
                 yield from mixture.ellipses(component, of_class=k)
-
-    def reading(self, point: Array) -> str:
-        return posterior_reading(self, point)
-
-
-def posterior_reading(model: Model, point: Array) -> str:
-    """For a model whose scores are log probabilities up to a constant, or the log odds of two classes."""
-    scores = model.function(point[None])[0]
-    scores = np.array([0.0, scores[0]]) if len(scores) == 1 else scores
-    best = scores.argmax()
-    return f"P(class {model.classes[best]} | x) = {percent(np.exp(scores[best] - log_sum_exp(scores)))}"

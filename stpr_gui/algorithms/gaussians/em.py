@@ -74,6 +74,7 @@ class EM(StartedLearner):
 
     id, title, family = "em", "EM: Gaussian mixture", "Densities"
     short_title = "EM"
+    gives_probabilities = True
     summary = (
         "Alternates two steps: E shares each point among the components, and M refits each component "
         "to its share. The likelihood never falls, but may end at a local maximum."
@@ -191,8 +192,8 @@ class EM(StartedLearner):
                 return f"The points{owner} support only {count(len(mixture), 'component')}; add more of them."
             if mixture.collapsed is not None and mixture.collapsed.any():
                 return (
-                    f"Component {mixture.collapsed.argmax() + 1}{owner} has collapsed onto a point or a line, where the "
-                    "likelihood grows without bound; its variance is held at a floor."
+                    f"Component {mixture.collapsed.argmax() + 1}{owner} has collapsed onto a point or a line, "
+                    "where the likelihood grows without bound; its variance is held at a floor."
                 )
             if mixture.weights.min() < 1e-9:
                 return f"Component {mixture.weights.argmin() + 1}{owner} has no share of any point."

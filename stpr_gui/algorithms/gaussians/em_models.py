@@ -8,13 +8,13 @@ from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.marks import Label, Mark, Tint
-from ..core.model import Model
+from ..core.model import ProbabilisticModel
 from ..core.numbers import Array, log_sum_exp, number, percent, softmax, vector
 from .bayes import BayesRule, class_priors
 from .mixture import Mixture
 
 
-class MixtureModel(Model):
+class MixtureModel(ProbabilisticModel):
     """`predict` gives a point's most probable component, and `decision_function` each log πₖ N(x; μₖ, Σₖ)."""
 
     is_classifier = False

@@ -67,6 +67,7 @@ class Minimax(Learner):
     id, title, family = "minimax", "Minimax Gaussian estimate", "Densities"
     short_title = "Minimax"
     ignores_units = True
+    gives_probabilities = True
     summary = (
         "Finds the Gaussian under which the least likely point is most likely. Only the outermost points "
         "matter: its ellipse is the smallest that holds them all."

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import quadprog
 
-from ..core.data import CannotFit, Data
+from ..core.data import CannotFit
 from ..core.learner import Step
 from ..core.marks import Arrow, Dots, Mark, Role
 from ..core.numbers import Array, number
@@ -44,6 +44,7 @@ class Fisher(LinearLearner):
 
     id, title = "fisher", "Fisher's discriminant"
     short_title = "Fisher"
+    two_classes_only = True
     summary = (
         "Finds the direction along which the two means are farthest apart, relative to the scatter within the classes."
     )
@@ -53,9 +54,6 @@ class Fisher(LinearLearner):
         {"classic": "Classic: w = S⁻¹Δ", "quadprog": "Quadratic programme"},
         "Both give the same line; w differs by a factor.",
     )
-
-    def check(self, data: Data) -> None:
-        data.require_classes(exactly_two="Fisher's discriminant")
 
     def learn(self, data: MappedData) -> Iterator[Step]:
         ((first,), (second,)), note = class_gaussians(data, "shared")

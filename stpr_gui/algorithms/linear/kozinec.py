@@ -86,6 +86,7 @@ class Kozinec(LinearLearner):
 
     id, title = "kozinec", "Kozinec's algorithm"
     short_title = "Kozinec"
+    needs_separable_classes = True
     summary = (
         "Draws a point in each class's convex hull towards the other, and bisects them. "
         "With ε > 0 it goes on until the margin is within ε of the widest."

@@ -16,12 +16,11 @@ import numpy as np
 from ..core.data import CannotFit, Data
 from ..core.learner import NoSolution, Step, step_limit
 from ..core.marks import Level, Mark, Role
-from ..core.model import Model
+from ..core.model import Model, ProbabilisticModel
 from ..core.numbers import Array, number, softmax
 from ..core.parameters import Real
 from ..core.progress import checkpoint
 from ..core.scaling import Scaling
-from ..gaussians.bayes import posterior_reading
 from ..mappings.mappings import KernelPCAMapping, MappedData
 from .rule import NO_LINE_HELPS, LinearLearner, LinearRule
 
@@ -86,6 +85,7 @@ class Logistic(LinearLearner):
 
     id, title = "logistic", "Logistic regression"
     short_title = "Logistic"
+    gives_probabilities = True
     summary = (
         "Models each class's posterior probability directly, "
         "and maximises the likelihood of the labels by Newton's method."
@@ -158,7 +158,7 @@ def _runs_away(last_two: list[Model]) -> bool:
     return bool(np.abs(scores[-1] - scores[0]).max() > 0.5)
 
 
-class Posterior(LinearRule):
+class Posterior(LinearRule, ProbabilisticModel):
     loss: float
     converges_smoothly = True
 
@@ -175,6 +175,3 @@ class Posterior(LinearRule):
             yield Level(self.function, (-math.log(3), math.log(3)), role=Role.GUIDE, name="P = 25 %, 75 %")
             yield Level(self.function, (-math.log(19), math.log(19)), role=Role.FAINT, name="5 %, 95 %")
         yield from super().marks()
-
-    def reading(self, point: Array) -> str:
-        return posterior_reading(self, point)

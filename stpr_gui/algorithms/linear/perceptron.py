@@ -43,6 +43,7 @@ class Perceptron(LinearLearner):
     """While some point has y(w·x + b) ≤ 0, set w ← w + yx and b ← b + y (Rosenblatt, 1958)."""
 
     id, title = "perceptron", "Perceptron"
+    needs_separable_classes = True
     summary = (
         "Adds a misclassified point to the weights, again and again, until none is left. "
         "With three or more classes, each has its own weights (Fisher's classifier)."

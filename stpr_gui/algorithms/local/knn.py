@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.data import CannotFit, Data
 from ..core.functions import Function, SparseGridFunction
@@ -53,6 +54,7 @@ class KNN(Learner):
 
     id, title, family = "knn", "k nearest neighbours", "Neighbours"
     short_title = "k-NN"
+    gives_probabilities = True
     summary = (
         "Each point takes the class most common among its k nearest training points. Point at the plot to see them."
     )
@@ -134,6 +136,11 @@ class Neighbours(Model):
     @cached_property
     def scores(self) -> Function:
         return Shares(self.neighbourhood)
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        """Each class's share of the votes."""
+        votes = self.neighbourhood.votes(self.checked(X))
+        return (votes / votes.sum(axis=0)).T
 
     @property
     def values(self) -> dict[str, Any]:

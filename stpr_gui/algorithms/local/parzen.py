@@ -15,10 +15,9 @@ from numpy.typing import ArrayLike
 from ..core.data import Data
 from ..core.learner import Learner, Step
 from ..core.marks import Level, Mark, Role
-from ..core.model import Model
+from ..core.model import ProbabilisticModel
 from ..core.numbers import Array, log_sum_exp, round_number
 from ..core.parameters import Real
-from ..gaussians.bayes import posterior_reading
 from .window_sums import MIN_LOG_SUM, LogDensities, WindowSum
 
 
@@ -42,6 +41,7 @@ class Parzen(Learner):
 
     id, title, family = "parzen", "Parzen windows", "Neighbours"
     short_title = "Parzen"
+    gives_probabilities = True
     summary = (
         "Estimates each class's density by putting a small Gaussian on every point, "
         "and chooses the most probable class."
@@ -62,7 +62,7 @@ class Parzen(Learner):
         yield Step(Windows(data, parzen(groups, self.sigma)), "Each class's windows add up to its density.")
 
 
-class Windows(Model):
+class Windows(ProbabilisticModel):
     def __init__(self, data: Data, densities: LogDensities) -> None:
         super().__init__(data)
         self.function: LogDensities = densities
@@ -92,6 +92,3 @@ class Windows(Model):
                 of_class=k,
                 name="contours of a class's density",
             )
-
-    def reading(self, point: Array) -> str:
-        return posterior_reading(self, point)

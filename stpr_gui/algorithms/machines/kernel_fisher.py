@@ -37,6 +37,7 @@ class KernelFisher(Learner):
 
     id, title, family = "kernel-fisher", "Kernel Fisher discriminant", "Kernel machines"
     short_title = "Kernel Fisher"
+    two_classes_only = True
     summary = "Fisher's discriminant in a kernel's feature space, with a ridge that keeps it from fitting every point."
     kernel = kernel_choice()
     ridge = Real(
@@ -47,9 +48,6 @@ class KernelFisher(Learner):
         slider=(1e-7, 1),
         log=True,
     )
-
-    def check(self, data: Data) -> None:
-        data.require_classes(exactly_two="Fisher's discriminant")
 
     def run(self, data: Data) -> Iterator[Step]:
         space = PrincipalComponents(self.kernel, data.X, len(data.X), negligible=max(1e-6 * self.ridge, 1e-13))

@@ -43,6 +43,8 @@ class KernelPerceptron(Learner):
     """f(x) = Σ αᵢyᵢ(k(xᵢ, x) + 1), where αᵢ counts mistakes (Aizerman, Braverman and Rozonoer, 1964)."""
 
     id, title, family = "kernel-perceptron", "Kernel Perceptron", "Kernel machines"
+    two_classes_only = True
+    needs_separable_classes = True
     summary = (
         "The Perceptron in a kernel's feature space: it counts its mistakes at each point, and sums their kernels."
     )
@@ -54,9 +56,6 @@ class KernelPerceptron(Learner):
     def resolved(self, data: Data) -> Self:
         is_automatic = isinstance(self.kernel, RBFKernel) and self.kernel.sigma is None
         return self.replace(sigma=_separating_width(data)) if is_automatic else super().resolved(data)
-
-    def check(self, data: Data) -> None:
-        data.require_classes(exactly_two="The kernel Perceptron")
 
     def run(self, data: Data) -> Iterator[Step | NoSolution]:
         X, y, kernel = data.X, data.signs, self.kernel.fitted(data.X)

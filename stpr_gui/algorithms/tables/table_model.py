@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.data import CountTable, Data
 from ..core.functions import Function
@@ -71,6 +72,9 @@ class TableModel(Model):
         super().__init__(data)
         self.grid, self.A, self.B = grid, A, B
         self.log_likelihood, self.ceiling, self.ends = log_likelihood, ceiling, ends
+
+    def predict_proba(self, X: ArrayLike) -> Array:
+        return self.decision_function(X)
 
     @cached_property
     def function(self) -> CellValues:  # type: ignore[override]
