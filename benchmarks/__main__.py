@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 
-SECTIONS = ("picture", "drag", "svm", "peers", "variants", "files", "start", "large")
+SECTIONS = ("picture", "drag", "svm", "peers", "variants", "files", "start", "large", "accuracy")
 
 
 def main() -> None:
@@ -35,12 +35,11 @@ def main() -> None:
         return
     with tempfile.TemporaryDirectory() as home:
         os.environ["STPR_HOME"] = home
-        from . import commands, everything, fits, window
+        from . import accuracy, commands, everything, fits, window
 
         (section,) = options.sections
-        next(getattr(module, section) for module in (window, fits, commands, everything) if hasattr(module, section))(
-            options.sizes, options.seed
-        )
+        module = next(module for module in (window, fits, commands, everything, accuracy) if hasattr(module, section))
+        getattr(module, section)(options.sizes, options.seed)
 
 
 main()

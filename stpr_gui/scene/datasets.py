@@ -27,7 +27,7 @@ def scene_of(
     points: Points, title: str, classes: tuple[str, ...], features: tuple[str, ...] = Scene.features, **more: Any
 ) -> Scene:
     """A scene that shows all of `points`, with a learner that suits them."""
-    shown = Scene.shown if np.ptp(points.labels) else (Shown(EM()),)
+    shown = Scene.shown if len(points) and np.ptp(points.labels) else (Shown(EM()),)
     test = Points.none(len(features))
     return Scene(
         title, features=features, classes=classes, points=points, test=test, shown=shown, **more

@@ -10,6 +10,9 @@ from .plot.plots import Plots
 from .session import Session
 from .storage import preferences
 
+#: Even on the smallest projector, the plot's text is a little larger than in the window.
+MIN_SCALE = 1.05
+
 
 class Presentation:
     """The `presenter` bar takes the place of the `controls`. `Session.presenting` tells whether it has."""
@@ -36,7 +39,7 @@ class Presentation:
         self.window.setGeometry(screen.geometry())
         self.window.showFullScreen()
         scale = min(screen.size().height() / 600, screen.size().width() / 800)
-        self.session.set_presenting(True, max(round(scale, 2), 1))
+        self.session.set_presenting(True, max(round(scale, 2), MIN_SCALE))
 
     def end(self) -> None:
         self._show_controls(True)

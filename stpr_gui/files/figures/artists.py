@@ -1,4 +1,4 @@
-"""Draws Pictures with matplotlib, as widgets/plot/painting.py does with Qt. Axes are in the picture's pixels."""
+"""Draws Pictures with matplotlib, as widgets/plot/painting.py does with Qt."""
 
 from collections.abc import Callable, Iterable
 from functools import cache
@@ -36,9 +36,9 @@ def _marker(shape: str) -> tuple[Path | str, float]:
     return Path(np.vstack([corners, corners[:1]]), closed=True), 2 * np.abs(corners).max()
 
 
-def _stroke_line(stroke: Stroke, pixels: Array, paint: Paint) -> Line2D:
+def _stroke_line(stroke: Stroke, xy: Array, paint: Paint) -> Line2D:
     return Line2D(
-        *pixels.T,
+        *xy.T,
         color=paint(stroke.colour),
         linewidth=stroke.width * POINTS_PER_PIXEL,
         linestyle=(0, stroke.dashes) if stroke.dashes else "-",
@@ -47,11 +47,11 @@ def _stroke_line(stroke: Stroke, pixels: Array, paint: Paint) -> Line2D:
     )
 
 
-def _marker_line(markers: Markers, pixels: Array, paint: Paint) -> Line2D:
+def _marker_line(markers: Markers, xy: Array, paint: Paint) -> Line2D:
     symbol = markers.symbol
     marker, stretch = _marker(symbol.shape)
     return Line2D(
-        *pixels.T,
+        *xy.T,
         linestyle="none",
         marker=marker,
         snap=False,
@@ -63,9 +63,17 @@ def _marker_line(markers: Markers, pixels: Array, paint: Paint) -> Line2D:
 
 
 def draw_primitives(
-    axes: Axes, primitives: Iterable[Primitive], to_pixels: Callable[[Array], Array], theme: Theme, opaque: bool
+    axes: Axes,
+    primitives: Iterable[Primitive],
+    place: Callable[[Array], Array],
+    theme: Theme,
+    opaque: bool,
+    down: float = 1,
 ) -> None:
-    """`opaque` is for EPS, which has no transparency: colours are mixed with the paper instead."""
+    """`place` gives the axes' coordinates, in which a pixel downwards is `down`.
+
+    `opaque` is for EPS, which has no transparency: colours are mixed with the paper instead.
+    """
 
     def paint(colour: Colour | None) -> Colour | str:
         return "none" if colour is None else mixed(theme.paper, colour, colour[3]) if opaque else colour
@@ -76,36 +84,40 @@ def draw_primitives(
             last_solid_fill += item.colour[3] == 1 and order == last_solid_fill + 1
             depth = last_solid_fill + 0.5 if opaque and item.colour[3] < 1 else order  # or it would hide the lines
             axes.add_artist(
-                PathPatch(_rings(to_pixels(item.outline)), facecolor=paint(item.colour), linewidth=0, zorder=depth)
+                PathPatch(_rings(place(item.outline)), facecolor=paint(item.colour), linewidth=0, zorder=depth)
             )
         elif isinstance(item, Stroke) and len(item.line):
-            axes.add_artist(_stroke_line(item, to_pixels(item.line), paint)).set_zorder(order)
+            axes.add_artist(_stroke_line(item, place(item.line), paint)).set_zorder(order)
         elif isinstance(item, Markers) and len(item.xy):
-            axes.add_artist(_marker_line(item, to_pixels(item.xy), paint)).set_zorder(order)
+            axes.add_artist(_marker_line(item, place(item.xy), paint)).set_zorder(order)
         elif not isinstance(item, Fill | Stroke | Markers):
-            x, y = to_pixels(item.at)
+            x, y = place(item.at)
             box = item.backdrop and {"boxstyle": "round,pad=0.2", "facecolor": paint(item.backdrop), "linewidth": 0}
-            text = axes.text(x, y - item.lift, item.text, ha="center", va="center_baseline", bbox=box, clip_on=True)
+            text = axes.text(
+                x, y - item.lift * down, item.text, ha="center", va="center_baseline", bbox=box, clip_on=True
+            )
             text.set(color=paint(item.colour), size=item.size * POINTS_PER_PIXEL, zorder=order)
 
 
 def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> None:
+    """The axes are in the data's coordinates, so that a notebook can draw more on them."""
     viewport, size = picture.viewport, theme.text_size * POINTS_PER_PIXEL
 
     def fitted(text: str, room: float) -> float:
         """The size at which the text has room, within reason."""
         return size * float(np.clip(room / max(text_width(text, theme.text_size), 1), 0.6, 1))
 
-    draw_primitives(axes, picture.primitives, viewport.to_pixels, theme, opaque)
+    draw_primitives(axes, picture.primitives, lambda xy: xy, theme, opaque, down=1 / viewport.scale[1])
     x, y = legible_axes(picture, 0.9 * theme.text_size, text_width)
     for dimension, (own, axis) in enumerate(((x, axes.xaxis), (y, axes.yaxis))):
-        positions = [(value - viewport.origin[dimension]) * viewport.scale[dimension] for value, _ in own.ticks]
+        positions = [value for value, _ in own.ticks]
         axis.set_ticks(positions, [text for _, text in own.ticks])
         axis.set_label_text(
             own.label, color=theme.ink, size=fitted(own.label, (viewport.width, viewport.height)[dimension])
         )
         axis.labelpad = 0.3 * size
-    axes.set(xlim=(0, viewport.width), ylim=(viewport.height, 0))
+    view = viewport.view
+    axes.set(xlim=(view.left, view.right), ylim=(view.bottom, view.top))
     rule = 0.6 * theme.scale
     axes.tick_params(colors=theme.muted, labelsize=0.9 * size, length=0.3 * size, width=rule, pad=0.25 * size)
     for spine in axes.spines.values():
@@ -120,5 +132,5 @@ def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> No
             "linewidth": rule,
         }
         text = "\n".join(wrapped(picture.notice, theme.text_size, viewport.width - 3 * theme.text_size))
-        place = viewport.width / 2, theme.text_size
-        axes.text(*place, text, color=theme.ink, size=size, ha="center", va="top", bbox=box, zorder=10_001)
+        place = viewport.to_data(np.array([viewport.width / 2, theme.text_size]))
+        axes.text(place[0], place[1], text, color=theme.ink, size=size, ha="center", va="top", bbox=box, zorder=10_001)

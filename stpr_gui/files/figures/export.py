@@ -23,6 +23,8 @@ from ..disk import FileProblem, replacing
 from .options import MAX_PIXELS, PIXELS_PER_INCH, FigureOptions
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from .page import Layout
 
 FORMATS = ("png", "pdf", "svg", "eps", "gif")
@@ -120,6 +122,15 @@ def _save(layout: Layout, sheet: Sheet, file: BinaryIO, format: str, dpi: float)
     extras = {"pil_kwargs": {"compress_level": 3}} if format == "png" else {"metadata": _UNDATED.get(format)}
     with embedding_fonts_of([figure]) if format == "eps" else nullcontext():
         figure.savefig(file, format=format, dpi=dpi, **extras)
+
+
+def figure_of(sheet: Sheet, options: FigureOptions) -> Figure:
+    with _matplotlib():
+        from .page import Layout
+
+        figure = Layout([sheet], options).figure(sheet)
+        figure.draw_without_rendering()  # makes the ticks' labels while our settings hold
+        return figure
 
 
 def png_of(sheet: Sheet, options: FigureOptions, width: int | None = None) -> bytes:

@@ -1,5 +1,6 @@
 """Lays a sheet out on a page: title, legend, plots, charts, caption. Positions are in pixels from the top left."""
 
+import io
 import math
 from collections.abc import Sequence
 from dataclasses import replace
@@ -30,6 +31,14 @@ def _margins(pictures: Sequence[Picture], theme: Theme) -> tuple[float, float, f
         (1.7 if any(picture.title for picture in pictures) else 0.5) * em,
         (3.1 if any(picture.x.label for picture in pictures) else 1.8) * em,
     )
+
+
+class Page(Figure):
+    def _repr_png_(self) -> bytes:
+        """For a notebook, which shows a plain Figure only after pyplot has been imported."""
+        file = io.BytesIO()
+        self.savefig(file, format="png", dpi=110)
+        return file.getvalue()
 
 
 class Layout:
@@ -83,7 +92,7 @@ class Layout:
 
     def figure(self, sheet: Sheet, opaque: bool = False) -> Figure:
         size = self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH
-        figure = Figure(size, facecolor="none" if self.options.transparent else self.theme.paper)
+        figure = Page(size, facecolor="none" if self.options.transparent else self.theme.paper)
         self._draw_plots(figure, sheet, opaque)
         self._draw_charts(figure, sheet, opaque)
         self._draw_words(figure, sheet, opaque)

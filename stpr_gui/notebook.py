@@ -1,0 +1,98 @@
+"""`stpr_gui.plot` and `stpr_gui.show`: STPR's pictures and its window, from Python."""
+
+from __future__ import annotations
+
+import pickle
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from numpy.typing import ArrayLike
+
+from .algorithms import CannotFit, Data, Learner, Model, Step
+from .algorithms.core.numbers import subscript
+from .files.figures.export import figure_of, scene_sheet
+from .files.figures.options import FigureOptions
+from .scene.datasets import scene_of
+from .scene.document import Document
+from .scene.points import Points
+from .scene.preparation import Preparation, has_unlike_spreads
+from .scene.scene import MAX_CLASSES, MAX_FEATURES, MAX_POINTS, Scene, Shown
+from .widgets.system_libraries import obstacle
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def plot(model: Any, axes: tuple[int, int] = (0, 1), **options: Any) -> Figure:
+    """A matplotlib Figure of a model, or of a fitted `Classifier`, with its training points. Nothing is refitted.
+
+    Of more than two features, `axes` are on show, and the others are held at their means.
+    The `options` are title, x_label, y_label, theme, legend, text_scale, and width and height in cm.
+    """
+    model = getattr(model, "model_", model)
+    if not isinstance(model, Model):
+        raise TypeError(f"plot takes the model that fit returns, or a fitted Classifier, not {type(model).__name__}.")
+    dimension = model.X.shape[1]
+    if axes[0] == axes[1] or not set(axes) <= set(range(max(dimension, 2))):
+        raise CannotFit(f"axes must be two different features, from 0 to {dimension - 1}.")
+    scene = replace(_scene(model), axes=axes, shown=(Shown(_learner_of(model)),), table=model.table)
+    if model.gaussians and dimension != 2:
+        raise CannotFit("A model of given Gaussians can be drawn only in the plane.")
+    scene = replace(scene, gaussians=model.gaussians).with_all_in_view()
+    figure = FigureOptions(**options)
+    return figure_of(scene_sheet(scene, figure), figure)
+
+
+def show(X: ArrayLike, y: ArrayLike | None = None) -> subprocess.Popen[bytes]:
+    """Open the window on these points, and return at once. It has a process of its own, which outlives this one."""
+    data = Data.checked(X, y)
+    data.require_points(MAX_POINTS, "The window")
+    data.require_features(MAX_FEATURES, "The window")
+    _require_few_classes(data)
+    reason = obstacle()
+    if reason:
+        raise RuntimeError(reason)
+    start = "import sys; sys.path.append(sys.argv[1]); from stpr_gui.notebook import serve; serve()"
+    command = [sys.executable, "-P", "-c", start, str(Path(__file__).parents[1])]
+    # A session of its own, so that interrupting the notebook does not end the window.
+    process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    assert process.stdin
+    with process.stdin:
+        pickle.dump(data, process.stdin)
+    return process
+
+
+def serve() -> None:
+    """The other end of `show`."""
+    from .widgets.application import run
+    from .widgets.window import Window
+
+    scene = _scene(pickle.load(sys.stdin.buffer))
+    scene = replace(scene, preparation=Preparation(has_unlike_spreads(scene.points.X))).with_all_in_view()
+    run(lambda: Window(Document((scene,)).coming_from("data")), lambda window: None)
+
+
+def _require_few_classes(data: Data | Model) -> None:
+    if len(data.classes) > MAX_CLASSES:
+        raise CannotFit(f"At most {MAX_CLASSES} classes can be shown; there are {len(data.classes):,}.")
+
+
+def _scene(data: Data | Model) -> Scene:
+    _require_few_classes(data)
+    features = data.features or tuple(f"x{subscript(j + 1)}" for j in range(data.X.shape[1]))
+    return scene_of(Points(data.X, data.y), "", tuple(map(str, data.classes)) or Scene.classes, features)
+
+
+def _learner_of(model: Model) -> Learner:
+    class Fitted(Learner):
+        id, title = "fitted", model.method
+        reads_gaussians = reads_table = True
+
+        def steps_on(self, data: Data) -> Iterator[Step]:
+            yield Step(model)
+
+    return Fitted()
