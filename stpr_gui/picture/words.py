@@ -1,5 +1,6 @@
 """What a plot says about its learners: their names, and whatever is wrong with their fits."""
 
+from ..algorithms.core.numbers import count
 from ..scene.evaluation import Outcome
 from ..scene.reports import describe
 
@@ -20,12 +21,7 @@ def plot_title(outcome: Outcome, members: list[int]) -> str:
 
 
 def slice_in_words(hidden_features: int) -> str:
-    others = (
-        "the other feature at its mean"
-        if hidden_features == 1
-        else f"the other {hidden_features:,} features at their means"
-    )
-    return f"A slice, with {others}"
+    return f"A slice: {count(hidden_features, 'feature')} at the mean"
 
 
 def notice_of(outcome: Outcome, members: list[int], named: bool) -> tuple[str, bool]:

@@ -161,7 +161,7 @@ def test_a_slice_goes_through_the_mean_and_crosses_mark_the_real_errors(id):
     crossed = [p.xy for p in overlay.over if getattr(getattr(p, "symbol", None), "shape", "") == "cross"]
     is_wrong = fit.model.winners(fit.transform(scene.points.X)) != scene.points.labels
     assert_allclose(np.vstack([np.empty((0, 2)), *crossed]), scene.points.X[is_wrong][:, [3, 0]])
-    assert "A slice, with the other 2 features at their means" in overlay.legend
+    assert "A slice: 2 features at the mean" in overlay.legend
 
 
 def test_an_ellipse_among_many_features_is_the_marginal_one():

@@ -49,8 +49,8 @@ class Sidebar(Area):
         parts = (
             self.learner,
             divider,
-            self.features,
             self.facts,
+            self.features,
             row(self.sample, None),
             self.truth,
             self.generator,
