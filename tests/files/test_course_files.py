@@ -172,3 +172,16 @@ def test_a_wrong_encoding_is_refused_by_name():
     for encoding in "utf-8", "klingon":
         with pytest.raises(FileProblem, match=encoding):
             opened("1,2,ř\n".encode("cp1250"), encoding=encoding)
+
+
+def test_numbers_with_one_unit_are_a_feature_and_mixed_units_are_refused(stpr):
+    text = "length,width,depth,kind\n39.1 mm,1,5,a\n40mm,2.5,3,a\n45.5 mm,3,4.5,b\n47 mm,4,1,b\n"
+    Path("units.csv").write_text(text)
+    assert open_file(Path("units.csv")).document.scene.points.X[:, 0].tolist() == [39.1, 40, 45.5, 47]
+    Path("units.csv").write_text(text.replace("47 mm", "4.7 cm"))
+    assert "different units" in stpr("fit", "units.csv")[2]
+
+
+def test_a_few_scattered_whole_numbers_are_no_classes():
+    Path("few.csv").write_text("a,b,mass\n" + "".join(f"{i / 3},{i / 7},{3000 + 75 * i}\n" for i in range(10)))
+    assert open_file(Path("few.csv")).document.scene.features == ("a", "b", "mass")

@@ -120,7 +120,7 @@ def test_skipped_rows_are_named_by_line():
         ("x\na\nb\n", "a.csv", "no columns of numbers"),
         ("1,234\t2\ta\n3,456\t7\tb\n", "a.csv", "line 1, “1,234” may have a decimal mark"),
         ("1.200 €;2 €;a\n3.400 €;7 €;b\n", "a.csv", "line 1, “1.200 €” may have a decimal mark"),
-        ("$1.50,2.5,a\n€3.50,7.5,b\n", "a.csv", r"column 1, amounts in different currencies \(\$, €\)"),
+        ("$1.50,2.5,a\n€3.50,7.5,b\n", "a.csv", r"column 1 of a.csv, amounts in different currencies \(\$, €\)"),
         ('1,2,a\n3,4,"b\n5,6,a\n7,8,b\n', "a.csv", "quotation mark near line 2"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.csv", "not text"),
         ("".join(f"{i}.5,1.5,c{i % 13}\n" for i in range(60)), "a.csv", "13 classes"),

@@ -1,4 +1,4 @@
-"""Numbers as spreadsheets show money: with a currency, and in parentheses if negative."""
+"""Numbers with a unit, and money as spreadsheets show it: with a currency, and in parentheses if negative."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ _PARENTHESISED = re.compile(r"\(\s*((?!0\d)[\d.,][^()]*)\)")  # (000) is a unit:
 _TRAILING_MINUS = re.compile(r"\d[\d., ]*[.,]\d+-")  # but 2- may be a grade, and 100,- is a round price
 _NUMBERING = re.compile(r"\(\d+\)")  # a column of nothing else names rows or classes
 _NEGATIVE = re.compile(r"[-−–][\d.,]")
+_WITH_UNIT = re.compile(r"[-−]?(?:\d*[.,]\d+ ?|\d+ )([^\W\d_]{1,4}[²³]?|°[CF]?)")  # but 1st and 2b are names
 _DIGIT = re.compile(r"\d")
 
 
@@ -41,6 +42,10 @@ def has_currency(text: str) -> bool:
 
 def screen_amounts(column: Sequence[str], text: str) -> tuple[Sequence[str], str, str]:
     """The column with its doubtful amounts left blank; a remark on how it was read; and why it cannot be used."""
+    unit = next((_WITH_UNIT.fullmatch(cell.strip()) for cell in column if _DIGIT.search(cell)), None)
+    if unit and not has_currency(text):
+        numbers = [cell.strip().removesuffix(unit[1]).strip() for cell in column]
+        return numbers, "", "the numbers have different units" if any(map(_WITH_UNIT.fullmatch, numbers)) else ""
     if "(" not in text and "%" not in text and not has_currency(text):
         return column, "", ""
     amounts = {cell: amount_in(cell) for cell in set(column) if _DIGIT.search(cell)}

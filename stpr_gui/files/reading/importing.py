@@ -68,16 +68,11 @@ def _points(table: Table, roles: Roles) -> tuple[Points, tuple[str, ...], list[s
         raise FileProblem(f"{table.name} is past the limit of {MAX_POINTS:,} points or {MAX_FEATURES:,} features.")
     used, labels = np.unique(index[usable], return_inverse=True)
     if roles.label is not None and len(used) > MAX_CLASSES:
-        problem = (
-            f"In {table.name}, {table.title(roles.label)} has {len(used):,} classes, and the limit is {MAX_CLASSES}"
-        )
-        raise Ambiguous(f"{problem}.", "choose another with --label, or --label none")
+        problem = f"In {table.name}, {table.title(roles.label)} has {len(used):,} classes"
+        raise Ambiguous(f"{problem}, and the limit is {MAX_CLASSES}.", "choose another with --label, or --label none")
     classes, X = tuple(names[k] for k in used), X[usable]
-    gaps = (
-        sorted({label.cells[i].strip() for i in np.flatnonzero(index < 0).tolist()} - {""})
-        if label and label.cells
-        else []
-    )
+    cells = label.cells if label else None
+    gaps = sorted({cells[i].strip() for i in np.flatnonzero(index < 0).tolist()} - {""}) if cells else []
     notes = [
         table.note,
         *(f"In {table.title(i)}, {table.columns[i].remark}." for i in roles.features if table.columns[i].remark),
@@ -100,7 +95,7 @@ def _assumptions(table: Table, roles: Roles, request: Request) -> list[str]:
     if not request.columns:
         used = {*roles.features, roles.label}
         unused = [i for i, column in enumerate(table.columns) if i not in used and column.variety]
-        notes.append(f"Left out, as no measurements: {table.listed(unused)}." if unused else "")
+        notes.append(f"Not used as features: {table.listed(unused)}." if unused else "")
     return notes
 
 
@@ -135,13 +130,10 @@ def _import_counts(table: Table, title: str) -> Imported:
             tuple(column.name or str(j + 1) for j, column in enumerate(columns)),
         )
     except CannotFit:
-        raise FileProblem(
-            f"{table.name} is no table of counts: every cell must be a number, and none negative."
-        ) from None
+        raise FileProblem(f"{table.name} is no table of counts: each must be a number, and not negative.") from None
     skipped = _skipped(table, table.skipped, "of totals, or with too many cells")
-    return Imported(table_scene(counts, title), "The file was read as a table of counts.").noting(
-        table.note, totals, skipped
-    )
+    notes = "The file was read as a table of counts.", table.note, totals, skipped
+    return Imported(table_scene(counts, title)).noting(*notes)
 
 
 def _columns_named(table: Table, wanted: tuple[str, ...]) -> list[int]:

@@ -51,7 +51,9 @@ def find_column(table: Table, wanted: str) -> int:
     if len(matches) > 1:
         raise FileProblem(f"{table.name} has several columns named “{wanted}”; give its number instead.")
     if not matches or not 0 <= matches[0] < len(names):
-        raise FileProblem(f"{table.name} has no column “{wanted}”; its columns are: {table.listed(range(len(names)))}.")
+        raise FileProblem(
+            f"{table.name} has no column “{wanted}”; its columns are, from 1: {table.listed(range(len(names)))}."
+        )
     return matches[0]
 
 
@@ -95,12 +97,11 @@ def label_candidates(table: Table, taken: Iterable[int] = ()) -> list[int]:
     named = [i for i in free if columns[i].name.lower() in CLASS_HEADERS and [i] != numeric]
     if named:
         return named[-1:] if len(free) == 3 else named
-    text = [
-        i for i in free if not columns[i].is_numeric and columns[i].variety <= max(MAX_CLASSES, len(columns[i]) / 3)
-    ]
+    few = max(MAX_CLASSES, len(table.lines) / 3)
+    text = [i for i in free if not columns[i].is_numeric and columns[i].variety <= few]
     repeated = [i for i in text if 1 < columns[i].variety < len(columns[i])]
     whole = [i for i in free if columns[i].is_whole and len(numeric) > 2]
-    codes = [i for i in whole if columns[i].variety <= MAX_CLASSES]
+    codes = [i for i in whole if columns[i].variety <= MAX_CLASSES and not _is_scattered(columns[i])]
     if repeated:  # an outcome in the last column is as likely the class as a word that repeats
         return repeated + [i for i in codes if i == free[-1] and 1 < 2 * columns[i].variety <= len(columns[i])]
     if text and not codes:
@@ -114,9 +115,12 @@ def label_candidates(table: Table, taken: Iterable[int] = ()) -> list[int]:
     return codes + [i for i in text if columns[i].variety > 1]
 
 
+def _is_scattered(column: Column) -> bool:
+    return column.span > MAX_CLASS_CODES and column.variety > max(len(column) / 2, 2)
+
+
 def _is_a_run_of_codes(column: Column) -> bool:
-    span = np.nanmax(column.numbers) - np.nanmin(column.numbers)
-    return column.variety == span + 1 <= min(MAX_CLASS_CODES, len(column) / 2)
+    return column.variety == column.span + 1 <= min(MAX_CLASS_CODES, len(column) / 2)
 
 
 def _label(table: Table, request: Request, taken: list[int]) -> int | None:
@@ -145,9 +149,9 @@ def assign_roles(table: Table, request: Request, features: list[int] | None = No
     if label in features or len(set(features)) < len(features):
         raise FileProblem(f"In {table.name}, a column can have only one role.")
     for i in features:
-        fault = table.columns[i].fault if table.columns[i].is_numeric else "there are no numbers"
+        fault = table.columns[i].fault or ("" if table.columns[i].is_numeric else "there are no numbers")
         if fault:
-            raise Ambiguous(f"In {table.name}, {table.title(i)}, {fault}.", "choose the features with --columns")
+            raise Ambiguous(f"In {table.title(i)} of {table.name}, {fault}.", "leave it out of --columns")
     return Roles(features, label)
 
 

@@ -43,6 +43,10 @@ class Column:
             return bool(found)
         return 2 * found > sum(cell.strip() not in MISSING for cell in self.cells)
 
+    @property
+    def span(self) -> float:
+        return np.nanmax(self.numbers) - np.nanmin(self.numbers)
+
     @cached_property
     def is_whole(self) -> bool:
         return self.is_numeric and not (np.abs(self.numbers - np.rint(self.numbers)) > 0).any()
@@ -87,11 +91,9 @@ class Table:
         X = np.where(np.abs(X) < MAX_COORDINATE, X, np.nan)
         columns = [Column(names[j] if names else "", column) for j, column in enumerate(X.T.copy())]
         lines = np.arange(1, len(X) + 1)
-        return (
-            cls(name, [*columns, labels], lines, label=len(columns))
-            if labels is not None
-            else cls(name, columns, lines)
-        )
+        if labels is None:
+            return cls(name, columns, lines)
+        return cls(name, [*columns, labels], lines, label=len(columns))
 
     def title(self, index: int) -> str:
         return self.columns[index].name or f"column {index + 1}"

@@ -35,7 +35,7 @@ def decode(data: bytes, name: str, encoding: str = "") -> tuple[str, str]:
     try:
         return data.decode(encoding).removeprefix("\ufeff"), encoding
     except (LookupError, UnicodeError):
-        raise FileProblem(f"{name} is not text in an encoding named “{encoding}”.") from None
+        raise FileProblem(f"{name} cannot be decoded as “{encoding}”; choose another.") from None
 
 
 def _rows(text: str, separator: str, name: str, quote: str = '"') -> Iterator[tuple[Row, int]]:

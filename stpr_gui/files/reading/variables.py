@@ -47,6 +47,7 @@ def matlab_arrays(data: bytes, name: str) -> Arrays:
 
 
 def octave_arrays(text: str, name: str) -> Arrays:
+    text = "\n".join(text.splitlines())
     blocks = re.findall(r"(?m)^# name: (\w+)\s*\n# type: (.*?)\s*\n(?:#.*\n)*([^#]*)", text)
     try:
         return {key: np.loadtxt(rows.splitlines(), ndmin=2) for key, kind, rows in blocks if kind.endswith("matrix")}
