@@ -46,6 +46,18 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self._settings = self._settings | params
         return self
 
+    def __getattr__(self, key: str) -> Any:
+        """A setting that was given reads as an attribute."""
+        settings = vars(self).get("_settings", {})
+        return settings[key] if key in settings else object.__getattribute__(self, key)
+
+    def __setattr__(self, key: str, value: Any) -> None:
+        kind = LEARNERS.get(str(vars(self).get("learner")))
+        if kind and key in kind.known_keys():
+            self.set_params(**{key: value})
+        else:
+            super().__setattr__(key, value)
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         learner = make_learner(self.learner, **self._settings)
         X, y = validate_data(self, X, y)
@@ -57,9 +69,11 @@ class Classifier(ClassifierMixin, BaseEstimator):
             raise CannotFit(f"Only binary classification is supported. {learner.title} was given {classes} classes.")
         model = learner.fit(X, y)
         if not model.is_classifier:
-            raise BadSetting(f"With these settings, {self.learner} is no classifier.")
+            advice = ' Give it scope="per-class".' if "scope" in learner.settings() else ""
+            raise BadSetting(f"{learner.title} does not classify.{advice}")
         if model.status != "converged" and not model.ends_as_planned:
             warnings.warn(model.message, ConvergenceWarning, stacklevel=2)
+        model.features = tuple(getattr(self, "feature_names_in_", ()))
         self.model_: Any = model
         self.classes_ = model.classes
         return self

@@ -27,19 +27,22 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def plot(model: Any, axes: tuple[int, int] = (0, 1), **options: Any) -> Figure:
+def plot(model: Any, axes: tuple[int | str, int | str] = (0, 1), **options: Any) -> Figure:
     """A matplotlib Figure of a model, or of a fitted `Classifier`, with its training points. Nothing is refitted.
 
-    Of more than two features, `axes` are on show, and the others are held at their means.
+    Of more than two features, `axes` are on show, by name or index, and the others are held at their means.
     The `options` are title, x_label, y_label, theme, legend, text_scale, and width and height in cm.
     """
     model = getattr(model, "model_", model)
     if not isinstance(model, Model):
-        raise TypeError(f"plot takes the model that fit returns, or a fitted Classifier, not {type(model).__name__}.")
+        raise TypeError("plot takes the model that fit returns, or a Classifier that has been fitted.")
     dimension = model.X.shape[1]
-    if axes[0] == axes[1] or not set(axes) <= set(range(max(dimension, 2))):
-        raise CannotFit(f"axes must be two different features, from 0 to {dimension - 1}.")
-    scene = replace(_scene(model), axes=axes, shown=(Shown(_learner_of(model)),), table=model.table)
+    index: dict[int | str, int] = {j: j for j in range(max(dimension, 2))}
+    index |= {name: j for j, name in enumerate(model.features)}
+    shown = tuple(dict.fromkeys(index[axis] for axis in axes if axis in index))
+    if len(shown) != 2:
+        raise CannotFit(f"axes must be two different features, by name or from 0 to {dimension - 1}.")
+    scene = replace(_scene(model), axes=shown, shown=(Shown(_learner_of(model)),), table=model.table)
     if model.gaussians and dimension != 2:
         raise CannotFit("A model of given Gaussians can be drawn only in the plane.")
     scene = replace(scene, gaussians=model.gaussians).with_all_in_view()

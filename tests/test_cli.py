@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from stpr_gui.algorithms import BUILT_IN
@@ -137,3 +138,13 @@ def test_too_large_an_animation_is_refused_before_a_frame_is_drawn(stpr, monkeyp
     monkeypatch.setattr("stpr_gui.files.figures.page.Layout.figure", pytest.fail)
     status, _, err = stpr("plot", "faithful", "--size", "3x200cm", "-o", "a.gif")
     assert status == 2 and "million pixels" in err
+
+
+def test_the_report_of_a_projection_tells_how_to_apply_it(stpr):
+    path = ROOT / "resources/data/penguins.csv"
+    result = json.loads(stpr("fit", str(path), "--columns", "pca", "--learner", "logistic", "--json")[1])
+    cells = np.loadtxt(path, delimiter=",", skiprows=1, dtype=str)
+    Z = (cells[:, :4].astype(float) - result["projection"]["centre"]) @ np.transpose(result["projection"]["directions"])
+    predicted = np.array(result["classes"])[(Z @ np.transpose(result["values"]["w"]) + result["values"]["b"]).argmax(1)]
+    assert np.mean(predicted != cells[:, 4]) == result["train_error"]
+    assert "principal components" in stpr("fit", str(path), "--columns", "pca")[1]

@@ -181,3 +181,12 @@ def test_show_hands_the_points_to_a_window(monkeypatch):
 def test_importing_the_algorithms_loads_no_heavy_library():
     code = "import sys, stpr_gui.algorithms; print({'sklearn', 'matplotlib', 'PySide6'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_an_estimators_settings_are_attributes_and_its_columns_keep_their_names():
+    X, y = blobs(2)
+    estimator = Classifier("svm", C=3)
+    estimator.sigma = 2
+    estimator.fit(pd.DataFrame(X, columns=list("abc")), y)
+    assert (estimator.C, clone(estimator).sigma, estimator.model_.params["sigma"]) == (3, 2, 2)
+    assert stpr_gui.plot(estimator, axes=("c", 0)).axes[0].get_xlabel() == "c"

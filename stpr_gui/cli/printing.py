@@ -42,12 +42,23 @@ def _brief(value: Any) -> str:
     return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
+def _features(result: dict[str, Any]) -> str:
+    parts = [abridged(result["features"])]
+    if result["standardised"]:
+        parts.append("standardised")
+    if "projection" in result:
+        parts.append("the values are in their first two principal components")
+    elif result["standardised"] and result["values"].keys() & {"margin", "inertia", "sigma"}:
+        parts.append("distances are in standard deviations")
+    return "; ".join(parts)
+
+
 def report_text(result: dict[str, Any]) -> str:
     rows = [
         ("learner", f"{result['learner']} {_settings(result['params'])}"),
         ("status", f"{result['status']}{'. ' if result['message'] else ''}{result['message']}"),
         ("points", f"{result['n_train']:,}"),
-        ("features", abridged(result["features"]) + ("; standardised" if result["standardised"] else "")),
+        ("features", _features(result)),
         (
             "classes",
             (", ".join(result["classes"]) or "none") + (f"; from {result['label']}" if result["label"] else ""),

@@ -43,7 +43,16 @@ def report(outcome: Outcome) -> dict[str, Any]:
             "test_error": fit.test.error,
             "values": fit.model.values,
         }
+        | _projection(fit)
     )
+
+
+def _projection(fit: Fit) -> dict[str, Any]:
+    """What takes a point to its principal components, in which the values then are."""
+    scaling, axes = fit.transform.scaling, fit.transform.axes
+    if axes is None or scaling is None:
+        return {}
+    return {"projection": {"centre": scaling.centre, "directions": axes.T / scaling.spread}}
 
 
 def _in_effect(fit: Fit) -> list[tuple[Parameter[Any], Any]]:

@@ -2,6 +2,7 @@
 
 Each round takes the stump, a threshold on one coordinate, with the least weighted error ε. It gets the vote
 α = log((1 − ε)/ε) + log(K − 1), and the weights of the points that it gets wrong are multiplied by exp α.
+For K = 2, many books halve α and also shrink the weights of the other points; the classifier is the same.
 """
 
 import math

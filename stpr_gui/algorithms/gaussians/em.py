@@ -57,6 +57,7 @@ def e_step(columns: Array, mixture: Mixture) -> tuple[Array, float]:
 
 
 def m_step(columns: Array, shares: Array, form: str, scaling: Scaling) -> Mixture:
+    """With nₖ = Σᵢ γᵢₖ:  πₖ = nₖ/n,  μₖ = Σᵢ γᵢₖxᵢ/nₖ,  Σₖ = Σᵢ γᵢₖ(xᵢ − μₖ)(xᵢ − μₖ)ᵀ/nₖ."""
     sizes = shares.sum(axis=1)
     means, covariances = weighted_moments(columns, shares * (1 / sizes[:, None]))
     covariances = constrained(covariances, form)

@@ -43,7 +43,7 @@ def kozinec(X: Array, y: Array, epsilon: float) -> Iterator["State"]:
 
 
 def homogeneous_kozinec(Z: Array, epsilon: float) -> Iterator["State"]:
-    """For v·z > 0, as Kesler's construction gives it for more classes: v stays in the rows' hull, and nears 0."""
+    """For more classes, as v·z > 0 (see `Inequalities`): v stays in the hull of the rows z, and nears 0."""
     v = Z[0]
     while True:
         U = math.sqrt(v @ v)

@@ -62,6 +62,7 @@ def loss_and_posteriors(V: Array, A: Array, T: Array, penalty: Array) -> tuple[f
 
 
 def hessian(A: Array, P: Array, penalty: Array) -> Array:
+    """Block (j, k) is Σᵢ Pⱼᵢ(δⱼₖ − Pₖᵢ) aᵢaᵢᵀ, for the columns aᵢ of A."""
     classes = range(len(P))
     blocks = [[A * (P[j] * ((j == k) - P[k])) @ A.T for k in classes] for j in classes]
     return np.block(blocks) + np.diag(np.tile(penalty, len(P)))
