@@ -19,10 +19,11 @@ def maximum_likelihood(groups: Sequence[Array], form: str) -> tuple[Array, Array
     """μₖ and Σₖ, from the points of each class."""
     means, covariances = [], []
     for X in groups:
-        mean = X.mean(axis=0)
-        deviations = X - mean
+        columns = np.ascontiguousarray(X.T)
+        mean = columns.mean(axis=1)
+        deviations = columns - mean[:, None]
         means.append(mean)
-        covariances.append(deviations.T @ deviations / len(X))
+        covariances.append(deviations @ deviations.T / len(X))
     if form == "shared":
         pooled = np.average(covariances, axis=0, weights=[len(X) for X in groups])
         covariances = [pooled] * len(groups)

@@ -91,5 +91,5 @@ class KMeans(StartedLearner):
 
 def _inertia_after_update(inertia: float, nearest: Array, moves: Array) -> float:
     """A centre that moves to the mean of its n points lowers their sum of squares by n ‖move‖²."""
-    gain = float(np.bincount(nearest, minlength=len(moves)) @ np.square(moves).sum(axis=1))
+    gain = float(sum(np.count_nonzero(nearest == k) * (move @ move) for k, move in enumerate(moves)))
     return inertia - gain if gain < (1 - 1e-12) * inertia else 0.0

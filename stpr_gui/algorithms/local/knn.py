@@ -24,6 +24,8 @@ from .vote_margin import vote_margin
 
 #: Distances this close are equal: 0.3 − 0.2 and 0.2 − 0.1 differ only by rounding.
 EQUAL = 1 + 1e-9
+#: Near the boundary, the first rival is nearly always among so many spots past the voters.
+SPARE_SPOTS = 4
 
 
 def ballot(distances: Array, counts: Array, k: int) -> "Ballot":
@@ -122,7 +124,7 @@ class Margins(SparseGridFunction):
     def __call__(self, X: Array) -> Array:
         classes = len(self.neighbourhood.spots.counts)
         scores = np.empty((classes, len(X)))
-        for rows, result in self.neighbourhood.ballots(X, spare=min(self.neighbourhood.k + 1, 8)):
+        for rows, result in self.neighbourhood.ballots(X, spare=SPARE_SPOTS):
             scores[:, rows] = vote_margin(*result)
         return (scores[1:] if classes == 2 else scores).T
 

@@ -26,6 +26,8 @@ from ..linear.separability import separable
 
 #: Far from all its points a narrow kernel's sum is only rounding error, so an f below this counts as zero.
 NEGLIGIBLE = 1e-11
+#: So many points of overlapping classes can be learned one by one within the step limit.
+MAX_MEMORISED = 500
 
 
 def kernel_perceptron(column: Callable[[int], Array], y: Array) -> Iterator[tuple[dict[int, int], int, Array]]:
@@ -81,6 +83,8 @@ def _separating_width(data: Data) -> float:
     """The updates grow with (σ/δ)², for the least distance δ between the classes. So σ must be near δ to succeed."""
     first, second = (data.points_of(k)[:300] for k in (0, 1))
     gap, typical = squared_distances(first.T, second).min() ** 0.5, typical_distance(data)
+    if len(data.X) > MAX_MEMORISED and gap < 0.04 * typical:  # the classes overlap, and no σ would succeed in time
+        return round_number(typical)
     return round_number(float(np.clip(2.5 * gap, 0.03 * typical, 0.5 * typical)) if gap else 0.5 * typical)
 
 

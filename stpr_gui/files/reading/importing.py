@@ -117,9 +117,8 @@ def import_points(table: Table, request: Request) -> Imported:
 
 def _import_counts(table: Table, title: str) -> Imported:
     names = [column for column in table.columns if not column.is_numeric and column.variety]
-    numeric = (
-        table.numeric if names or table.columns[0].name or not table.columns[-1].name else measurements(table, None)
-    )
+    has_row_numbers = not (names or table.columns[0].name) and table.columns[-1].name
+    numeric = measurements(table, None) if has_row_numbers else table.numeric
     columns, totals = [table.columns[i] for i in numeric], ""
     if len(columns) > 1 and is_summary_name(columns[-1].name):
         totals = f"Skipped the column {columns.pop().name}."

@@ -54,7 +54,8 @@ class Column:
     @cached_property
     def classes(self) -> tuple[list[str], Array]:
         """The column read as labels: their sorted names, and each row's index into those, or −1."""
-        cells = self.cells or [repr(value) for value in self.numbers.tolist()]
+        values, rows = (np.empty(0), slice(None)) if self.cells else np.unique(self.numbers, return_inverse=True)
+        cells = self.cells or [repr(value) for value in values.tolist()]
         labels = {cell: label_in(cell) for cell in set(cells)}
         if "+" in labels.values():  # then a dash is the other class, and no gap
             labels |= {cell: "-" for cell in labels if cell.strip() in ("-", "–", "−")}
@@ -63,7 +64,7 @@ class Column:
             names.sort(key=int)
         position = {name: k for k, name in enumerate(names)}
         index = {cell: -1 if label is None else position[label] for cell, label in labels.items()}
-        return names, np.fromiter(map(index.__getitem__, cells), int)
+        return names, np.fromiter(map(index.__getitem__, cells), int)[rows]
 
     @cached_property
     def variety(self) -> int:
