@@ -22,6 +22,9 @@ from .words import name_in_plot, notice_of, plot_title, slice_in_words
 #: A boundary that would cover more of the plot than this share is drawn faintly, beneath the points.
 MAX_INK = 0.08
 
+#: So many points in view hide the regions beneath them, and cannot be told apart.
+CROWD = 50_000
+
 
 @dataclass
 class Overlay:
@@ -134,6 +137,8 @@ class _Composer:
             cell /= 2 * np.clip(stretch / 3, 1, 3)
             self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions), {}
         if drawn.hidden_features:  # the points are not in the slice
+            return
+        if len(xy) > CROWD and self.viewport.view.contains(xy).sum() > CROWD:
             return
         shown = [
             (xy, fit.train.predicted),

@@ -71,12 +71,12 @@ def _as_labels(key: str, y: Array, names: Array | None) -> Column:
         y = names.ravel()[y.astype(int) - 1]
     if y.dtype.kind != "U":
         return Column(key, y.astype(float))
-    return Column(key, np.full(len(y), np.nan), [as_cell(clean_name(text)) for text in y.tolist()])
+    cells = {text: as_cell(clean_name(text)) for text in set(y.tolist())}
+    return Column(key, np.full(len(y), np.nan), [cells[text] for text in y.tolist()])
 
 
 def _table(arrays: Arrays, key: str, labels: Column | None, name: str) -> Table:
-    X = np.atleast_2d(arrays[key]).astype(float)
-    # STPRtool has a point per column; other programs have one per row.
+    X = np.atleast_2d(arrays[key]).astype(float)  # STPRtool has a point per column; other programs, per row
     by_columns = X.shape[1] == len(labels) if labels else X.shape[0] <= X.shape[1]
     X = X.T if by_columns else X
     if labels and len(labels) != len(X):
