@@ -1,5 +1,6 @@
 """The command line: `stpr` opens the window; `fit`, `plot`, `list` and `paper` need no display."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -7,14 +8,22 @@ from collections.abc import Sequence
 from .arguments import parse
 
 
+def _prepare_streams() -> None:
+    """Windows would write to a file or a pipe in its local code page; and without a console it has no streams."""
+    for name in "stdout", "stderr":
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+        stream = getattr(sys, name)
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     # The matrices are small, so BLAS's threads would only get in the way of the window's. It reads this on import.
     for name in "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "MKL_NUM_THREADS":
         os.environ.setdefault(name, "1")
     os.environ["QT_API"], os.environ["PYQTGRAPH_QT_LIB"] = "pyside6", "PySide6"
-    for stream in sys.stdout, sys.stderr:
-        if hasattr(stream, "reconfigure"):
-            stream.reconfigure(errors="backslashreplace")
+    _prepare_streams()
     options = parse(sys.argv[1:] if arguments is None else arguments)
 
     from . import commands, marking, printing, scenes
@@ -30,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except OSError as error:  # files report their own errors, so this one is the output's
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try again as it exits
-        if isinstance(error, BrokenPipeError):  # such as `stpr list | head`
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # such as `stpr list | head`; Windows reports the latter
             return 0
         printing.note(f"Cannot write the output: {str(error.strerror).lower()}.")
         return 2

@@ -3,6 +3,7 @@
 import io
 import os
 import shutil
+import sys
 import time
 import uuid
 from collections.abc import Iterator
@@ -35,6 +36,12 @@ def require_size(size: int, name: str, unpacked: bool = False) -> None:
         )
 
 
+def _cause(error: OSError, path: Path) -> str:
+    if sys.platform == "win32" and isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113
+        return "access is denied. If it is open in another program, such as Excel or a PDF viewer, close it there"
+    return (error.strerror or str(error)).lower()
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         if path.is_dir():
@@ -43,7 +50,7 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
     except OSError as error:
-        raise FileProblem(f"Cannot open {path}: {(error.strerror or str(error)).lower()}.") from None
+        raise FileProblem(f"Cannot open {path}: {_cause(error, path)}.") from None
     require_size(len(data), path.name)
     return data
 
@@ -77,8 +84,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         remove_abandoned_drafts(target.parent)
         _replace(target, contents.getvalue())
     except OSError as error:
-        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else error.strerror or str(error)
-        raise FileProblem(f"Cannot write {path}: {cause.lower()}.") from None
+        cause = "its folder does not exist" if isinstance(error, FileNotFoundError) else _cause(error, target)
+        raise FileProblem(f"Cannot write {path}: {cause}.") from None
 
 
 def _replace(target: Path, contents: bytes) -> None:

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import cloudpickle
 import numpy as np
@@ -25,7 +25,7 @@ from ..algorithms.core.model import NoDensity
 from . import checks
 from .checks import Mistake
 from .contents import describe, find_contents
-from .host import receive, send
+from .host import IMPORT_ALLOWANCE, IMPORTING, receive, send
 from .proxies import RemoteFunction, RemoteModel
 
 _THE_HOST = object()
@@ -162,6 +162,24 @@ def _limit_memory() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (half, half))
 
 
+def _watch(path: Path, seconds: float, done: threading.Event, answers: IO[bytes]) -> None:
+    """Ends the process if a question takes too long, and tells which of the student's lines was running."""
+    used, last = 0.0, time.monotonic()
+    while not done.wait(0.2):
+        stack = traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0])
+        is_importing = any(frame.filename.startswith("<frozen importlib") for frame in stack)
+        now = time.monotonic()
+        used += (now - last) / (IMPORT_ALLOWANCE if is_importing else 1)
+        last = now
+        if used > seconds:
+            place, line = _where(stack, path)
+            problem = f"{place}: still running after {seconds:g} s, so it was stopped. Is this loop endless?{line}"
+            send(answers, pickle.dumps((False, problem)))
+            os._exit(1)
+        if is_importing:
+            send(answers, IMPORTING)
+
+
 def serve() -> None:
     questions, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
@@ -175,21 +193,13 @@ def serve() -> None:
             waiting.put(message)
         os._exit(0)  # the window is gone
 
-    def give_up(path: Path, seconds: float) -> None:
-        place, line = _where(traceback.extract_stack(sys._current_frames()[threading.main_thread().ident or 0]), path)
-        send(
-            answers,
-            pickle.dumps(
-                (False, f"{place}: still running after {seconds:g} s, so it was stopped. Is this loop endless?{line}")
-            ),
-        )
-        os._exit(1)
-
     threading.Thread(target=listen, daemon=True).start()
+    send(answers, IMPORTING)  # the start is over
     plugin = None
     while True:
         path, source, seconds, question, arguments = pickle.loads(waiting.get())
-        watchdog = threading.Timer(seconds, give_up, (path, seconds))
+        done = threading.Event()
+        watchdog = threading.Thread(target=_watch, args=(path, seconds, done, answers))
         watchdog.start()
         try:
             plugin = plugin or Plugin(path, source)
@@ -198,5 +208,6 @@ def serve() -> None:
             reply = answer.getvalue()
         except BaseException as error:  # sys.exit() is a mistake too
             reply = pickle.dumps((False, _explained(error, path)))
-        watchdog.cancel()
+        done.set()
+        watchdog.join()
         send(answers, reply)

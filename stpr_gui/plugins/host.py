@@ -23,6 +23,10 @@ from ..algorithms.core.progress import checkpoint
 SECONDS_ALLOWED = 20.0
 #: How long an answer that nobody wants any more is waited for, before the process is restarted.
 SECONDS_TO_FINISH = 0.5
+#: Starting and importing may take so many times as long, since that depends on the disk and not on the student.
+IMPORT_ALLOWANCE = 15
+#: The child's message while it imports. It is no reply.
+IMPORTING = b"importing"
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:
@@ -45,8 +49,13 @@ class _Process:
         start = "import sys; sys.path.append(sys.argv[1]); from stpr_gui.plugins.child import serve; serve()"
         command = [sys.executable, "-P", "-c", start, str(Path(__file__).parents[2])]
         self.popen = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | {"MPLBACKEND": "Agg"}
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=None if sys.__stderr__ else subprocess.DEVNULL,  # there may be no console
+            env=os.environ | {"MPLBACKEND": "Agg", "PYTHONIOENCODING": "utf-8"},
         )
+        self.has_started = False
         self.replies: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         self.owes_a_reply = False
         threading.Thread(target=_listen, args=(self.popen, self.replies), daemon=True).start()
@@ -99,7 +108,7 @@ class Host:
         process = self._process
         if process and process.owes_a_reply:
             with suppress(queue.Empty):
-                process.owes_a_reply = not process.replies.get(timeout=SECONDS_TO_FINISH)
+                process.owes_a_reply = process.replies.get(timeout=SECONDS_TO_FINISH) in (b"", IMPORTING)
         if process is None or not process.is_ready:
             if process:
                 process.stop()
@@ -107,19 +116,24 @@ class Host:
         return process
 
     def _exchange(self, request: bytes) -> bytes:
-        process, started = self._ready_process(), time.monotonic()
+        process = self._ready_process()
         assert process.popen.stdin
         process.owes_a_reply = True
         with suppress(OSError, ValueError):  # if it has died, the reply below says so
             send(process.popen.stdin, request)
-        while time.monotonic() - started < SECONDS_ALLOWED + 3:
+        # The child's own watchdog comes first, unless compiled code holds it up.
+        deadline = time.monotonic() + SECONDS_ALLOWED * (1 if process.has_started else IMPORT_ALLOWANCE) + 3
+        while time.monotonic() < deadline:
             checkpoint(f"running {self.path.name}")
             with suppress(queue.Empty):
                 reply = process.replies.get(timeout=0.02)
+                process.has_started = True
                 if not reply:
                     raise CannotFit(f"{self.path.name} crashed Python, or ended it (status {process.popen.wait()}).")
-                process.owes_a_reply = False
-                return reply
+                if reply != IMPORTING:
+                    process.owes_a_reply = False
+                    return reply
+                deadline = time.monotonic() + SECONDS_ALLOWED + 3
         process.stop()
         raise CannotFit(f"{self.path.name} was stopped after {SECONDS_ALLOWED:g} s without an answer.")
 

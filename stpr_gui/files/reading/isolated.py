@@ -3,6 +3,7 @@
 Both readers are compiled code that a damaged file can crash, so they run in a process of their own.
 """
 
+import faulthandler
 import io
 import math
 import pickle
@@ -11,6 +12,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+
+SECONDS_ALLOWED = 60  # from when the reader has been imported, which may take long on a slow disk
 
 
 def matlab(variables: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -33,10 +36,12 @@ def read(kind: str, file: io.BytesIO, max_cells: int) -> tuple[dict[str, Any], i
     if kind == "matlab":
         from scipy.io import loadmat, whosmat
 
+        faulthandler.dump_traceback_later(SECONDS_ALLOWED, exit=True)
         size = sum(math.prod(shape) for _, shape, _ in whosmat(file))
         return dict(matlab(loadmat(file))) if size <= max_cells else {}, size
     from python_calamine import SheetVisibleEnum, load_workbook
 
+    faulthandler.dump_traceback_later(SECONDS_ALLOWED, exit=True)
     book = load_workbook(file)
     sheets = [book.get_sheet_by_name(s.name) for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
     size = sum((sheet.end[0] + 1) * (sheet.end[1] + 1) for sheet in sheets if sheet.end)

@@ -33,7 +33,7 @@ class GaussianSet:
 def read_isolated(data: bytes, name: str, kind: str, complaint: str) -> dict[str, Any]:
     command = [sys.executable, "-P", str(Path(__file__).with_name("isolated.py")), kind, str(MAX_CELLS)]
     try:
-        contents, size = pickle.loads(subprocess.check_output(command, input=data, stderr=subprocess.PIPE, timeout=60))
+        contents, size = pickle.loads(subprocess.check_output(command, input=data, stderr=subprocess.PIPE))
     except subprocess.SubprocessError:
         raise FileProblem(complaint) from None
     require_room(1, 1, name, cells=size)
