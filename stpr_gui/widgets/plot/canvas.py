@@ -1,17 +1,28 @@
-"""A plot that can be drawn on, by mouse or by keyboard."""
+"""A plot that can be drawn on, by mouse, pen, finger or keyboard."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QNativeGestureEvent, QWheelEvent
+from PySide6.QtGui import (
+    QEventPoint,
+    QInputDevice,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPointingDevice,
+    QTabletEvent,
+    QTouchEvent,
+    QWheelEvent,
+)
 
 from ...algorithms.core.numbers import Array
 from ...picture.overlay import viewport_of
 from ...picture.primitives import Markers, Picture, Primitive, Symbol, Viewport
 from ..live import Live
 from .tools import TOOLS, EraseTool, PanTool, Pointer, Tool, editing_marks
+from .touch import Touch
 from .view import PictureView
 
 _BUTTON_TOOLS = {Qt.MouseButton.RightButton: EraseTool, Qt.MouseButton.MiddleButton: PanTool}
@@ -34,6 +45,8 @@ class Canvas(PictureView):
         self._button = Qt.MouseButton.NoButton
         self._hover: Array | None = None
         self._key_cursor: Array | None = None
+        self._touch: Touch | None = None
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_AcceptTouchEvents)
         self._holding = QTimer(self, interval=70)
         self._holding.timeout.connect(self._hold)
         self.session.controls_changed.connect(self.decorate)
@@ -75,14 +88,14 @@ class Canvas(PictureView):
 
     # A gesture, from whichever device
 
-    def _begin(self, kind: type[Tool], pixels: Array, shift: bool = False) -> None:
+    def _begin(self, kind: type[Tool], pixels: Array, shift: bool = False, is_finger: bool = False) -> None:
         if self.session.scene.shows_table:
             self.session.message_posted.emit(
                 "This is a table of counts. Change it with Data ▸ Edit table, or choose New to draw points.", False
             )
             return
         self.session.history.begin_gesture()
-        self._tool = kind(self.session, Pointer(pixels, self.current_viewport, shift))
+        self._tool = kind(self.session, Pointer(pixels, self.current_viewport, shift, is_finger))
         self._held = self._data()
         self._use_tool(lambda tool: tool.press())
         self._holding.start()
@@ -127,25 +140,24 @@ class Canvas(PictureView):
                 view=viewport.view.zoomed(factor, viewport.view.centre if pixels is None else viewport.to_data(pixels))
             )
 
-    # The mouse
+    # The mouse and the pen
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
+    def mousePressEvent(self, event: QMouseEvent | QTabletEvent) -> None:
         pixels, self._key_cursor = self.pixels_at(event.position()), None
-        kind = (
-            TOOLS[self.session.tool]
-            if event.button() == Qt.MouseButton.LeftButton
-            else _BUTTON_TOOLS.get(event.button())
-        )
+        kind = _BUTTON_TOOLS.get(event.button())
+        if event.button() == Qt.MouseButton.LeftButton:
+            is_eraser = event.pointerType() == QPointingDevice.PointerType.Eraser
+            kind = EraseTool if is_eraser else TOOLS[self.session.tool]
         if kind and self._tool is None and self._inside(pixels):
             self._button = event.button()
             self._begin(kind, pixels, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
 
     mouseDoubleClickEvent = mousePressEvent
 
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+    def mouseMoveEvent(self, event: QMouseEvent | QTabletEvent) -> None:
         self._move(self.pixels_at(event.position()))
 
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+    def mouseReleaseEvent(self, event: QMouseEvent | QTabletEvent) -> None:
         if event.button() == self._button:
             self._end()
 
@@ -155,13 +167,77 @@ class Canvas(PictureView):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self.zoom(1 + event.value(), self.pixels_at(event.position()))
-            return True
-        return bool(super().viewportEvent(event))
+        elif isinstance(event, QTabletEvent):
+            self._pen_event(event)
+        elif isinstance(event, QTouchEvent):
+            self._touch_event(event)
+        else:
+            return bool(super().viewportEvent(event))
+        event.accept()  # or Qt would make mouse events of it
+        return True
+
+    def _pen_event(self, event: QTabletEvent) -> None:
+        if event.type() == QEvent.Type.TabletPress:
+            self._drop_touch()  # it was the hand that holds the pen
+            self.mousePressEvent(event)
+        elif event.type() == QEvent.Type.TabletRelease:
+            self.mouseReleaseEvent(event)
+        else:
+            self.mouseMoveEvent(event)
 
     def leaveEvent(self, event: Any) -> None:
         self._hover = None
         self.pointed.emit(None)
         self.decorate()
+
+    # Fingers
+
+    def _touch_event(self, event: QTouchEvent) -> None:
+        if event.deviceType() != QInputDevice.DeviceType.TouchScreen:  # a touchpad moves the mouse
+            return
+        down = [point for point in event.points() if point.state() != QEventPoint.State.Released]
+        fingers = {point.id(): self.pixels_at(point.position()) for point in down}
+        if event.type() == QEvent.Type.TouchBegin and fingers and self._tool is None:
+            self._touch = Touch(self, next(iter(fingers.values())))
+        if event.type() == QEvent.Type.TouchCancel:
+            self._drop_touch()
+        elif self._touch and event.type() == QEvent.Type.TouchEnd:
+            self._touch.end()
+            self._touch = None
+        elif self._touch:
+            self._touch.move(fingers)
+
+    def _drop_touch(self) -> None:
+        if self._touch:
+            self._touch.cancel()
+        self._touch = None
+
+    def finger_down(self, pixels: Array) -> None:
+        if self._inside(pixels):
+            self._begin(TOOLS[self.session.tool], pixels, is_finger=True)
+
+    def finger_moved(self, pixels: Array) -> None:
+        self._move(pixels)
+
+    def finger_up(self) -> None:
+        self._end()
+        self.put_cursor_away()
+
+    def take_back(self) -> None:
+        """Undo what the present gesture has done."""
+        has_edited = self._tool is not None and self.session.history.is_amending
+        self._tool = None
+        self._end()
+        self.session.end_gesture()
+        if has_edited:
+            self.session.undo()
+
+    def pinch(self, start: Array, end: Array, factor: float) -> None:
+        """What was at `start` comes to `end`."""
+        viewport = self.current_viewport
+        if not self.session.scene.shows_table:
+            zoomed = viewport.view.zoomed(factor, viewport.to_data(start))
+            self.session.look(view=zoomed.moved((start - end) / (factor * viewport.scale)))
 
     # The keyboard
 

@@ -53,8 +53,10 @@ def _gaussians(session: Session) -> tuple[Gaussian, ...]:
     return session.scene.gaussians if session.scene.shows("gaussians") or session.tool == "gaussian" else ()
 
 
-def grip_at(session: Session, pixels: Array, viewport: Viewport, centres_only: bool = False) -> Grip | None:
-    best, reach = None, REACH * session.theme.scale
+def grip_at(
+    session: Session, pixels: Array, viewport: Viewport, centres_only: bool = False, bluntness: float = 1
+) -> Grip | None:
+    best, reach = None, REACH * bluntness * session.theme.scale
     for index, gaussian in enumerate(_gaussians(session)):
         arms = _arms(gaussian, viewport)
         distances = np.linalg.norm(

@@ -26,6 +26,12 @@ class Pointer:
     pixels: Array
     viewport: Viewport
     shift: bool = False
+    is_finger: bool = False
+
+    @property
+    def bluntness(self) -> float:
+        """A finger reaches so many times as far as a mouse."""
+        return 2.5 if self.is_finger else 1
 
     @property
     def xy(self) -> Array:
@@ -74,9 +80,13 @@ class Tool:
     def nearest(self, reach: float = REACH) -> Array:
         """The index of the point under the start of the gesture; of coinciding ones, the newest."""
         distances = np.abs(self._offsets(self.start))[::-1]
-        if not len(distances) or distances.min() > reach * self.session.theme.scale:
+        if not len(distances) or distances.min() > reach * self.start.bluntness * self.session.theme.scale:
             return NOTHING
         return np.array([len(distances) - 1 - distances.argmin()])
+
+    def grip_here(self, centres_only: bool = False) -> Grip | None:
+        """The Gaussian's handle under the start of the gesture."""
+        return grip_at(self.session, self.start.pixels, self.start.viewport, centres_only, self.start.bluntness)
 
     def swept(self, pointer: Pointer) -> Array:
         """The points under the brush on its way here, however fast it went."""
@@ -153,7 +163,7 @@ class MoveTool(Carrying):
     def press(self) -> None:
         session, under = self.session, self.nearest()
         self.grip, self.kept = (
-            grip_at(session, self.start.pixels, self.start.viewport),
+            self.grip_here(),
             session.selection if self.start.shift else NOTHING,
         )
         if self.grip:
@@ -189,7 +199,7 @@ class EraseTool(Tool):
     hint = "Click a point, or a Gaussian's centre, to erase it; drag to erase many."
 
     def press(self) -> None:
-        grip = grip_at(self.session, self.start.pixels, self.start.viewport, centres_only=True)
+        grip = self.grip_here(centres_only=True)
         if grip:
             self.session.edit("Erase", edits.erase_gaussian, grip.index)
         else:
@@ -205,7 +215,7 @@ class RelabelTool(Tool):
 
     def press(self) -> None:
         session = self.session
-        grip = grip_at(session, self.start.pixels, self.start.viewport, centres_only=True)
+        grip = self.grip_here(centres_only=True)
         if grip:
             session.edit("Relabel", edits.place_gaussian, grip.index, replace(grip.gaussian, label=session.label))
         else:
@@ -220,7 +230,7 @@ class GaussianTool(Tool):
     hint = "Click to place a Gaussian. Drag its centre to move it, a handle to shape it."
 
     def press(self) -> None:
-        self.grip = grip_at(self.session, self.start.pixels, self.start.viewport)
+        self.grip = self.grip_here()
         if self.grip is None:
             self.grip = new_gaussian(self.session, self.start.xy, self.start.viewport)
 
