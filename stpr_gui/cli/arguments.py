@@ -12,6 +12,7 @@ COMMANDS = {
     "plot": "write a figure, a run's animation or a lesson's handout",
     "list": "the learners with their settings, the data sets and the lessons",
     "paper": "repeat Franc and Hlaváč's experiment: Table 1 and Figure 1",
+    "launcher": "put STPR among the applications, on macOS or Linux",
 }
 DATA = "a points file, a .stpr scene, or the id of a data set or lesson"
 
@@ -85,7 +86,7 @@ def _add_figure_options(parser: argparse.ArgumentParser, required: bool) -> None
 
 def parse(arguments: Sequence[str]) -> argparse.Namespace:
     command = arguments[0] if arguments and arguments[0] in COMMANDS else ""
-    listing = "other commands:\n" + "\n".join(f"  stpr {name:6} {purpose}" for name, purpose in COMMANDS.items())
+    listing = "other commands:\n" + "\n".join(f"  stpr {name:8} {purpose}" for name, purpose in COMMANDS.items())
     parser = _Parser(
         f"stpr {command}".strip(),
         description=COMMANDS.get(command, "open the window"),
@@ -109,6 +110,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         parser.add_argument("--plugin", metavar="FILE.py", type=Path, action="append", default=[])
     if command == "paper":
         parser.add_argument("--table", metavar="FILE", type=Path, help="also write the table, as .csv or .tex")
+    if command == "launcher":
+        parser.add_argument("--remove", action="store_true")
     if not command:
         parser.add_argument("--version", action="version", version=f"STPR {__version__}")
     return parser.parse_intermixed_args(arguments[bool(command) :])

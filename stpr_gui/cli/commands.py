@@ -1,6 +1,7 @@
 """What the commands other than `fit` do. Qt and matplotlib are imported only by those that need them."""
 
 import json
+import sys
 from argparse import Namespace
 from dataclasses import fields, replace
 
@@ -72,6 +73,16 @@ def catalogue(options: Namespace) -> None:
         "lessons": [{"id": id, "title": title} for id, title in LESSONS.items()],
     }
     print(json.dumps(listing) if options.json else printing.catalogue_text(listing))
+
+
+def launcher(options: Namespace) -> None:
+    from ..widgets.launcher import update
+    from ..widgets.system_libraries import advice, missing_libraries
+
+    place = update(sys.platform, options.remove)
+    print(f"Removed {place}." if options.remove else f"STPR is among your applications, as {place}.")
+    if not options.remove and missing_libraries():
+        note(advice(missing_libraries()))
 
 
 def window(options: Namespace) -> int:
