@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QByteArray
+from PySide6.QtCore import QByteArray, QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
@@ -14,15 +14,27 @@ from .storage import preferences
 MIN_SCALE = 1.05
 
 
-class Presentation:
+class Presentation(QObject):
     """The `presenter` bar takes the place of the `controls`. `Session.presenting` tells whether it has."""
 
     def __init__(
         self, window: QWidget, session: Session, plots: Plots, controls: Sequence[QWidget], presenter: QWidget
     ) -> None:
+        super().__init__(window)
         self.window, self.session, self.plots = window, session, plots
         self.controls, self.presenter = controls, presenter
         self._geometry_before = QByteArray()
+        # On the way to another display the window leaves full screen too, so this waits for the outcome.
+        self._settling = QTimer(self, singleShot=True, interval=400)
+        self._settling.timeout.connect(self._follow_window)
+
+    def window_state_changed(self) -> None:
+        self._settling.start()
+
+    def _follow_window(self) -> None:
+        """The window manager can end full screen by itself."""
+        if self.session.presenting and not (self.window.isFullScreen() or self.window.isMinimized()):
+            self.end()
 
     def toggle(self) -> None:
         if self.session.presenting:
@@ -33,9 +45,11 @@ class Presentation:
 
     def begin(self, screen: QScreen) -> None:
         preferences().setValue("display", screen.name())
-        self._geometry_before = self.window.saveGeometry()
+        if not self.session.presenting:
+            self._geometry_before = self.window.saveGeometry()
         self._show_controls(False)
         self.window.showNormal()
+        self.window.windowHandle().setScreen(screen)  # Wayland lets no window place itself
         self.window.setGeometry(screen.geometry())
         self.window.showFullScreen()
         scale = min(screen.size().height() / 600, screen.size().width() / 800)

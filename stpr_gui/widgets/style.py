@@ -1,7 +1,8 @@
 """The look of the controls, from the same theme as the plot; and the few kinds of widget that they are made of."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+from pathlib import Path
 from string import Template
 from typing import Any, TypeVar
 
@@ -39,7 +40,7 @@ def control_scale(theme: Theme) -> float:
     return 1.0 if theme.scale == 1 else 0.85 * theme.scale
 
 
-def apply_theme(theme: Theme, window: QWidget) -> None:
+def apply_theme(theme: Theme, window: QWidget, for_fingers: bool = False) -> None:
     colours = {
         "paper": theme.paper,
         "surface": theme.surface,
@@ -67,16 +68,25 @@ def apply_theme(theme: Theme, window: QWidget) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, role, qcolour(colours["faint"]))
     QApplication.setPalette(palette)
     names = {name: qcolour(colour).name(QColor.NameFormat.HexArgb) for name, colour in colours.items()}
-    sheet = Template((RESOURCES / "style.qss").read_text(encoding="utf-8"))
+    files = ("style.qss", "fingers.qss") if for_fingers else ("style.qss",)
+    sheet = Template("".join((RESOURCES / name).read_text(encoding="utf-8") for name in files))
     text = sheet.safe_substitute(names, chevron=(RESOURCES / "icons/chevron.svg").as_posix())
     window.setStyleSheet(
         re.sub(r"(?<=[ -])(\d+)u\b", lambda size: f"{round(int(size[1]) * control_scale(theme))}px", text)
     )
 
 
+@cache
+def _icon_font() -> qtawesome.IconicFont:
+    """Loaded from where it is. `qtawesome.icon` would install all its fonts for the user, on Windows."""
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    font, charmap = (next(folder.glob(f"materialdesignicons6-*.{kind}")).name for kind in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font, charmap, str(folder)))
+
+
 def icon(name: str, theme: Theme) -> QIcon:
     faint = qcolour(mixed(theme.surface, theme.ink, 0.3))
-    return qtawesome.icon(f"mdi6.{name}", color=qcolour(theme.ink), color_disabled=faint)
+    return _icon_font().icon(f"mdi6.{name}", color=qcolour(theme.ink), color_disabled=faint)
 
 
 def restyle(widget: QWidget, name: str, value: Any) -> None:

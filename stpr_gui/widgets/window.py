@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QToolButton, QWidget
 
 from .. import __version__
@@ -29,6 +29,7 @@ from .commands.menus import Menus
 from .commands.table import commands
 from .dialogs.common import in_background
 from .dialogs.texts import show_about, show_shortcuts
+from .keyboard import Layouts
 from .live import Live
 from .panels.banner import Banner
 from .panels.sidebar import Sidebar
@@ -58,7 +59,9 @@ class Window(QMainWindow):
         self.documents, self.exports = Documents(self, self.live, self.banner), Exports(self, self.live, self.banner)
         self.editing, self.lab = Editing(self, self.live, self.banner), Lab(self, self.live, self.banner)
         self.menus = Menus(self, commands(self))
+        self.layouts = Layouts(self, self.menus.actions.values())
         self.stage.add_parts(self.plots, self.playback, self.menus.actions)
+        self.stage.presenter.offer([menu for path, menu in self.menus.menus.items() if "/" not in path])
         self.sidebar, self.recovery = Sidebar(self.live, self.menus.actions), Recovery(session)
         self.top_bar, self.rail = TopBar(session, self.menus.actions), Rail(self.menus.actions)
         controls = self.menuBar(), self.top_bar, self.sidebar
@@ -75,7 +78,9 @@ class Window(QMainWindow):
         session.changed.emit()
         self.setAcceptDrops(True)
         self.setMinimumSize(800, 560)
-        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - QSize(4, 36)))
+        # Wayland does not tell how much room the desktop's panels take.
+        around = QSize(40, 130) if QGuiApplication.platformName().startswith("wayland") else QSize(4, 36)
+        self.resize(QSize(1280, 800).boundedTo(self.screen().availableSize() - around))
         self.plots.canvases[0].setFocus()
         Window.open_windows.append(self)
 
@@ -106,7 +111,7 @@ class Window(QMainWindow):
         self.menus.refresh()
 
     def _restyle(self) -> None:
-        apply_theme(self.session.theme, self)
+        apply_theme(self.session.theme, self, for_fingers=self.session.presenting)
         self._show_icons()
 
     def _show_icons(self) -> None:
@@ -182,15 +187,14 @@ class Window(QMainWindow):
     # Events
 
     def event(self, event: QEvent) -> bool:
-        # Space plays the run, unless the keyboard is on a control that it would press.
-        is_space = (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and event.key() == Qt.Key.Key_Space
-        )
-        if is_space and isinstance(self.focusWidget(), QAbstractButton | QComboBox):
-            event.accept()
-            return True
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            # Space plays the run, unless the keyboard is on a control that it would press.
+            presses = event.key() == Qt.Key.Key_Space and isinstance(self.focusWidget(), QAbstractButton | QComboBox)
+            if presses or self.layouts.claims(event):
+                event.accept()
+                return True
+        elif event.type() == QEvent.Type.WindowStateChange:
+            self.presentation.window_state_changed()
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -6,8 +6,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu
 
 from ...picture.themes import Theme
+from .. import keyboard
 from ..style import icon, literal
-from .table import Command
+from .table import MAC_KEYS, Command
 
 
 class Menus:
@@ -28,10 +29,11 @@ class Menus:
         action = QAction(
             literal(command.title), self.window, checkable=command.checked is not None, iconVisibleInMenu=False
         )
-        action.setShortcuts([QKeySequence(keys) for keys in command.keys.split()])
+        shortcuts = MAC_KEYS.get(command.id, command.keys) if keyboard.IS_MAC else command.keys
+        action.setShortcuts([QKeySequence(keys) for keys in shortcuts.split()])
         action.setIconText(command.short or command.title.rstrip("…"))
         action.setProperty("title", command.title.rstrip("…"))
-        action.setMenuRole(QAction.MenuRole.NoRole)
+        action.setMenuRole(QAction.MenuRole.AboutRole if command.id == "about" else QAction.MenuRole.NoRole)
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setToolTip(command.title.rstrip("…") + (f" ({keys})" if keys else ""))
         action.triggered.connect(self._commit_typing)

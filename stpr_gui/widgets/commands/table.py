@@ -26,6 +26,13 @@ from .editing import Editing
 from .exports import Exports
 from .lab import Lab
 
+#: In place of the usual keys. Qt's Ctrl is ⌘ there; ⌘M minimises, ⌘Q quits by itself, and F keys need fn.
+MAC_KEYS = {
+    "close": "Ctrl+W",
+    "add-slide": "Ctrl+Alt+N",
+    "present": "Ctrl+Alt+P F5 Shift+F5",
+    "delete": "Backspace Del",
+}
 _LAYER_KEYS = {"test": "T", "truth": "B"}
 
 
@@ -222,7 +229,7 @@ def _learner(w: Parts) -> Iterator[Command]:
 
     yield Command("choose-learner", menu, "Choose a learner", w.choose_learner, "Ctrl+L")
     yield Command("play", f"-{menu}", "Play or pause", run.toggle, "Space", "play", enabled=iterates)
-    yield Command("forward", menu, "Step forward", partial(run.step, 1), ".", "step-forward", enabled=iterates)
+    yield Command("forward", menu, "Step forward", partial(run.step, 1), ". ;", "step-forward", enabled=iterates)
     yield Command("back", menu, "Step back", partial(run.step, -1), ",", "step-backward", enabled=iterates)
     yield Command("first", menu, "Go to the start", partial(run.go_to, 0), "Home", "skip-backward", enabled=iterates)
     yield Command("last", menu, "Go to the end", partial(run.scrub, 1), "End", "skip-forward", enabled=iterates)
@@ -330,8 +337,8 @@ def _lessons(w: Parts) -> Iterator[Command]:
 
     for id, title in LESSONS.items():
         yield Command(f"lesson-{id}", menu, title, partial(w.documents.load, id))
-    yield Command("click-on", f"-{menu}", "Next step or slide", partial(run.click, 1), "PgDown")
-    yield Command("click-back", menu, "Previous step or slide", partial(run.click, -1), "PgUp")
+    yield Command("click-on", f"-{menu}", "Next step or slide", partial(run.click, 1), "PgDown", "chevron-right")
+    yield Command("click-back", menu, "Previous step or slide", partial(run.click, -1), "PgUp", "chevron-left")
     yield Command(
         "next-slide",
         menu,

@@ -8,17 +8,21 @@ from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QPlainTextEdi
 from ...files.reading.names import MAX_NAME_LENGTH, clean_name
 from ...scene.captions import clean_paragraphs
 from ...scene.scene import MAX_CAPTION_LENGTH
+from ..keyboard import key_name, with_modifier
 from ..style import label, named
 from .common import Dialog
 
-PLOT_KEYS = {
-    "Move the cursor": "Arrows (Alt: finely)",
-    "Use the tool": "Enter",
-    "Drag with it": "Shift+Arrows",
-    "Pan": "Ctrl+Arrows",
-    "Choose a class": "1…9, 0, Ctrl+1, Ctrl+2",
-    "Next control": "Tab",
-}
+
+def _plot_keys() -> dict[str, str]:
+    return {
+        "Move the cursor": "Arrows",
+        "Move it finely": with_modifier("Alt", "Arrows"),
+        "Use the tool": key_name("Return"),
+        "Drag with it": with_modifier("Shift", "Arrows"),
+        "Pan": with_modifier("Ctrl", "Arrows"),
+        "Choose a class": f"1…9, 0, {key_name('Ctrl+1')}, {key_name('Ctrl+2')}",
+        "Next control": key_name("Tab"),
+    }
 
 
 class TextDialog(Dialog):
@@ -73,7 +77,7 @@ def ask_number(parent: QWidget, title: str, name: str, value: int, low: int, hig
 
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
-    entries = list(PLOT_KEYS.items()) + [
+    entries = list(_plot_keys().items()) + [
         (action.property("title"), action.shortcut().toString(native))
         for action in actions
         if action.property("title") and action.shortcuts()

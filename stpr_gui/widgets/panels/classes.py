@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from ...picture.plot import class_titles
 from ...scene.scene import MAX_CLASSES
+from ..keyboard import key_name
 from ..plot.painting import symbol_icon
 from ..session import Session
 from ..style import button, control_scale, literal, row
@@ -67,9 +68,8 @@ class ClassBar(QWidget):
                 chip.setIconSize(QSize(15, 15) * control_scale(theme))
                 chip.setChecked(k == session.label)
                 chip.setAccessibleName(f"Class {classes[k]}")
-                chip.setToolTip(
-                    f"<p>Draw in class {html.escape(classes[k])} (key {CLASS_KEYS[k]}). Right click to rename.</p>"
-                )
+                key = key_name(CLASS_KEYS[k])
+                chip.setToolTip(f"<p>Draw in class {html.escape(classes[k])} (key {key}). Right click to rename.</p>")
         self.add.setVisible(len(classes) < MAX_CLASSES and not session.presenting)
 
     def _choose(self, label: int, *_: object) -> None:

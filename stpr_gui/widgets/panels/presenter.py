@@ -1,10 +1,11 @@
 """The few controls that stay during a presentation."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
 
 from ...scene.reports import truth_in_words
 from ..live import Live
@@ -22,7 +23,10 @@ class PresenterBar(Area):
         self.picker, self.results = LearnerPicker(self.session), label(role="title")
         self.picker.setMinimumContentsLength(21)
         self.form, self.costs = LearnerForm(live, across=True), CostForm(live, across=True)
+        self.more = button("Menu", "outlined")
+        self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         top = row(self.picker, self.results, spacing=16)
+        top.addLayout(row(*(button(actions[id], "outlined") for id in ("click-back", "click-on")), spacing=4))
         top.setStretch(1, 1)
         self.results.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -31,15 +35,22 @@ class PresenterBar(Area):
             self.form,
             self.costs,
             None,
-            button(actions["present"]),
+            row(self.more, button(actions["present"]), spacing=4),
             spacing=14,
         )
         bottom.setStretch(1, 4)
         bottom.setStretch(2, 4)
         self.setLayout(column(top, bottom, spacing=2, margins=(12, 4, 8, 4)))
         self._slide: object = None
+        self._undo = actions["undo"]
         live.redraw.connect(self.refresh)
         self.hide()
+
+    def offer(self, menus: Iterable[QMenu]) -> None:
+        """The menu bar's menus, so that nothing needs a keyboard."""
+        own = QMenu(self.more)
+        own.addActions([self._undo, *(menu.menuAction() for menu in menus)])
+        self.more.setMenu(own)
 
     def showEvent(self, event: Any) -> None:
         self.refresh()
