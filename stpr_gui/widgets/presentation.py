@@ -30,9 +30,11 @@ class Presentation(QObject):
 
     def window_state_changed(self) -> None:
         self._settling.start()
+        self.window.update()  # Wayland has swapped its buffer for an empty one
 
     def _follow_window(self) -> None:
         """The window manager can end full screen by itself."""
+        self.window.update()
         if self.session.presenting and not (self.window.isFullScreen() or self.window.isMinimized()):
             self.end()
 
@@ -50,7 +52,7 @@ class Presentation(QObject):
         self._show_controls(False)
         self.window.showNormal()
         self.window.windowHandle().setScreen(screen)  # Wayland lets no window place itself
-        self.window.setGeometry(screen.geometry())
+        self.window.move(screen.geometry().topLeft())
         self.window.showFullScreen()
         scale = min(screen.size().height() / 600, screen.size().width() / 800)
         self.session.set_presenting(True, max(round(scale, 2), MIN_SCALE))
