@@ -3,6 +3,7 @@
 
 python run.py [ARGUMENTS]        the same as `stpr [ARGUMENTS]`
 python run.py test [ARGUMENTS]   the same as `pytest [ARGUMENTS]`
+python run.py installer          build the Windows installer
 """
 
 import os
@@ -33,20 +34,14 @@ def install(extra: str) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < OLDEST_PYTHON:
         sys.exit(f"STPR needs Python 3.11 or newer; this is {sys.version.split()[0]}.")
-    testing = arguments[:1] == ["test"]
-    install("[dev]" if testing else "")
-    needs_qt = arguments[:1] not in (
-        ["fit"],
-        ["plot"],
-        ["list"],
-        ["paper"],
-        ["-h"],
-        ["--help"],
-        ["--version"],
-    )
+    command = arguments[0] if arguments else ""
+    install({"test": "[dev]", "installer": "[installer]"}.get(command, ""))
+    needs_qt = command not in ("fit", "plot", "list", "paper", "-h", "--help", "--version")
     if needs_qt and subprocess.call([PYTHON, "-m", "stpr_gui.widgets.system_libraries"]):
         return 1
-    if testing:
+    if command == "installer":
+        return subprocess.call([PYTHON, ROOT / "installer/build.py"])
+    if command == "test":
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     return subprocess.call([PYTHON, "-m", "stpr_gui", *arguments])
 
