@@ -48,7 +48,7 @@ def read_bytes(path: Path) -> bytes:
             raise FileProblem(f"{path.name or path} is a folder, not a file.")
         require_size(path.stat().st_size, path.name)
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
+            data = file.read(-1 if path.is_file() else MAX_BYTES + 1)  # a pipe has no size to ask for
     except OSError as error:
         raise FileProblem(f"Cannot open {path}: {_cause(error, path)}.") from None
     require_size(len(data), path.name)
