@@ -126,7 +126,7 @@ def test_patterns_are_expanded_but_brackets_in_a_name_are_kept(stpr):
     assert [row["file"] for row in rows] == ["a[1].csv", "a1.csv", "a[1].csv"]
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
 def test_output_to_a_full_disk_gets_a_sentence():
     with Path("/dev/full").open("w") as full:
         command = [sys.executable, "-m", "stpr_gui", "fit", "moons"]

@@ -37,8 +37,10 @@ def require_size(size: int, name: str, unpacked: bool = False) -> None:
 
 
 def _cause(error: OSError, path: Path) -> str:
+    if isinstance(error, FileNotFoundError):
+        return "there is no such file"
     if sys.platform == "win32" and isinstance(error, PermissionError) and os.path.isfile(path):  # noqa: PTH113
-        return "access is denied. If it is open in another program, such as Excel or a PDF viewer, close it there"
+        return "permission denied. If it is open in another program, such as Excel or a PDF viewer, close it there"
     return (error.strerror or str(error)).lower()
 
 

@@ -73,7 +73,7 @@ class ValueField(QLineEdit):
         hint = super().sizeHint()
         metrics = self.fontMetrics()
         widest = max(metrics.horizontalAdvance(text) for text in ("0" * self._characters, self._shown))
-        hint.setWidth(widest + round(1.25 * metrics.height()))  # with its padding
+        hint.setWidth(widest + round(1.45 * self.fontInfo().pixelSize()))  # with its padding
         return hint
 
     minimumSizeHint = sizeHint

@@ -48,6 +48,8 @@ class Plots(QWidget):
         self.progress.setFixedWidth(70)
         self.progress.hide()
         self.readout = label()
+        # A fallback font for its arrow may be taller, and must not move the plot.
+        self.readout.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.readout.setAccessibleName("Value under the cursor")
         self.grid.setSpacing(0)
         bottom = row(self.progress, self.status, self.readout, spacing=10, margins=(12, 3, 12, 6))
