@@ -8,7 +8,7 @@ from pathlib import Path
 from stpr_gui.algorithms import Learner
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.scene.document import Document
-from stpr_gui.scene.evaluation import evaluate
+from stpr_gui.scene.evaluation import Fit, evaluate
 from stpr_gui.scene.reports import describe
 from tests.samples import variants as every_variant
 
@@ -41,7 +41,7 @@ def variants(sizes: list[int], seed: int) -> None:
     driver, rows = Driver(), []
     for learner in every_variant():
         rows.append([cell for n in sizes for cell in _times(driver, learner, n, seed)])
-        line(describe(learner), *rows[-1])
+        line(describe(Fit(learner)), *rows[-1])
     columns = [sorted(cell for cell in column if isinstance(cell, float)) for column in zip(*rows, strict=True)]
     line("median", *map(statistics.median, columns))
     line("nine in ten are within", *(column[9 * len(column) // 10] for column in columns))

@@ -1,7 +1,4 @@
-"""A program that reads a Matlab file or a workbook from standard input, and pickles plain data to standard output.
-
-Both readers are compiled code that a damaged file can crash, so they run in a process of their own.
-"""
+"""A program that pickles a Matlab file's or a workbook's plain data. A damaged file can crash those readers."""
 
 import faulthandler
 import io

@@ -51,9 +51,8 @@ def find_column(table: Table, wanted: str) -> int:
     if len(matches) > 1:
         raise FileProblem(f"{table.name} has several columns named “{wanted}”; give its number instead.")
     if not matches or not 0 <= matches[0] < len(names):
-        raise FileProblem(
-            f"{table.name} has no column “{wanted}”; its columns are, from 1: {table.listed(range(len(names)))}."
-        )
+        known = table.listed(range(len(names)))
+        raise FileProblem(f"{table.name} has no column “{wanted}”; its columns are, from 1: {known}.")
     return matches[0]
 
 

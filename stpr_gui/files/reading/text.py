@@ -48,9 +48,8 @@ def _rows(text: str, separator: str, name: str, quote: str = '"') -> Iterator[tu
                 line = line.partition(" #")[0].strip().strip("[];,")
             yield line.split() if '"' not in line else [quoted or bare for quoted, bare in _WORD.findall(line)], number
         return
-    reader = csv.reader(
-        (f"{line}\n" for line in text.split("\n")), delimiter=separator, quotechar=quote, skipinitialspace=True
-    )
+    lines = (f"{line}\n" for line in text.split("\n"))
+    reader = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
     try:
         for row in reader:
             yield row, reader.line_num
@@ -145,9 +144,8 @@ def _require_closed_quotes(rows: list[Row], lines: list[int], name: str) -> None
         for cell in rows[i]:
             swallowed = cell.split("\n")[1:]
             if any(sum(map(is_number, re.split(r"[,;\t|]", line))) >= 2 for line in swallowed):
-                raise FileProblem(
-                    f"In {name}, a quotation mark near line {lines[i - 1] + 1 if i else 1} is never closed."
-                )
+                start = lines[i - 1] + 1 if i else 1
+                raise FileProblem(f"In {name}, a quotation mark near line {start} is never closed.")
 
 
 def _read_sparse(text: str, name: str) -> Table:
