@@ -87,7 +87,7 @@ Section
   WriteRegStr HKCU "Software\Classes\.stpr" "" "STPR.Scene"
   WriteRegStr HKCU "Software\Classes\STPR.Scene" "" "STPR scene"
   WriteRegStr HKCU "Software\Classes\STPR.Scene\DefaultIcon" "" "${RUNTIME}\stpr.ico"
-  WriteRegStr HKCU "Software\Classes\STPR.Scene\shell\open\command" "" '"${RUNTIME}\pythonw.exe" -m stpr_gui "%1"'
+  WriteRegStr HKCU "Software\Classes\STPR.Scene\shell\open\command" "" '"${RUNTIME}\pythonw.exe" -m stpr_gui --desktop "%1"'
 
   WriteRegStr HKCU "${ENTRY}" "DisplayName" "STPR"
   WriteRegStr HKCU "${ENTRY}" "DisplayVersion" "${VERSION}"

@@ -113,5 +113,6 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if command == "launcher":
         parser.add_argument("--remove", action="store_true")
     if not command:
+        parser.add_argument("--desktop", action="store_true", help="tell of a bad file in the window, for launchers")
         parser.add_argument("--version", action="version", version=f"STPR {__version__}")
     return parser.parse_intermixed_args(arguments[bool(command) :])

@@ -6,6 +6,7 @@ from argparse import Namespace
 from dataclasses import fields, replace
 
 from ..algorithms import LEARNERS
+from ..files.disk import FileProblem
 from ..files.figures import export
 from ..files.figures.options import PRESETS, FigureOptions, layers_named
 from ..files.numbers import export_table
@@ -88,13 +89,15 @@ def launcher(options: Namespace) -> None:
 def window(options: Namespace) -> int:
     from ..widgets.system_libraries import obstacle
 
-    plugins, is_undecided = [load_plugin(path) for path in options.plugin], False
+    plugins = [load_plugin(path) for path in options.plugin]
+    is_unread = False  # then the window tries, and shows a preview or the reason
     try:
         opened = opened_with(options.data, options, plugins)
-    except Ambiguous:
-        if options.test or options.axes or options.standardise is not None:
+    except FileProblem as problem:
+        has_options = options.test or options.axes or options.standardise is not None
+        if has_options or not (options.desktop or isinstance(problem, Ambiguous)):
             raise
-        opened, is_undecided = empty_with(options, plugins), True
+        opened, is_unread = empty_with(options, plugins), True
     reason = obstacle()
     if reason:
         note(reason)
@@ -106,8 +109,8 @@ def window(options: Namespace) -> int:
     def afterwards(window: Window) -> None:
         for path, kind in zip(options.plugin, plugins, strict=True):
             window.lab.watch(path, kind)
-        if is_undecided:
-            window.documents.open(path_of(options.data), with_preview=True)
+        if is_unread:
+            window.documents.open(path_of(options.data), with_preview=not options.desktop)
         else:
             window.documents.remark_on(opened)
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 ICON = RESOURCES / "icons/stpr.svg"
 MEDIA_TYPE = "application/x-stpr"
 #: -P keeps the current folder's files from being imported.
-COMMAND = [sys.executable, "-P", "-m", "stpr_gui"]
+COMMAND = [sys.executable, "-P", "-m", "stpr_gui", "--desktop"]
 
 
 def icon_image(side: int) -> "Image":

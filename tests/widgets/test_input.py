@@ -10,7 +10,7 @@ from PySide6.QtGui import QInputDevice, QKeyEvent, QKeySequence, QPointingDevice
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractSlider, QApplication, QComboBox, QToolButton
 
-from stpr_gui.widgets import keyboard
+from stpr_gui.widgets import application, keyboard
 from stpr_gui.widgets.application import open_from_desktop
 from stpr_gui.widgets.window import Window
 from tests.samples import ROOT
@@ -173,3 +173,11 @@ def test_a_file_from_the_finder_leaves_work_in_its_window(user):
     user.click((6, 3))
     open_from_desktop(Path(ROOT / "resources/lessons/soft-margin.stpr"))
     assert len(user.scene.points) == 151 and Window.open_windows[1].session.document.is_lesson
+
+
+def test_a_damaged_file_that_is_double_clicked_is_told_of_in_the_window(user, stpr, monkeypatch):
+    Path("damaged.stpr").write_text('{"format": "stpr", "version": 99, "scenes": []}')
+    monkeypatch.setattr(application, "run", lambda make_window, afterwards: afterwards(user.window))
+    status, _, complaint = stpr("damaged.stpr")
+    assert status == 2 and not user.banner
+    assert stpr("--desktop", "damaged.stpr")[0] == 0 and user.banner and user.banner in complaint
