@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
@@ -16,6 +16,7 @@ from .algorithms import CannotFit, Data, Learner, Model, Step
 from .algorithms.core.numbers import subscript
 from .files.figures.export import figure_of, scene_sheet
 from .files.figures.options import FigureOptions
+from .processes import library_settings, serving
 from .scene.datasets import scene_of
 from .scene.document import Document
 from .scene.points import Points
@@ -59,10 +60,9 @@ def show(X: ArrayLike, y: ArrayLike | None = None) -> subprocess.Popen[bytes]:
     reason = obstacle()
     if reason:
         raise RuntimeError(reason)
-    start = "import sys; sys.path.append(sys.argv[1]); from stpr_gui.notebook import serve; serve()"
-    command = [sys.executable, "-P", "-c", start, str(Path(__file__).parents[1])]
+    environment = os.environ | library_settings(os.environ)
     # A session of its own, so that interrupting the notebook does not end the window.
-    process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    process = subprocess.Popen(serving(__name__), stdin=subprocess.PIPE, env=environment, start_new_session=True)
     assert process.stdin
     with process.stdin:
         pickle.dump(data, process.stdin)

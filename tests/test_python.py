@@ -159,11 +159,13 @@ def test_plot_takes_models_without_points_and_estimators():
 def test_show_hands_the_points_to_a_window(monkeypatch):
     class Process:
         def __init__(self, command, **options):
+            assert options["env"]["PYQTGRAPH_QT_LIB"] == "PySide6"
             self.stdin = io.BytesIO()
             self.stdin.close = lambda: None
 
     X, y = blobs(3)
     documents = []
+    monkeypatch.setenv("PYQTGRAPH_QT_LIB", "PyQt5")
     monkeypatch.setattr(notebook, "obstacle", str)
     monkeypatch.setattr(subprocess, "Popen", Process)
     sent = stpr_gui.show(pd.DataFrame(X * [1, 100, 1], columns=list("abc")), y + 7).stdin.getvalue()

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from ..processes import library_settings
 from .arguments import parse
 
 
@@ -19,10 +20,7 @@ def _prepare_streams() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # The matrices are small, so BLAS's threads would only get in the way of the window's. It reads this on import.
-    for name in "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "MKL_NUM_THREADS":
-        os.environ.setdefault(name, "1")
-    os.environ["QT_API"], os.environ["PYQTGRAPH_QT_LIB"] = "pyside6", "PySide6"
+    os.environ.update(library_settings(os.environ))
     _prepare_streams()
     options = parse(sys.argv[1:] if arguments is None else arguments)
 

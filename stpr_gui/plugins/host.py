@@ -18,6 +18,7 @@ from typing import IO, Any
 
 from ..algorithms import CannotFit
 from ..algorithms.core.progress import checkpoint
+from ..processes import serving
 
 #: How long the plug-in may take over any one thing: loading, a step, a prediction.
 SECONDS_ALLOWED = 20.0
@@ -45,11 +46,8 @@ def receive(pipe: IO[bytes]) -> bytes:
 
 class _Process:
     def __init__(self) -> None:
-        # The child must find the same stpr_gui, and must not import from the current folder.
-        start = "import sys; sys.path.append(sys.argv[1]); from stpr_gui.plugins.child import serve; serve()"
-        command = [sys.executable, "-P", "-c", start, str(Path(__file__).parents[2])]
         self.popen = subprocess.Popen(
-            command,
+            serving("stpr_gui.plugins.child"),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=None if sys.__stderr__ else subprocess.DEVNULL,  # there may be no console
