@@ -131,6 +131,7 @@ class EM(StartedLearner):
         states = in_lockstep(self._runs(data))
         estimates = next(states)
         start = estimates[0].mixture.means
+        trouble = self._trouble(data, estimates)
 
         def step(phase: str, sentence: str, estimates: list[Estimate], shared_by: Mixture | None) -> Step:
             total = sum(estimate.log_likelihood for estimate in estimates)
@@ -142,7 +143,7 @@ class EM(StartedLearner):
                 model = MixtureClassifier(data, mixtures, total)
             else:
                 model = MixtureModel(data, mixtures[0], total, shared_by, start)
-            model.message = self._trouble(data, mixtures)
+            model.message = trouble
             return Step(model, sentence.format(number(total, 6)), (total,), phase)
 
         yield step("start", "The starting components have log-likelihood {}.", estimates, None)
@@ -150,8 +151,8 @@ class EM(StartedLearner):
             old = estimates[0].mixture
             shared = "E step: each point is shared among the components by their densities there."
             yield step("E", shared, estimates, old)
+            estimates, trouble = new, self._trouble(data, new)
             yield step("M", "M step: each component is refitted to its share; the log-likelihood is now {}.", new, old)
-            estimates = new
 
     def _runs(self, data: Data) -> list[Iterator[Estimate]]:
         if self.scope == "all":
@@ -186,8 +187,8 @@ class EM(StartedLearner):
         shares = memberships(nearest, len(centres))[order]
         return shares[shares.any(axis=1)]
 
-    def _trouble(self, data: Data, mixtures: list[Mixture]) -> str:
-        for k, mixture in enumerate(mixtures):
+    def _trouble(self, data: Data, estimates: list[Estimate]) -> str:
+        for k, (mixture, _) in enumerate(estimates):
             owner = f" of {data.name(k)}" if self.scope == "per-class" else ""
             if self.start != "drawn" and len(mixture) < self.components:
                 return f"The points{owner} support only {count(len(mixture), 'component')}; add more of them."
