@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from .algorithms import CannotFit, Data, Learner, Model, Step
-from .algorithms.core.numbers import subscript
+from .algorithms.core.numbers import feature_name
 from .files.figures.export import figure_of, scene_sheet
 from .files.figures.options import FigureOptions
 from .processes import library_settings, serving
@@ -86,7 +86,7 @@ def _require_few_classes(data: Data | Model) -> None:
 
 def _scene(data: Data | Model) -> Scene:
     _require_few_classes(data)
-    features = data.features or tuple(f"x{subscript(j + 1)}" for j in range(data.X.shape[1]))
+    features = data.features or tuple(feature_name(j) for j in range(data.X.shape[1]))
     return scene_of(Points(data.X, data.y), "", tuple(map(str, data.classes)) or Scene.classes, features)
 
 

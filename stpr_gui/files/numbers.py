@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ..algorithms.core.numbers import subscript
+from ..algorithms.core.numbers import feature_name
 from ..scene.evaluation import Outcome
 from ..scene.points import Points
 from ..scene.reports import report
@@ -34,7 +34,7 @@ def _csv_text(rows: Iterable[Sequence[object]]) -> str:
 
 def _points_as_csv(scene: Scene, points: Points) -> str:
     names = [as_cell(name) for name in scene.classes]
-    header = [as_cell(name or f"x{subscript(j)}", is_header=True) for j, name in enumerate(scene.features, 1)]
+    header = [as_cell(name or feature_name(j), is_header=True) for j, name in enumerate(scene.features)]
     rows = ([*x, names[k]] for x, k in zip(points.X.tolist(), points.labels.tolist(), strict=True))
     return _csv_text([[*header, "class"], *rows])
 

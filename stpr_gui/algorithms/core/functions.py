@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .numbers import Array, number, subscript, superscript
+from .numbers import Array, feature_name, number, superscript
 from .progress import chunks
 from .scaling import Scaling
 
@@ -217,7 +217,7 @@ def equation(coefficients: Array, degree: int, dimension: int, most_terms: int =
     """One polynomial written out, such as “1.5 − 2x₁ + 0.3x₁x₂”."""
     terms = []
     for value, axes in zip(coefficients[:most_terms], _factors(dimension, degree), strict=False):
-        factors = (f"x{subscript(axis + 1)}{superscript(p) if p > 1 else ''}" for axis, p in Counter(axes).items())
+        factors = (f"{feature_name(axis)}{superscript(p) if p > 1 else ''}" for axis, p in Counter(axes).items())
         term = f"{'−' if value < 0 else '+'} {number(abs(value), 4)} {''.join(factors)}"
         terms.append(term.rstrip().replace(" ", "\u00a0"))  # a line may break only between terms
     return " ".join(terms).removeprefix("+\u00a0") + (" + …" if len(coefficients) > most_terms else "")

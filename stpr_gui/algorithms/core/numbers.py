@@ -43,6 +43,11 @@ def subscript(n: int) -> str:
     return str(n).translate(_SUBSCRIPTS)
 
 
+def feature_name(axis: int) -> str:
+    """x₁ for axis 0."""
+    return f"x{subscript(axis + 1)}"
+
+
 def superscript(n: int) -> str:
     return str(n).translate(_SUPERSCRIPTS)
 

@@ -9,7 +9,7 @@ from pathlib import PurePath
 import numpy as np
 
 from ...algorithms import CannotFit, CountTable
-from ...algorithms.core.numbers import Array, abridged, count, number, subscript
+from ...algorithms.core.numbers import Array, abridged, count, feature_name, number
 from ...algorithms.core.scaling import Scaling, is_outlier
 from ...scene.datasets import scene_of, table_scene
 from ...scene.points import Points
@@ -108,7 +108,7 @@ def import_points(table: Table, request: Request) -> Imported:
         raise FileProblem(f"{table.name} has only one feature, and two principal components need two.")
     points, classes, notes = _points(table, roles)
     columns = tuple(table.columns[i].name for i in roles.features)
-    features = tuple(name or f"x{subscript(j)}" for j, name in enumerate(columns, 1))
+    features = tuple(name or feature_name(j) for j, name in enumerate(columns))
     label = None if roles.label is None else table.title(roles.label)
     preparation = Preparation(has_unlike_spreads(points.X), request.project)
     scene = scene_of(points, title, classes, features, columns=columns, label=label, preparation=preparation)
