@@ -95,7 +95,8 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
             data += training_markers(points, viewport, theme, overlay.shares, overlay.weights)
         if scene.shows("points"):
             is_plain = overlay.shares is None and overlay.weights is None
-            numbers = _numbers(points, viewport, theme, () if is_plain else scene.classes)
+            needs_names = not is_plain and len(scene.classes) > 1
+            numbers = _numbers(points, viewport, theme, scene.classes if needs_names else ())
 
     primitives = (*overlay.under, *data, *overlay.over, *numbers)
     depth = _emptiest_band(points.X[:2000], viewport) if overlay.notice else 0

@@ -136,3 +136,9 @@ def test_a_spots_counts_name_their_classes_where_colour_tells_the_cluster():
     a, b = scene.classes
     texts = {p.text for p in picture_of(scene).primitives if isinstance(p, Text)}
     assert {f"50 × {a}", f"3 × {b}"} <= texts
+
+
+def test_a_spots_count_names_no_class_if_there_is_only_one():
+    X = np.repeat([[1, 1], [5, 5], [5, 1]], [50, 4, 1], axis=0)
+    scene = replace(scene_with((X, np.zeros(len(X), dtype=int)), "kmeans"), classes=("A",))
+    assert "50" in {p.text for p in picture_of(scene).primitives if isinstance(p, Text)}
