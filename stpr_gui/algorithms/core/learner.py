@@ -88,6 +88,10 @@ class Learner(Configurable):
         """The automatic step limit."""
         return 20_000
 
+    def max_steps_for(self, data: Data) -> int:
+        """The same, for a method that lowers it on large data."""
+        return self.default_max_steps
+
     @property
     def ignores_units(self) -> bool:
         """Whether shifting or rescaling a feature changes no decision, so that standardising would be idle."""
@@ -134,7 +138,7 @@ class Learner(Configurable):
             raise CannotFit(obstacle.reason)
         if step is None:
             raise TypeError("a learner must yield at least one Step")
-        limit = params.get("max_steps") or (STEPS_WITHOUT_SOLUTION if obstacle else self.default_max_steps)
+        limit = params.get("max_steps") or (STEPS_WITHOUT_SOLUTION if obstacle else self.max_steps_for(data))
         if "max_steps" in params:
             params["max_steps"] = limit
         for taken in range(limit + 1):

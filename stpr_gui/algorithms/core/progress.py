@@ -30,9 +30,9 @@ def watched_by(watcher: Callable[[str, bool], None]) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def chunks(rows: int, numbers_per_row: int) -> Iterator[slice]:
+def chunks(rows: int, numbers_per_row: int, least: int = 16) -> Iterator[slice]:
     """Slices that keep each piece of work near the size of the processor's cache."""
-    size = max(16, 200_000 // max(numbers_per_row, 1))
+    size = max(least, 200_000 // max(numbers_per_row, 1))
     for start in range(0, rows, size):
         checkpoint()
         yield slice(start, start + size)

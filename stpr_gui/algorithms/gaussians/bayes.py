@@ -101,6 +101,7 @@ def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]
             mean, covariance = means[0], covariances[0]
         groups[k] = [Gaussian(mean, covariance, k)]
     names = " and ".join(data.name(k) for k, is_flat in zip(estimated, flat, strict=True) if is_flat)
+    names = f"{flat.sum()} classes" if flat.sum() > 2 else names
     note = f"The points of {names} do not spread in every direction, so a small width stands in." if names else ""
     return groups, note
 

@@ -12,22 +12,45 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.data import CannotFit
+from ..core.distances import FEW_FEATURES
 from ..core.functions import Function
 from ..core.numbers import Array
 from .kernel import Kernel
 from .low_rank import pivoted_cholesky
 from .spaces import NEGLIGIBLE, FeatureSpace
 
-MAX_FULL_MATRIX_POINTS = 2_000
+#: The whole Gram matrix then takes 200 MB.
+MAX_FULL_MATRIX_POINTS = 5_000
+#: For more points, only so many of its eigenvectors can be found in a few seconds.
+MAX_SPECTRUM_POINTS, MAX_LEADING = 2_000, 200
+#: A factor with this error on a sample of the points is of no use for all of them.
+HOPELESS = 0.01
+
+
+class NeedsWholeMatrix(CannotFit):
+    """No factor of low rank stands in for the Gram matrix, and that is too large."""
+
+    def __init__(self, limit: int, points: int) -> None:
+        super().__init__(
+            f"With these settings the kernel needs its whole matrix, which limits it to {limit:,} points; "
+            f"there are {points:,}."
+        )
 
 
 def kernel_pca(K: Array, count: int | None) -> tuple[Array, Array]:
     """The positive λₐ, largest first, and the points' coordinates; at least the first `count`, or else all."""
-    means = K.mean(axis=0)
-    centred = K - means - means[:, None] + means.mean()
-    eigenvalues, eigenvectors = _spectrum(centred, count)
-    kept = _significant(eigenvalues, len(K) * np.abs(K).max())
+    size = len(K) * max(K.max(), -K.min())
+    eigenvalues, eigenvectors = _spectrum(centre(K), count)
+    kept = _significant(eigenvalues, size)
     return eigenvalues[kept], eigenvectors[:, kept] * np.sqrt(eigenvalues[kept])
+
+
+def centre(K: Array) -> Array:
+    """Makes K, in place, the Gram matrix of the features less their mean."""
+    means = K.mean(axis=0)
+    K -= means
+    K -= means[:, None] - means.mean()
+    return K
 
 
 @dataclass(eq=False)
@@ -61,6 +84,8 @@ class EigenSpace(FeatureSpace):
         if promising and count > most and len(X) > 8 * most:  # a sample soon shows if the rank is too high
             sample = X[:: len(X) // (4 * most)]
             promising = pivoted_cholesky(kernel, sample, negligible * scale, most).error <= acceptable
+        elif promising and X.shape[1] > FEW_FEATURES and len(X) > 8 * most:
+            promising = pivoted_cholesky(kernel, X[:: len(X) // (4 * most)], 0, most).error < HOPELESS * scale
         for tolerance, rank in attempts if promising else ():
             G, pivots, error = pivoted_cholesky(kernel, X, tolerance * scale, rank)
             means = G.mean(axis=0)
@@ -71,25 +96,23 @@ class EigenSpace(FeatureSpace):
             slack = 1e-2 if len(pivots) == rank and len(X) > 500 else 1e-6
             if error <= acceptable or (len(kept) == count and error * len(X) < slack * eigenvalues[kept[-1]]):
                 axes = rotation[:, kept]
-                if len(X) > MAX_FULL_MATRIX_POINTS:
+                if len(X) > MAX_SPECTRUM_POINTS:
                     on_pivots = np.linalg.solve(G[pivots].T, axes)
                     return cls(kernel, eigenvalues[kept], centred @ axes, X[pivots], on_pivots, means @ axes)
                 return cls._over_all_points(kernel, X, eigenvalues[kept], centred @ axes, G @ means)
             if len(pivots) == most:
                 break
-        return cls.of(kernel, X, count if kernel.definite else None)
+        return cls.of(kernel, X, count if kernel.definite or len(X) > MAX_SPECTRUM_POINTS else None)
 
     @classmethod
     def of(cls, kernel: Kernel, X: Array, count: int | None = None) -> EigenSpace:
         """All of them, or at least the first `count`, from the whole matrix."""
-        if len(X) > MAX_FULL_MATRIX_POINTS:
-            raise CannotFit(
-                f"With these settings the kernel needs its whole matrix, which limits it to "
-                f"{MAX_FULL_MATRIX_POINTS:,} points; there are {len(X):,}."
-            )
-        K = kernel(X, X)
-        eigenvalues, features = kernel_pca(K, count)
-        return cls._over_all_points(kernel, X, eigenvalues, features, K.mean(axis=0))
+        limit = MAX_FULL_MATRIX_POINTS if count and count <= MAX_LEADING else MAX_SPECTRUM_POINTS
+        if len(X) > limit:
+            raise NeedsWholeMatrix(limit, len(X))
+        K = kernel.gram_matrix(X)
+        means = K.mean(axis=0)
+        return cls._over_all_points(kernel, X, *kernel_pca(K, count), means)
 
     def function(self, w: Array, b: Array) -> Function:
         return self.kernel.expansion(self.centres, self.weights @ w.T, b - w @ self.offsets)

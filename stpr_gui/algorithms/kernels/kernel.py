@@ -34,10 +34,17 @@ class Kernel(Configurable):
         """k(x, x) for every row."""
         return np.concatenate([np.diag(self(X[i : i + 64], X[i : i + 64])) for i in range(0, len(X), 64)])
 
+    def gram_matrix(self, X: Array) -> Array:
+        """k(u, v) for all pairs of rows, a block at a time, so that nothing else of its size is held."""
+        K = np.empty((len(X), len(X)))
+        for rows in chunks(len(X), len(X), least=256):
+            K[rows] = self(X[rows], X)
+        return K
+
     def sums(self, X: Array, centres: Array, weights: Array) -> Array:
         """Σⱼ weights[j] k(x, centres[j]) for every row x, without holding the whole matrix."""
         result = np.zeros((len(X), weights.shape[1]))
-        for rows in chunks(len(X) if len(centres) else 0, len(centres)):
+        for rows in chunks(len(X) if len(centres) else 0, len(centres), least=max(16, 4 * min(X.shape[1], 100))):
             result[rows] = self(X[rows], centres) @ weights
         return result
 

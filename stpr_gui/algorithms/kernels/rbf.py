@@ -5,6 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from ..core.data import Data
+from ..core.distances import squared_distances
 from ..core.numbers import Array, round_number
 from ..core.parameters import BadSetting, Real
 from .gauss_transform import SPACING, TILE, GaussTransform, bell
@@ -44,17 +45,7 @@ class RBFKernel(ProductKernel):
         return bell(np.square((s - t) / self._unit))
 
     def __call__(self, U: Array, V: Array) -> Array:
-        if U.shape[1] <= 4:
-            squares = np.zeros((len(U), len(V)))
-            for s, t in zip(U.T, V.T, strict=True):
-                difference = s[:, None] - t
-                squares += np.square(difference, out=difference)
-        else:
-            from scipy.spatial.distance import cdist
-
-            squares = cdist(U, V, "sqeuclidean")
-        squares /= self._unit**2
-        return bell(squares)
+        return bell(squared_distances(U, V, self._unit))
 
     def diagonal(self, X: Array) -> Array:
         return np.ones(len(X))

@@ -11,13 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..core.data import Data
 from ..core.learner import NoSolution, Step, step_limit
 from ..core.marks import Dots, Label, Level, Mark, Path, Role
 from ..core.numbers import Array, number
 from ..core.parameters import Real
 from ..mappings.mappings import MappedData
 from .rule import LinearLearner, LinearRule
-from .separability import Inequalities, obstacles
+from .separability import Inequalities, Matrix, affordable_steps, obstacles
 
 #: A length below this share of the data's size is rounding error.
 ROUNDING = 1e-12
@@ -42,7 +43,7 @@ def kozinec(X: Array, y: Array, epsilon: float) -> Iterator["State"]:
             q = moved_towards(q, X[i], p)
 
 
-def homogeneous_kozinec(Z: Array, epsilon: float) -> Iterator["State"]:
+def homogeneous_kozinec(Z: Matrix, epsilon: float) -> Iterator["State"]:
     """For more classes, as v·z > 0 (see `Inequalities`): v stays in the hull of the rows z, and nears 0."""
     v = Z[0]
     while True:
@@ -101,6 +102,9 @@ class Kozinec(LinearLearner):
     )
     max_steps = step_limit()
     curves = ("margin L", "bound U")
+
+    def max_steps_for(self, data: Data) -> int:
+        return affordable_steps(data, self.default_max_steps)
 
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         yield from obstacles(data)

@@ -19,7 +19,7 @@ from ..core.marks import Level, Mark, Role
 from ..core.model import Model, ProbabilisticModel
 from ..core.numbers import Array, number, softmax
 from ..core.parameters import Real
-from ..core.progress import checkpoint
+from ..core.progress import checkpoint, chunks
 from ..core.scaling import Scaling
 from ..mappings.mappings import KernelPCAMapping, MappedData
 from .rule import NO_LINE_HELPS, LinearLearner, LinearRule
@@ -63,9 +63,16 @@ def loss_and_posteriors(V: Array, A: Array, T: Array, penalty: Array) -> tuple[f
 
 def hessian(A: Array, P: Array, penalty: Array) -> Array:
     """Block (j, k) is Σᵢ Pⱼᵢ(δⱼₖ − Pₖᵢ) aᵢaᵢᵀ, for the columns aᵢ of A."""
-    classes = range(len(P))
-    blocks = [[A * (P[j] * ((j == k) - P[k])) @ A.T for k in classes] for j in classes]
-    return np.block(blocks) + np.diag(np.tile(penalty, len(P)))
+    size = len(A)
+    H = np.zeros((len(P) * size,) * 2)
+    if len(P) > 1:
+        for points in chunks(A.shape[1], len(H), least=1_000):
+            B = (P[:, None, points] * A[:, points]).reshape(len(H), -1)
+            H -= B @ B.T
+    for k, own in enumerate(P):
+        block = slice(k * size, (k + 1) * size)
+        H[block, block] = A * (own * (1 - own)) @ A.T + np.diag(penalty)
+    return H
 
 
 def solve(H: Array, gradient: Array) -> Array:
@@ -77,7 +84,8 @@ def solve(H: Array, gradient: Array) -> Array:
 
 def _mild_C(logistic: "Logistic", data: Data) -> float:
     is_kernel = isinstance(logistic.mapping, KernelPCAMapping)
-    variance = 1.0 if is_kernel else float(data.without_outliers.scaling.spread.min()) ** 2
+    spreads = np.sort(data.without_outliers.scaling.spread)
+    variance = 1.0 if is_kernel else float(spreads[(len(spreads) - 1) // 2]) ** 2  # of a middling feature
     return 10.0 ** min(round(math.log10(30 / variance)), 90)
 
 

@@ -9,14 +9,18 @@ from functools import partial
 
 import numpy as np
 
+from ..core.data import Data
 from ..core.learner import NoSolution, Step, step_limit
 from ..core.numbers import Array, number, vector
 from ..mappings.mappings import MappedData
 from .rule import LinearLearner, LinearRule
-from .separability import Inequalities, obstacles
+from .separability import Inequalities, Matrix, affordable_steps, obstacles
+
+#: With more classes, settling one pair at a time would keep the last classes waiting for thousands of steps.
+MAX_CLASSES_BY_PAIRS = 5
 
 
-def perceptron(Z: Array, choose_wrong: Callable[[Array], int]) -> Iterator[tuple[Array, int, Array]]:
+def perceptron(Z: Matrix, choose_wrong: Callable[[Array], int]) -> Iterator[tuple[Array, int, Array]]:
     """After each update: v, the row that was added to it, and every v·z."""
     v = np.zeros(Z.shape[1])
     products = Z @ v
@@ -39,6 +43,21 @@ def worst_of_first_pair(system: Inequalities, y: Array, products: Array) -> int:
     return first + int(products[first : first + rows_left].argmin())
 
 
+def in_turn(system: Inequalities) -> Callable[[Array], int]:
+    """With many classes: go round the points, and take the next wrong one's worst row."""
+    rows_of = np.argsort(system.points, kind="stable").reshape(system.points.max() + 1, -1)
+    point = -1
+
+    def choose_wrong(products: Array) -> int:
+        nonlocal point
+        wrong = system.points[products <= 0]
+        later = wrong[wrong > point]
+        point = (later if len(later) else wrong).min()
+        return int(rows_of[point, products[rows_of[point]].argmin()])
+
+    return choose_wrong
+
+
 class Perceptron(LinearLearner):
     """While some point has y(w·x + b) ≤ 0, set w ← w + yx and b ← b + y (Rosenblatt, 1958)."""
 
@@ -51,18 +70,26 @@ class Perceptron(LinearLearner):
     max_steps = step_limit()
     curves = ("misclassified points",)
 
+    def max_steps_for(self, data: Data) -> int:
+        return affordable_steps(data, self.default_max_steps)
+
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         system = Inequalities.of(data.X, data.y, len(data.classes))
         yield from obstacles(data)
         rule = LinearRule(data, np.zeros(system.shape))
         yield Step(rule, "Start with w = 0: there is no line yet.", (len(data.X),))
 
-        choose_wrong = first_wrong if len(data.classes) == 2 else partial(worst_of_first_pair, system, data.y)
-        for v, row, products in perceptron(system.Z, choose_wrong):
+        for v, row, products in perceptron(system.Z, _order(system, data)):
             rule = LinearRule(data, v.reshape(system.shape), [system.points[row]], before=rule.v.ravel())
             wrong = system.misclassified(products)
             ending = "" if wrong else " Now all are right."
             yield Step(rule, _update_in_words(data, system, row) + ending, (wrong,))
+
+
+def _order(system: Inequalities, data: Data) -> Callable[[Array], int]:
+    if len(data.classes) > MAX_CLASSES_BY_PAIRS:
+        return in_turn(system)
+    return first_wrong if len(data.classes) == 2 else partial(worst_of_first_pair, system, data.y)
 
 
 def _update_in_words(data: MappedData, system: Inequalities, row: int) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..core.data import CannotFit, Data
+from ..core.distances import FEW_FEATURES
 from ..core.functions import Function
 from ..core.learner import Learner, Step
 from ..core.marks import Level, Mark, Role
@@ -17,7 +18,13 @@ from ..core.model import Model
 from ..core.numbers import Array, number
 from ..core.parameters import Real
 from ..kernels import kernel_choice
+from ..kernels.eigen_space import MAX_FULL_MATRIX_POINTS, NeedsWholeMatrix, centre
+from ..kernels.spaces import MonomialSpace
 from ..mappings.principal import PrincipalComponents
+
+SAME_MEAN = "The classes have the same mean in this feature space; move some points or change the kernel."
+#: From so many points of many features on, solving one linear system is quicker than finding the principal axes.
+MIN_DUAL_POINTS = 300
 
 
 def kernel_fisher(means: Array, scatter: Array, ridge: float) -> tuple[Array, float]:
@@ -30,6 +37,20 @@ def kernel_fisher(means: Array, scatter: Array, ridge: float) -> tuple[Array, fl
     w *= 2 / (w @ delta)
     b = -w @ means.mean(axis=0)
     return w, b
+
+
+def dual_kernel_fisher(K: Array, y: Array, ridge: float) -> tuple[Array, Array]:
+    """The same w as Σαᵢφ(xᵢ), up to a factor, from the centred Gram matrix: α, and the points' w·φ(x).
+
+    Δ is Σtᵢφ(xᵢ) for tᵢ = ∓1 over the size of its class, so α = (K + λI)⁻¹t. K is overwritten.
+    """
+    from scipy.linalg import cho_factor, cho_solve
+
+    t = (2 * y - 1) / np.bincount(y)[y]
+    penalty = ridge * K.trace()
+    K.flat[:: len(K) + 1] += penalty
+    alpha = cho_solve(cho_factor(K.T, overwrite_a=True, check_finite=False), t, check_finite=False)
+    return alpha, t - penalty * alpha
 
 
 class KernelFisher(Learner):
@@ -50,26 +71,49 @@ class KernelFisher(Learner):
     )
 
     def run(self, data: Data) -> Iterator[Step]:
-        space = PrincipalComponents(self.kernel, data.X, len(data.X), negligible=max(1e-6 * self.ridge, 1e-13))
-        sizes = np.bincount(data.y)
-        means = np.array([space.features[data.y == k].mean(axis=0) for k in (0, 1)])
-        total = space.eigenvalues
-        if np.square(means[1] - means[0]).sum() < 1e-22 * total.sum():
-            raise CannotFit(
-                "The classes have the same mean in this feature space; move some points or change the kernel."
-            )
-        w, b = kernel_fisher(means, total, self.ridge)
-        within = w @ (total * w) - 4 * sizes.prod() / sizes.sum()
-        function = space.function(w[None], np.array([b]))
-        model = KernelDiscriminant(data, function, 4 / max(within, 1e-300))
-        model.message = space.note if space.is_indefinite else ""
+        n, d = data.X.shape
+        is_dual = d > FEW_FEATURES and MIN_DUAL_POINTS <= n <= MAX_FULL_MATRIX_POINTS and self.kernel.definite
+        try:
+            model = self._dual(data) if is_dual and not MonomialSpace.of(self.kernel, data.X) else self._primal(data)
+        except NeedsWholeMatrix:
+            if not self.kernel.definite:
+                raise
+            model = self._dual(data)
         yield Step(model, "The boundary lies midway between the projected means.")
+
+    def _primal(self, data: Data) -> Model:
+        space = PrincipalComponents(self.kernel, data.X, len(data.X), negligible=max(1e-6 * self.ridge, 1e-13))
+        means = np.array([space.features[data.y == k].mean(axis=0) for k in (0, 1)])
+        if np.square(means[1] - means[0]).sum() < 1e-22 * space.eigenvalues.sum():
+            raise CannotFit(SAME_MEAN)
+        w, b = kernel_fisher(means, space.eigenvalues, self.ridge)
+        model = KernelDiscriminant(data, space.function(w[None], np.array([b])), space.features @ w + b)
+        model.message = space.note if space.is_indefinite else ""
+        return model
+
+    def _dual(self, data: Data) -> Model:
+        if len(data.X) > MAX_FULL_MATRIX_POINTS:
+            raise NeedsWholeMatrix(MAX_FULL_MATRIX_POINTS, len(data.X))
+        kernel = self.kernel.fitted(data.X)
+        K = kernel.gram_matrix(data.X)
+        size, column_means = K.trace(), K.mean(axis=0)
+        if centre(K).trace() < 1e-6 * size:
+            raise CannotFit("This kernel can hardly tell the points apart; change its parameters.")
+        alpha, projections = dual_kernel_fisher(K, data.y, self.ridge)
+        first, second = (projections[data.y == k].mean() for k in (0, 1))
+        if second - first < 1e-12 / len(data.X):
+            raise CannotFit(SAME_MEAN)
+        scale, middle = 2 / (second - first), (first + second) / 2
+        function = kernel.expansion(data.X, scale * alpha[:, None], -scale * (column_means @ alpha + middle))
+        return KernelDiscriminant(data, function, scale * (projections - middle))
 
 
 class KernelDiscriminant(Model):
-    def __init__(self, data: Data, function: Function, criterion: float) -> None:
+    def __init__(self, data: Data, function: Function, f: Array) -> None:
+        """`f` holds its values at the training points."""
         super().__init__(data)
-        self.function, self.criterion = function, criterion
+        self.function = function
+        self.criterion = 4 / max(float(np.square(f - data.signs).sum()), 1e-300)
 
     @property
     def values(self) -> dict[str, Any]:

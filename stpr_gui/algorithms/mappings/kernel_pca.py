@@ -31,7 +31,7 @@ class KernelPCA(Learner):
     has_charts = True
 
     kernel = kernel_choice("The feature space in which the components are found.")
-    components = Integer("Components", 8, "How many components to find.", limits=(1, 200), slider=(1, 20))
+    components = Integer("Components", 8, "How many components to find.", limits=(1, 200), slider=(1, 40))
     show = Integer("Show", 1, "The component whose contours are drawn.", limits=(1, 200), slider=(1, 20))
 
     def check(self, data: Data) -> None:

@@ -17,6 +17,9 @@ MAX_CHANGE = 8
 #: The solution moves about so many times less with log C than with log σ.
 C_PER_SIGMA = 6
 
+#: From so many features on, no simple kernel is near the true one, and α = 0 is the better start.
+MANY_FEATURES = 8
+
 #: From this many points on, those of one class in one small cell of the plane are merged.
 MIN_MERGED_POINTS = 4_000
 #: The cells along each axis number `CELLS` × n ** `CELLS_GROWTH`, for n up to `LARGE`: 137 at most.
@@ -65,6 +68,8 @@ class Guess(NamedTuple):
 def first_guess(kernel: Kernel, X: Array, y: Array, C: float) -> Guess:
     """A rough solution for an approximate kernel. Crowded points are merged, and add up their C."""
     n = len(X)
+    if X.shape[1] >= MANY_FEATURES:
+        return Guess(np.zeros(n), np.random.default_rng(0).random(n), sharp=False)  # the first block is a sample
     cells = _cells(X, y)
     sizes = np.bincount(cells)
     *centres, signs = (np.bincount(cells, column) / sizes for column in (*X.T, y))
