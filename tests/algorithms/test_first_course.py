@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KernelDensity, KNeighborsClassifier
 
 from stpr_gui.algorithms import Gaussian, RBFKernel, make_learner
-from stpr_gui.algorithms.gaussians.decision import BayesDecision
+from stpr_gui.algorithms.decisions.truth import BayesDecision
 from tests.samples import RIPLEY, clouds, seeds, separated
 
 

@@ -139,6 +139,11 @@ class Data:
         kept = ~is_wild.any(axis=1)
         return replace(self, X=self.X[kept], y=self.y[kept]) if kept.mean() > 0.5 else self
 
+    @cached_property
+    def without_previous(self) -> Data:
+        """For a model to keep. It must not hold the previous model, which would hold the one before."""
+        return replace(self, previous=None)
+
     def require_points(self, limit: int | None = None, method: str = "This method") -> None:
         if not len(self.X):
             raise CannotFit("Add some points to begin.")

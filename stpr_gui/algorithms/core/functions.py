@@ -8,13 +8,30 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations_with_replacement, product
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .numbers import Array, feature_name, number, superscript
 from .progress import chunks
 from .scaling import Scaling
+
+
+class Flat(NamedTuple):
+    """The plane of the points origin + (u, v) @ directions."""
+
+    origin: Array
+    directions: Array
+
+    def frame(self, X: Array) -> tuple[Array, Array, Array]:
+        """Coordinates that keep distances: the matrix that takes (u, v) to them, and those of the rows of `X`.
+
+        The third result is each row's distance from the plane.
+        """
+        basis, triangle = np.linalg.qr(self.directions.T)
+        offsets = X - self.origin
+        within = offsets @ basis
+        return triangle.T, within, np.linalg.norm(offsets - within @ basis.T, axis=1)
 
 
 class Function:
@@ -35,6 +52,10 @@ class Function:
     def after(self, scaling: Scaling) -> Function:
         """x → self(scaling(x)): the same function, in the units from before the scaling."""
         return Scaled(self, scaling)
+
+    def restricted(self, flat: Flat) -> Function:
+        """The same function of (u, v), on a plane through more features. Override where structure helps."""
+        return Restricted(self, flat)
 
     def terms(self) -> dict[str, Array]:
         """Its coefficients in the data's units, each with one row per output."""
@@ -73,6 +94,11 @@ def chosen_class(scores: Array) -> Array:
     return (scores[0] > 0).astype(int) if len(scores) == 1 else scores.argmax(axis=0)
 
 
+def one_per_class(scores: Array) -> Array:
+    """For outputs along the first axis: a single one is the second class's, and the first class's is zero."""
+    return np.concatenate([np.zeros_like(scores), scores]) if len(scores) == 1 else scores
+
+
 def two_class_score(scores: Array) -> Array:
     """For one or two outputs along the first axis: the score that is positive for the second class."""
     return scores[0] if len(scores) == 1 else scores[1] - scores[0]
@@ -105,6 +131,25 @@ class SparseGridFunction(Function):
         return values
 
 
+class Restricted(SparseGridFunction):
+    def __init__(self, function: Function, flat: Flat) -> None:
+        self.function, self.flat, self.points = function, flat, np.empty((0, 2))
+
+    def __call__(self, X: Array) -> Array:
+        parts = [X[rows] for rows in chunks(len(X), len(self.flat.origin), least=1_000)] or [X]
+        return np.vstack([self.function(self.flat.origin + part @ self.flat.directions) for part in parts])
+
+    def on_grid(self, xs: Array, ys: Array) -> Array:
+        """Corners need every node, which few features can afford."""
+        is_quick = len(self.flat.origin) <= 8 and (self.jumps(0) or self.jumps(1))
+        return Function.on_grid(self, xs, ys) if is_quick else super().on_grid(xs, ys)
+
+    def jumps(self, axis: int) -> list[float]:
+        """Only a learner that ignores units has any, so its features are the data's."""
+        features = np.flatnonzero(self.flat.directions[axis])
+        return self.function.jumps(int(features[0])) if len(features) == 1 else []
+
+
 def _between(values: Array, lines: Array) -> tuple[Array, Array]:
     """The interval of `lines` that each value is in, and how far along it."""
     index = np.clip(np.searchsorted(lines, values, side="right") - 1, 0, len(lines) - 2)
@@ -131,6 +176,9 @@ class Linear(Function):
     def after(self, scaling: Scaling) -> Function:
         w = self.w / scaling.spread
         return Linear(w, self.b - w @ scaling.centre)
+
+    def restricted(self, flat: Flat) -> Function:
+        return Linear(self.w @ flat.directions.T, self.w @ flat.origin + self.b)
 
     def terms(self) -> dict[str, Array]:
         return {"w": self.w, "b": self.b}

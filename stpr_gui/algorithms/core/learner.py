@@ -109,6 +109,11 @@ class Learner(Configurable):
     def has_charts(self) -> bool:
         return False
 
+    @property
+    def reconstructs(self) -> bool:
+        """Whether its models have `reconstruct`."""
+        return False
+
     def steps(
         self,
         X: ArrayLike | None = None,

@@ -4,6 +4,7 @@ A mark names a role and a class or component, never a colour or a size: the them
 A mark with a `name` is listed in the legend.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -90,9 +91,19 @@ class Arrow(Mark):
 
 @dataclass(frozen=True, eq=False)
 class Rings(Mark):
-    """Rings around data points."""
+    """Rings around data points. Their `labels` tell apart points of different classes at one place."""
 
     points: Array
+    labels: Array | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Bumps(Mark):
+    """For one feature: bell curves of one width, which are terms of a joint density. Each has the area `weight`."""
+
+    centres: Array
+    sigma: float
+    weight: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,3 +168,13 @@ class Chart:
     marks: tuple[Mark, ...]
     columns: tuple[str, ...] = ()
     rows: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Gallery:
+    """Points of feature space, to be shown as images if the features are pixels."""
+
+    title: str
+    images: Array  #: a row for each
+    captions: Sequence[str] = ()
+    are_directions: bool = False  #: such as weights, which have signs and no origin

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .data import CannotFit, Data, as_points, column_names
-from .functions import Function, chosen_class
-from .marks import Chart, Mark
-from .numbers import Array, abridged, count, number, percent, softmax
+from .functions import Function, chosen_class, one_per_class
+from .marks import Chart, Gallery, Mark
+from .numbers import Array, abridged, count, log_sum_exp, number, percent, softmax
 from .scaling import Scaling
 
 Status = Literal["running", "converged", "limit", "no-solution"]
@@ -29,6 +29,8 @@ class Model:
 
     function: Function
     is_classifier = True
+    can_abstain = False  #: `function` has one more output than classes, which stands for no decision
+    ignores_priors = False  #: its decisions are read from the classes' densities alone
     status: Status = "running"
     message = ""  #: why the status is not `converged`, or what the user should know about the fit
     ends_as_planned = False  #: its `limit` is a length that the user chose, and so no failure
@@ -53,6 +55,11 @@ class Model:
     def describe(self, function: Function) -> dict[str, Any]:
         """Its coefficients, in the data's units."""
         return (function.after(self.units) if self.units else function).description()
+
+    @property
+    def log_volume(self) -> float:
+        """What its log densities exceed those in the data's units by."""
+        return self.units.log_volume if self.units else 0.0
 
     @property
     def scores(self) -> Function:
@@ -80,11 +87,23 @@ class Model:
         return chosen_class(scores) if self.is_classifier else scores.argmax(axis=0)
 
     def predict(self, X: ArrayLike) -> Array:
-        return self.classes[self.winners(X)] if self.is_classifier else self.winners(X)
+        """Each point's class, or None where the model abstains."""
+        if not self.is_classifier:
+            return self.winners(X)
+        return (np.append(self.classes.astype(object), [None]) if self.can_abstain else self.classes)[self.winners(X)]
+
+    @property
+    def priors(self) -> Array:
+        """P(k) of each class, or of each component if the model is no classifier."""
+        return np.bincount(self.y, minlength=len(self.classes)) / len(self.y) if self.is_classifier else np.ones(1)
+
+    def log_joint(self, X: Array) -> Array:
+        """log P(k) p(x | k), with a row for each of the `priors`, if the model has densities."""
+        raise NoDensity("This method estimates no density; the Gaussian, EM, histogram and neighbour methods do.")
 
     def log_density(self, X: ArrayLike) -> Array:
         """log p(x) for each point, if the model has a density."""
-        raise NoDensity("This method estimates no density; the Gaussian, minimax, EM and Parzen learners do.")
+        return log_sum_exp(self.log_joint(self.checked(X)))
 
     @property
     def values(self) -> dict[str, Any]:
@@ -106,6 +125,18 @@ class Model:
     def charts(self) -> Iterable[Chart]:
         return ()
 
+    def galleries(self) -> Iterable[Gallery]:
+        """What the model has that can be seen as images."""
+        return ()
+
+    def galleries_at(self, point: Array) -> Iterable[Gallery]:
+        """The same, for its decision on one image."""
+        return ()
+
+    def reconstruct(self, X: ArrayLike) -> Array | None:
+        """Each point as the model's components give it back, if it has any."""
+        return None
+
     def reading(self, point: Array) -> str:
         """The model's value at one point, in words."""
         scores = np.atleast_1d(self.decision_function([point])[0])
@@ -115,13 +146,17 @@ class Model:
 class ProbabilisticModel(Model):
     """Its scores are log probabilities, up to a common term; or the log odds of two classes."""
 
+    @property
+    def log_posteriors(self) -> Function:
+        return self.scores
+
     def predict_proba(self, X: ArrayLike) -> Array:
         """P(k | x), with a row for each point and a column for each class, or component."""
-        scores = self.scores(self.checked(X)).T
-        if self.is_classifier and len(scores) == 1:
-            scores = np.vstack([np.zeros_like(scores), scores])
-        return softmax(scores)[0].T
+        scores = self.log_posteriors(self.checked(X)).T
+        return softmax(one_per_class(scores) if self.is_classifier else scores)[0].T
 
     def reading(self, point: Array) -> str:
+        if not self.is_classifier:
+            return f"p(x) = {number(np.exp(self.log_density([point])[0] - self.log_volume))}"
         (posteriors,) = self.predict_proba([point])
         return f"P(class {self.classes[posteriors.argmax()]} | x) = {percent(posteriors.max())}"

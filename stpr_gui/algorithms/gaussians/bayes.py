@@ -1,18 +1,16 @@
 """The Bayes classifier for Gaussian classes: choose the class k with the largest P(k) N(x; μₖ, Σₖ)."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..core.data import Data, Gaussian
 from ..core.learner import Learner, Step
-from ..core.marks import Mark
-from ..core.model import ProbabilisticModel
-from ..core.numbers import Array, log_sum_exp, percent, vector
-from ..core.parameters import Choice
-from .mixture import MAX_FEATURES, SINGULAR, WIDENED, ClassDensities, Mixture, constrained, floored
+from ..core.numbers import Array
+from ..core.parameters import Choice, Real
+from .bayes_rule import BayesRule, class_priors
+from .estimation import estimation_steps
+from .mixture import MAX_FEATURES, SINGULAR, WIDENED, Mixture, constrained, floored
 
 
 def maximum_likelihood(groups: Sequence[Array], form: str) -> tuple[Array, Array]:
@@ -28,12 +26,6 @@ def maximum_likelihood(groups: Sequence[Array], form: str) -> tuple[Array, Array
         pooled = np.average(covariances, axis=0, weights=[len(X) for X in groups])
         covariances = [pooled] * len(groups)
     return np.array(means), constrained(np.array(covariances), form)
-
-
-def class_priors(data: Data) -> Array:
-    """The classes' shares of the points; equal if some class is known only from drawn Gaussians."""
-    sizes = np.bincount(data.y, minlength=len(data.classes))
-    return sizes / sizes.sum() if sizes.all() else np.full(len(sizes), 1 / len(sizes))
 
 
 def gaussian_source() -> Choice:
@@ -69,6 +61,22 @@ class GaussianClassifier(Learner):
         "The form of the estimated covariance matrices. Drawn Gaussians keep theirs.",
         phrases={"shared": "shared", "diagonal": "diagonal"},
         in_effect=estimates_a_class,
+        when=lambda gaussian: gaussian.estimate == "ml",
+    )
+    estimate = Choice(
+        "Estimate",
+        {"ml": "Maximum likelihood", "map": "MAP, point by point", "bayesian": "Bayesian, point by point"},
+        "MAP and Bayesian estimates start from a prior: a class's drawn Gaussian, or else that of all the points.",
+        phrases={"map": "MAP", "bayesian": "Bayesian estimate"},
+    )
+    strength = Real(
+        "Prior ν",
+        2.0,
+        "The prior counts as so many points.",
+        limits=(1e-3, 1e9),
+        slider=(0.1, 300),
+        log=True,
+        when=lambda gaussian: gaussian.estimate != "ml",
     )
     source = gaussian_source()
 
@@ -76,7 +84,24 @@ class GaussianClassifier(Learner):
     def reads_gaussians(self) -> bool:
         return self.source == "auto"
 
+    @property
+    def curves(self) -> tuple[str, ...]:
+        return () if self.estimate == "ml" else ("width of the mean's posterior",)
+
+    @property
+    def has_charts(self) -> bool:
+        return self.estimate != "ml"
+
+    def check(self, data: Data) -> None:
+        if self.estimate == "ml":
+            data.require_classes()
+        elif not data.gaussians:
+            data.require_points()
+
     def run(self, data: Data) -> Iterator[Step]:
+        if self.estimate != "ml":
+            yield from estimation_steps(data, self.strength, is_predictive=self.estimate == "bayesian")
+            return
         groups, note = class_gaussians(data, self.covariance)
         priors = class_priors(data)
         model = BayesRule(data, [Mixture.of(group, prior) for group, prior in zip(groups, priors, strict=True)])
@@ -104,27 +129,3 @@ def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]
     names = f"{flat.sum()} classes" if flat.sum() > 2 else names
     note = f"The points of {names} do not spread in every direction, so a small width stands in." if names else ""
     return groups, note
-
-
-class BayesRule(ProbabilisticModel):
-    def __init__(self, data: Data, mixtures: Sequence[Mixture]) -> None:
-        super().__init__(data)
-        self.mixtures, self.function = mixtures, ClassDensities(mixtures)
-
-    @property
-    def values(self) -> dict[str, Any]:
-        return self.describe(self.function)
-
-    def log_density(self, X: ArrayLike) -> Array:
-        points = self.checked(X)
-        return log_sum_exp(np.vstack([mixture(points).T for mixture in self.mixtures]))
-
-    def facts(self) -> Iterator[tuple[str, str]]:
-        for label, mixture in zip(self.classes[:4], self.mixtures, strict=False):
-            prior = mixture.weights.sum()
-            yield f"Class {label}", f"{percent(prior)} at {vector(mixture.weights @ mixture.means / prior)}"
-
-    def marks(self) -> Iterator[Mark]:
-        for k, mixture in enumerate(self.mixtures):
-            for component in range(len(mixture)):
-                yield from mixture.ellipses(component, of_class=k)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..core.data import Data
 from ..core.functions import Function
-from ..core.marks import Boundary, Dots, Label, Mark, Path, Role, Tint
+from ..core.marks import Boundary, Dots, Gallery, Label, Mark, Path, Role, Tint
 from ..core.model import Model
 from ..core.numbers import Array, number
 from .centres import memberships, nearest_centres, squared_distances
@@ -42,6 +42,9 @@ class Clustering(Model):
 
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Sum of squares", number(self.inertia, 5)
+
+    def galleries(self) -> Iterator[Gallery]:
+        yield Gallery("Centres", self.path[-1], [str(k + 1) for k in range(len(self.path[-1]))])
 
     def marks(self) -> Iterator[Mark]:
         path = np.array(self.path)

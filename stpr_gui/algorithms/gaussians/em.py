@@ -187,11 +187,17 @@ class EM(StartedLearner):
         shares = memberships(nearest, len(centres))[order]
         return shares[shares.any(axis=1)]
 
+    @staticmethod
+    def _has_constant_features(data: Data) -> bool:
+        return data.X.shape[1] > 2 and not np.ptp(data.X[:1000], axis=0).all()
+
     def _trouble(self, data: Data, estimates: list[Estimate]) -> str:
         for k, (mixture, _) in enumerate(estimates):
             owner = f" of {data.name(k)}" if self.scope == "per-class" else ""
             if self.start != "drawn" and len(mixture) < self.components:
                 return f"The points{owner} support only {count(len(mixture), 'component')}; add more of them."
+            if mixture.collapsed is not None and mixture.collapsed.all() and self._has_constant_features(data):
+                return "Some features are constant, so their variances are held at a floor."
             if mixture.collapsed is not None and mixture.collapsed.any():
                 return (
                     f"Component {mixture.collapsed.argmax() + 1}{owner} has collapsed onto a point or a line, "

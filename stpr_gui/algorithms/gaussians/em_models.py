@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..core.data import Data
-from ..core.marks import Label, Mark, Tint
+from ..core.marks import Gallery, Label, Mark, Tint
 from ..core.model import ProbabilisticModel
 from ..core.numbers import Array, log_sum_exp, number, percent, softmax, vector
-from .bayes import BayesRule, class_priors
+from .bayes_rule import BayesRule, class_priors
 from .mixture import Mixture
 
 
@@ -31,8 +30,15 @@ class MixtureModel(ProbabilisticModel):
     def values(self) -> dict[str, Any]:
         return {"log_likelihood": self.log_likelihood} | self.describe(self.mixture)
 
-    def log_density(self, X: ArrayLike) -> Array:
-        return log_sum_exp(self.mixture(self.checked(X)).T)
+    @property
+    def priors(self) -> Array:
+        return self.mixture.weights
+
+    def log_joint(self, X: Array) -> Array:
+        return self.mixture(X).T
+
+    def galleries(self) -> Iterator[Gallery]:
+        yield Gallery("Means", self.mixture.means, [f"{100 * weight:.0f} %" for weight in self.mixture.weights])
 
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Log-likelihood", number(self.log_likelihood, 6)
@@ -50,7 +56,7 @@ class MixtureModel(ProbabilisticModel):
     def reading(self, point: Array) -> str:
         terms = self.mixture(point[None])[0]
         total, best = float(log_sum_exp(terms)), terms.argmax()
-        density = np.exp(total - (self.units.log_volume if self.units else 0))
+        density = np.exp(total - self.log_volume)
         return f"p(x) = {number(density)}, {percent(np.exp(terms[best] - total))} from component {best + 1}"
 
 

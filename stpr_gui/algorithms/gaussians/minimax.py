@@ -16,12 +16,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.data import CannotFit, Data
-from ..core.functions import Function
 from ..core.learner import Learner, Step, in_lockstep, step_limit
 from ..core.marks import Dots, Ellipse, Mark, Rings, Role
-from ..core.numbers import Array, number
+from ..core.numbers import Array, count, number
 from ..core.parameters import Choice, Real
-from .bayes import BayesRule, class_priors
+from .bayes_rule import BayesRule, class_priors
 from .mixture import MAX_FEATURES, Mixture, weighted_moments
 
 
@@ -121,8 +120,13 @@ class Minimax(Learner):
 def _require_spread(X: Array, subject: str) -> None:
     n, d = X.shape
     centre, spread = X.mean(axis=0), X.std(axis=0)
-    varies = n > d and (spread > 1e-13 * np.abs(centre)).all()
-    if not varies or np.linalg.svd((X - centre) / spread, compute_uv=False)[-1] < 1e-6 * n**0.5:
+    constant = int(np.count_nonzero(spread <= 1e-13 * np.abs(centre)))
+    if constant and n > d > 2:
+        raise CannotFit(
+            f"{subject} are constant in {count(constant, 'feature')}, so the smallest ellipse around them is flat, "
+            "and is no Gaussian. Use fewer features, or the principal components."
+        )
+    if n <= d or constant or np.linalg.svd((X - centre) / spread, compute_uv=False)[-1] < 1e-6 * n**0.5:
         raise CannotFit(f"{subject} must spread in every direction: add at least {d + 1} that are not in a line.")
 
 
@@ -136,9 +140,9 @@ class MinimaxModel(BayesRule):
             data,
             [Mixture(p[None], s.mean[None], s.covariance[None]) for p, s in zip(priors, states, strict=True)],
         )
-        self.groups, self.states, self.first, self.is_classifier = groups, states, first, len(states) > 1
+        self.groups, self.states, self.first = groups, states, first
         if not self.is_classifier:
-            self.function: Function = self.mixtures[0]
+            self.function = self.mixtures[0]
 
     @property
     def values(self) -> dict[str, Any]:
@@ -165,10 +169,3 @@ class MinimaxModel(BayesRule):
             )
             yield Dots(state.mean[None], of_class=owner, name="mean")
             yield Rings(self.groups[k][state.worst][None], role=Role.FOCUS, name="worst point")
-
-    def reading(self, point: Array) -> str:
-        return (
-            super().reading(point)
-            if self.is_classifier
-            else f"p(x) = {number(np.exp(self.function(point[None])[0, 0]))}"
-        )

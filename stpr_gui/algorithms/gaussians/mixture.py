@@ -11,7 +11,7 @@ import numpy as np
 
 from ..core.data import Gaussian
 from ..core.functions import Function
-from ..core.marks import Dots, Ellipse, Mark, Role
+from ..core.marks import Bumps, Dots, Ellipse, Mark, Role
 from ..core.numbers import Array, log_sum_exp
 from ..core.scaling import Scaling
 
@@ -70,6 +70,11 @@ class Mixture(Function):
 
     def description(self) -> dict[str, Any]:
         return {"weights": self.weights, "means": self.means, "covariances": self.covariances}
+
+    def bumps(self, of_class: int) -> Iterator[Mark]:
+        if self.means.shape[1] == 1:
+            for weight, mean, variance in zip(self.weights, self.means, self.covariances.flat, strict=True):
+                yield Bumps(mean, variance**0.5, weight, role=Role.GUIDE, of_class=of_class, name="component")
 
     def ellipses(self, k: int, **owner: Any) -> Iterator[Mark]:
         yield Ellipse(self.means[k], self.covariances[k], 1, name="1σ ellipse", **owner)
