@@ -8,6 +8,7 @@ import openpyxl
 from hypothesis import strategies as st
 
 from stpr_gui.algorithms import LEARNERS, make_learner
+from stpr_gui.algorithms.core.numbers import feature_name
 from stpr_gui.algorithms.core.parameters import Options
 from stpr_gui.scene.datasets import DATASETS, scene_of
 from stpr_gui.scene.learner_edits import with_learner
@@ -119,7 +120,8 @@ def scene_with(data, learner="svm", /, **settings):
         scene = DATASETS[data].load()
     else:
         points = Points(np.array(data[0], dtype=float), np.array(data[1]))
-        scene = scene_of(points, "", tuple("ABCDEFGHIJKL"[: max(points.labels.max() + 1, 2)]))
+        names = tuple(map(feature_name, range(points.X.shape[1])))
+        scene = scene_of(points, "", tuple("ABCDEFGHIJKL"[: max(points.labels.max() + 1, 2)]), names)
     return with_learner(scene, make_learner(learner, **settings))
 
 

@@ -8,6 +8,8 @@ from .core.functions import Function
 from .core.learner import Learner, NoSolution, Step, step_limit
 from .core.model import Model
 from .core.parameters import BadSetting, Choice, Integer, Real, Seed
+from .decisions.risk import WithCosts
+from .decisions.tasks import Decision
 from .ensembles.adaboost import AdaBoost
 from .gaussians.bayes import GaussianClassifier
 from .gaussians.em import EM
@@ -30,10 +32,12 @@ from .linear.least_squares import PolynomialClassifier
 from .linear.logistic import Logistic
 from .linear.perceptron import Perceptron
 from .linear.rule import LinearLearner, LinearRule
+from .local.histogram import Histogram
 from .local.knn import KNN
 from .local.parzen import Parzen
 from .machines.kernel_fisher import KernelFisher
 from .machines.kernel_perceptron import KernelPerceptron
 from .mappings.kernel_pca import KernelPCA
+from .mappings.pca import PCA
 from .svm.svm import SVM
 from .tables.independent import IndependentEM

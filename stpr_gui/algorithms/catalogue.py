@@ -5,6 +5,7 @@ from typing import Any
 from .anderson.anderson import Anderson
 from .core.learner import Learner
 from .core.parameters import BadSetting
+from .decisions.tasks import Decision
 from .ensembles.adaboost import AdaBoost
 from .gaussians.bayes import GaussianClassifier
 from .gaussians.em import EM
@@ -15,11 +16,13 @@ from .linear.kozinec import Kozinec
 from .linear.least_squares import PolynomialClassifier
 from .linear.logistic import Logistic
 from .linear.perceptron import Perceptron
+from .local.histogram import Histogram
 from .local.knn import KNN
 from .local.parzen import Parzen
 from .machines.kernel_fisher import KernelFisher
 from .machines.kernel_perceptron import KernelPerceptron
 from .mappings.kernel_pca import KernelPCA
+from .mappings.pca import PCA
 from .svm.svm import SVM
 from .tables.independent import IndependentEM
 
@@ -30,9 +33,9 @@ BUILT_IN: dict[str, type[Learner]] = {
         (Perceptron, Kozinec, Fisher, Logistic),
         (Anderson,),
         (PolynomialClassifier, AdaBoost),
-        (GaussianClassifier, Minimax, EM),
-        (KNN, Parzen),
-        (KMeans, IndependentEM, KernelPCA),
+        (GaussianClassifier, Decision, Minimax, EM),
+        (KNN, Parzen, Histogram),
+        (KMeans, IndependentEM, PCA, KernelPCA),
     )
     for learner in family
 }

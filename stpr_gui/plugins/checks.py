@@ -21,7 +21,7 @@ SHAPES: dict[type, dict[str, tuple[int | str, ...]]] = {
     marks.Path: {"points": ("m", 2)},
     marks.Segments: {"starts": ("m", 2), "ends": ("m", 2)},
     marks.Arrow: {"start": (2,), "end": (2,)},
-    marks.Rings: {"points": ("m", 2)},
+    marks.Rings: {"points": ("m", 2), "labels": ("m",)},
     marks.Dots: {"points": ("m", 2)},
     marks.Label: {"at": (2,), "covariance": (2, 2)},
     marks.Tint: {"shares": ("k", "n")},

@@ -60,7 +60,8 @@ def gaussian_of(mark, model):
     centre = (
         mark.centre if isinstance(mark, marks.Ellipse) else mark.at if isinstance(mark, marks.Label) else mark.points
     )
-    index = np.linalg.norm(model.values["means"] - centre, axis=1).argmin()
+    distances = np.linalg.norm(model.values["means"] - centre, axis=1)
+    index = (distances + (model.values.get("component_class", mark.of_class) != mark.of_class) * 1e-9).argmin()
     close(np.ravel(centre), model.values["means"][index])
     assert mark.of_component in (None, index)
     if mark.of_class is not None:
@@ -399,3 +400,61 @@ def _(mark, model, before):
     is_seen = mark.values > 0
     close(mark.shares[:, is_seen], joint[:, is_seen] / joint.sum(axis=0)[is_seen])
     assert_array_equal(np.histogram2d(*model.X.T[::-1], [mark.ys[::-1], mark.xs])[0][::-1], values["counts"])
+
+
+# Estimates with a prior, and reconstructions
+
+
+def seen_of(mark, model):
+    return model.X[[i for i in model.seen if model.y[i] == mark.of_class]]
+
+
+@equation(marks.Sizes, "small: still to come")
+def _(mark, model, before):
+    counted = model.values["degrees_of_freedom"] - 2 - model.params["strength"]
+    close(np.bincount(model.y, mark.weights == 1), counted)
+
+
+@equation(marks.Dots, "sample mean")
+def _(mark, model, before):
+    n, strength = len(seen_of(mark, model)), model.params["strength"]
+    close((strength * model.X.mean(axis=0) + n * mark.points[0]) / (strength + n), model.values["means"][mark.of_class])
+
+
+@equation(marks.Ellipse, "the mean's posterior")
+def _(mark, model, before):
+    strength = model.params["strength"] + len(seen_of(mark, model))
+    scatter = model.values["covariances"][mark.of_class] * (strength + 7)
+    close([*mark.centre, mark.radius], [*model.values["means"][mark.of_class], 1])
+    close(mark.covariance, scatter / strength / (strength + 2))
+
+
+@equation(marks.Rings, "newest point")
+def _(mark, model, before):
+    (k,), strength = mark.labels, before.values["degrees_of_freedom"][mark.labels[0]] - 2
+    close((strength * before.values["means"][k] + mark.points[0]) / (strength + 1), model.values["means"][k])
+
+
+@equation(marks.Segments, "residual")
+def _(mark, model, before):
+    (direction,) = model.values["directions"]
+    close(mark.starts, model.X)
+    close((mark.ends - mark.starts) @ direction, 0)
+    close((mark.ends - model.X.mean(axis=0)) @ (direction[::-1] * [1, -1]), 0)
+
+
+@equation(marks.Dots, "reconstruction|pre-image")
+def _(mark, model, before):
+    close(mark.points, model.reconstruct(model.X))
+
+
+@equation(marks.Segments, "noise")
+def _(mark, model, before):
+    close([mark.starts, mark.ends], [model.X, model.reconstruct(model.X)])
+
+
+@equation(marks.Arrow, "principal axis, 1σ long")
+def _(mark, model, before):
+    arm = mark.end - mark.start
+    close(mark.start, model.X.mean(axis=0))
+    close(np.cov(model.X.T, bias=True) @ arm, arm @ arm * arm)

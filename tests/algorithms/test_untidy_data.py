@@ -145,7 +145,8 @@ def test_one_slip_leaves_the_automatic_values_as_they_were(learner):
     clean = np.delete(X, 7, axis=0), np.delete(y, 7)
     steps = learner.steps(X, y), learner.steps(*clean)
     with_slip, without = (next(run).model.params for run in steps)
-    assert with_slip | {"max_steps": 0} == pytest.approx(without | {"max_steps": 0})
+    counted = {"max_steps": 0, "prior": 0}  # a prior is a share of the points, of which there is one more
+    assert with_slip | counted == pytest.approx(without | counted)
 
 
 def test_one_stray_label_leaves_k_as_it_was():

@@ -64,7 +64,8 @@ class Committee(Function):
         return heights[:, np.searchsorted([stump.threshold for stump in own], values)]
 
     def __call__(self, X: Array) -> Array:
-        return np.sum([self._staircase(axis, column) for axis, column in enumerate(X.T)], axis=0).T
+        axes = {0, *(stump.axis for stump in self.stumps)}
+        return sum(self._staircase(axis, X[:, axis]) for axis in axes).T  # type: ignore[union-attr]
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         return self._staircase(0, xs)[:, None, :] + self._staircase(1, ys)[:, :, None]

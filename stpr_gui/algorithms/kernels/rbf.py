@@ -6,8 +6,10 @@ import numpy as np
 
 from ..core.data import Data
 from ..core.distances import squared_distances
+from ..core.functions import Flat, Function, Restricted, Scaled
 from ..core.numbers import Array, round_number
 from ..core.parameters import BadSetting, Real
+from ..core.scaling import Scaling
 from .gauss_transform import SPACING, TILE, GaussTransform, bell
 from .kernel import Expansion, ProductExpansion, ProductKernel
 
@@ -54,6 +56,10 @@ class RBFKernel(ProductKernel):
         return GaussianExpansion(self, centres, weights, b)
 
 
+def _in_plane(X: Array) -> Array:
+    return X if X.shape[1] == 2 else np.column_stack([X, np.zeros(len(X))])
+
+
 class GaussianExpansion(ProductExpansion):
     """Goes through the Gauss transform wherever that is quicker."""
 
@@ -62,16 +68,16 @@ class GaussianExpansion(ProductExpansion):
 
     @cached_property
     def _transform(self) -> GaussTransform:
-        return GaussTransform(self.centres, self.weights, self.kernel.sigma, self.reach)
+        return GaussTransform(_in_plane(self.centres), self.weights, self.kernel.sigma, self.reach)
 
     @cached_property
     def _extent(self) -> Array:
         """Of the centres, in σ."""
-        return np.array([np.ptp(column) for column in self.centres.T]) / self.kernel.sigma
+        return np.array([np.ptp(column) for column in _in_plane(self.centres).T]) / self.kernel.sigma
 
     def _pays(self, points: int, direct_cost: float) -> bool:
         """Costs are counted in evaluations of the kernel."""
-        if direct_cost < 40_000 or self.centres.shape[1] != 2:
+        if direct_cost < 40_000 or self.centres.shape[1] > 2:
             return False
         nodes = (self._extent + 2 * self.reach) / SPACING
         if nodes.max() > MAX_NODES_PER_SIDE or nodes.prod() * len(self.b) > MAX_NODES:
@@ -83,8 +89,17 @@ class GaussianExpansion(ProductExpansion):
 
     def __call__(self, X: Array) -> Array:
         if self._pays(len(X), len(X) * len(self.centres)):
-            return self._transform.at(X) + self.b
+            return self._transform.at(_in_plane(X)) + self.b
         return super().__call__(X)
+
+    def restricted(self, flat: Flat) -> Function:
+        """A centre off the plane acts as one within it, of less weight."""
+        to_plane, centres, heights = flat.frame(self.centres)
+        fading = self.kernel.factor(heights, 0 * heights, 0)
+        planar = GaussianExpansion(self.kernel, centres, self.weights * fading[:, None], self.b)
+        if abs(to_plane[1, 0]) < 1e-9 * abs(to_plane[1, 1]) and to_plane[0, 0]:
+            return Scaled(planar, Scaling(np.zeros(2), 1 / np.diag(to_plane)))
+        return Restricted(planar, Flat(np.zeros(2), to_plane))
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         if self._pays(0, len(self.centres) * (len(xs) + len(ys))) and len(self.centres) > 4 * self._extent.max() + 50:

@@ -14,11 +14,11 @@ import quadprog
 
 from ..core.data import CannotFit
 from ..core.learner import Step
-from ..core.marks import Arrow, Dots, Mark, Role
+from ..core.marks import Arrow, Dots, Gallery, Mark, Role
 from ..core.numbers import Array, number
 from ..core.parameters import Choice
 from ..gaussians.bayes import class_gaussians
-from ..mappings.mappings import MappedData
+from ..mappings.mappings import InputSpace, MappedData
 from .rule import LinearLearner, LinearRule
 
 
@@ -83,7 +83,16 @@ class Discriminant(LinearRule):
         yield "Criterion J", number(self.criterion, 4)
         yield from super().facts()
 
+    def galleries(self) -> Iterator[Gallery]:
+        if isinstance(self.space, InputSpace):
+            yield Gallery("Means", self.means, [str(label) for label in self.classes])
+        yield from super().galleries()
+
     def geometry(self) -> Iterator[Mark]:
+        for k in 0, 1:
+            yield Dots(self.means[k : k + 1], of_class=k, name="mean")
+        if self.X.shape[1] == 1:
+            return
         middle, direction = self.means.mean(axis=0), self.v[:-1] / np.linalg.norm(self.v[:-1])
         along = (self.X - middle) @ direction
         yield Arrow(middle + 1.1 * along.min() * direction, middle + 1.2 * along.max() * direction, name="direction w")
@@ -97,4 +106,3 @@ class Discriminant(LinearRule):
                 of_class=k,
                 name="projection",
             )
-            yield Dots(self.means[k : k + 1], of_class=k, name="mean")

@@ -173,9 +173,11 @@ class HullRule(LinearRule):
 
 
 def convex_hull(points: Array) -> Array:
-    """The closed outline of points in the plane."""
+    """The closed outline of points in the plane; or the ends of those on a line."""
     from scipy.spatial import ConvexHull, QhullError
 
+    if points.shape[1] == 1:
+        return points[[points.argmin(), points.argmax()]]
     try:
         corners = ConvexHull(points - points[0]).vertices
     except QhullError:  # they lie on a line

@@ -15,12 +15,13 @@ import numpy as np
 from ..core.data import CannotFit, Data
 from ..core.functions import Polynomial, equation, monomial_count, monomials
 from ..core.learner import Learner, Step
-from ..core.marks import Level, Mark, Role, Shading
+from ..core.marks import Gallery, Level, Mark, Role, Shading
 from ..core.model import Model
 from ..core.numbers import Array, number
 from ..core.parameters import Integer
 from ..core.progress import checkpoint
 from ..core.scaling import Scaling
+from .rule import weight_galleries
 
 MAX_TERMS = 3_000
 #: Beyond the plane, the automatic degree leaves at least so many points for each term.
@@ -129,6 +130,9 @@ class Discriminants(Model):
                 f"Class {self.classes[k]}",
                 equation(coefficients[k], self.outputs.degree, self.X.shape[1], 6),
             )
+
+    def galleries(self) -> Iterator[Gallery]:
+        return weight_galleries(self.function, self.classes)
 
     def marks(self) -> Iterator[Mark]:
         if 0 <= self.shown < len(self.classes):

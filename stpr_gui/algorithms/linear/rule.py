@@ -7,15 +7,23 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..core.data import Data
-from ..core.functions import Function, equation
+from ..core.functions import Function, Linear, Polynomial, equation
 from ..core.learner import Learner, NoSolution, Step
-from ..core.marks import Arrow, Boundary, Mark, Rings, Role
+from ..core.marks import Arrow, Boundary, Gallery, Mark, Rings, Role
 from ..core.model import Model
 from ..core.numbers import Array
 from ..core.parameters import Part
 from ..mappings.mappings import MAPPINGS, InputSpace, KernelPCAMapping, MappedData
 
 NO_LINE_HELPS = "No line helps on these points: the best has w = 0, and gives every point the same class."
+
+
+def weight_galleries(function: Function, classes: Array) -> Iterator[Gallery]:
+    """Each class's weights, if the function is linear in the pixels."""
+    is_linear = isinstance(function, Linear) or (isinstance(function, Polynomial) and function.degree == 1)
+    if is_linear:
+        w = function.terms()["w"]
+        yield Gallery("Weights", w, [str(label) for label in classes[-len(w) :]], are_directions=True)
 
 
 class LinearRule(Model):
@@ -54,17 +62,21 @@ class LinearRule(Model):
             degree = 1 if len(values["w"]) == dimension else 2
             yield "f(x) =", equation(np.append(values["b"], values["w"]), degree, dimension)
 
+    def galleries(self) -> Iterator[Gallery]:
+        return weight_galleries(self.function, self.classes)
+
     def marks(self) -> Iterator[Mark]:
         if self.before is not None and not (self.converges_smoothly and self.status == "converged"):
             yield Boundary(self._function_of(self.before), role=Role.BEFORE, name="before this step")
-        if isinstance(self.space, InputSpace) and self.X.shape[1] == 2:
+        if isinstance(self.space, InputSpace) and self.X.shape[1] <= 2:
             yield from self.geometry()
         if len(self.focus):
-            yield Rings(self.X[list(self.focus)], role=Role.FOCUS, name="this step's point")
+            yield Rings(self.X[list(self.focus)], self.y[list(self.focus)], role=Role.FOCUS, name="this step's point")
 
     def geometry(self) -> Iterator[Mark]:
-        """Marks for the plane, without a mapping. By default, the normal w, standing on the line."""
-        if self.v.ndim == 1 and (w := self.v[:-1]).any():
+        """Marks for the plane or the line, without a mapping. By default, the normal w, standing on the line."""
+        w = self.v[:-1]
+        if self.v.ndim == 1 and w.any():
             centre, spread = self.data.scaling.centre, self.data.scaling.spread
             foot = centre - (w @ centre + self.v[-1]) / (w @ w) * w
             yield Arrow(foot, foot + 0.7 * w / np.linalg.norm(w / spread), name="normal w")

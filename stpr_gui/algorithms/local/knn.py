@@ -2,9 +2,13 @@
 
 Every training point as near as the k-th votes, so the order of the points never matters.
 A tied vote goes to the first class.
+
+As a density (Loftsgaarden and Quesenberry, 1965), P(k) p(x | k) is class k's votes over n and the volume of the
+ball that holds the voters. Its tails are so heavy that its integral is infinite.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -12,14 +16,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.data import CannotFit, Data
-from ..core.functions import Function, SparseGridFunction
+from ..core.functions import Flat, Function, Restricted, SparseGridFunction
 from ..core.learner import Learner, Step
-from ..core.marks import Ellipse, Mark, Rings, Role, Segments
-from ..core.model import Model
+from ..core.marks import Ellipse, Gallery, Level, Mark, Rings, Role, Segments
 from ..core.numbers import Array
 from ..core.parameters import Integer
 from ..core.progress import chunks
 from ..core.spots import Spots
+from .density import LocalDensity
+from .search import nearest_search
 from .vote_margin import vote_margin
 
 #: Distances this close are equal: 0.3 − 0.2 and 0.2 − 0.1 differ only by rounding.
@@ -47,7 +52,7 @@ class Ballot(NamedTuple):
 
 
 def _usual_k(knn: object, data: Data) -> int:
-    second_largest_class = np.sort(np.bincount(data.y))[-2]
+    second_largest_class = np.sort(np.bincount(data.y))[-2:][0]
     return 5 if second_largest_class >= 5 or len(data.X) >= 20 else 1
 
 
@@ -65,6 +70,9 @@ class KNN(Learner):
         "Neighbours k", None, "Automatic: 5, or 1 for very few points.", limits=(1, 1000), slider=(1, 51), auto=_usual_k
     )
 
+    def check(self, data: Data) -> None:
+        data.require_points()
+
     def run(self, data: Data) -> Iterator[Step]:
         if self.k > len(data.X):
             raise CannotFit(f"There are only {len(data.X)} points for {self.k} neighbours; lower k or add points.")
@@ -74,14 +82,12 @@ class KNN(Learner):
 class Neighbourhood:
     """The training points, with those that coincide taken together."""
 
-    def __init__(self, data: Data, k: int) -> None:
-        self.k, self.spots = k, Spots.of(data.X, data.y, len(data.classes))
+    def __init__(self, spots: Spots, k: int) -> None:
+        self.spots, self.k = spots, k
 
     @cached_property
-    def tree(self) -> Any:
-        from scipy.spatial import cKDTree
-
-        return cKDTree(self.spots.places, balanced_tree=False, compact_nodes=False)
+    def nearest(self) -> Callable[[Array, int], tuple[Array, Array]]:
+        return nearest_search(self.spots.places)
 
     def ballots(self, X: Array, spare: int = 1) -> Iterator[tuple[Array, Ballot]]:
         """Rows of `X`, with ballots that reach `spare` spots past the k-th. If a tie may go on, its row comes again."""
@@ -90,7 +96,7 @@ class Neighbourhood:
             size, unfinished = min(size, len(self.spots.places)), []
             for part in chunks(len(pending), size * len(self.spots.counts)):
                 rows = pending[part]
-                distances, nearest = self.tree.query(X[rows], range(1, size + 1))
+                distances, nearest = self.nearest(X[rows], size)
                 result = ballot(distances.T.copy(), self.spots.counts.take(nearest.T, axis=1), self.k)
                 yield rows, result
                 unfinished.append(rows[result.is_voter[-1] & (size < len(self.spots.places))])
@@ -128,16 +134,48 @@ class Margins(SparseGridFunction):
             scores[:, rows] = vote_margin(*result)
         return (scores[1:] if classes == 2 else scores).T
 
+    def restricted(self, flat: Flat) -> Function:
+        """From within a plane, each point is seen as if in three dimensions: its place in the plane, and its height."""
+        to_plane, within, heights = flat.frame(self.points)
+        spots = self.neighbourhood.spots._replace(places=np.column_stack([within, heights]))
+        return Restricted(
+            Margins(Neighbourhood(spots, self.neighbourhood.k)), Flat(np.zeros(3), to_plane @ np.eye(2, 3))
+        )
 
-class Neighbours(Model):
+
+class LogJoint(Function):
+    """log P(k) p(x | k). Where k points coincide the ball has no size, so it is given a tiny one."""
+
+    def __init__(self, neighbourhood: Neighbourhood) -> None:
+        self.neighbourhood = neighbourhood
+
+    def __call__(self, X: Array) -> Array:
+        spots, d = self.neighbourhood.spots, X.shape[1]
+        smallest = 1e-6 * (np.ptp(spots.places[:1000], axis=0).max() or 1)
+        log_unit_ball = d / 2 * math.log(math.pi) - math.lgamma(d / 2 + 1)
+        result = np.empty((len(spots.counts), len(X)))
+        for rows, (distances, _, is_voter, votes) in self.neighbourhood.ballots(X):
+            radius = (distances * is_voter).max(axis=0).clip(smallest)
+            result[:, rows] = np.log(votes + 1e-30) - d * np.log(radius)
+        return result.T - log_unit_ball - math.log(len(spots.of_point))
+
+
+class Neighbours(LocalDensity):
     def __init__(self, data: Data, k: int) -> None:
         super().__init__(data)
-        self.neighbourhood = Neighbourhood(data, k)
-        self.function = Margins(self.neighbourhood)
+        self.neighbourhood = Neighbourhood(Spots.of(data.X, data.y, len(data.classes)), k)
+        self.function = Margins(self.neighbourhood) if self.is_classifier else LogJoint(self.neighbourhood)
 
     @cached_property
     def scores(self) -> Function:
-        return Shares(self.neighbourhood)
+        return Shares(self.neighbourhood) if self.is_classifier else self.function
+
+    @cached_property
+    def log_posteriors(self) -> Function:
+        return LogJoint(self.neighbourhood)
+
+    def log_joint(self, X: Array) -> Array:
+        return self.log_posteriors(X).T
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """Each class's share of the votes."""
@@ -148,15 +186,32 @@ class Neighbours(Model):
     def values(self) -> dict[str, Any]:
         return {"k": self.neighbourhood.k}
 
-    def marks_at(self, point: Array) -> Iterator[Mark]:
+    def _voters(self, point: Array) -> tuple[Array, Array]:
+        """Their distances, and their spots."""
         *_, (_, result) = self.neighbourhood.ballots(point[None])
-        distances, nearest = self.neighbourhood.tree.query(point, range(1, result.is_voter.sum() + 1))
+        (distances,), (spots,) = self.neighbourhood.nearest(point[None], int(result.is_voter.sum()))
+        return distances, spots
+
+    def galleries_at(self, point: Array) -> Iterator[Gallery]:
+        spots, nearest = self.neighbourhood.spots, self._voters(point)[1]
+        labels = self.classes[spots.counts[:, nearest].argmax(axis=0)]
+        yield Gallery("Its nearest neighbours", spots.places[nearest], labels.astype(str).tolist())
+
+    def marks(self) -> Iterator[Mark]:
+        if not self.is_classifier and self.X.shape[1] == 2:
+            levels = np.quantile(self.function(self.X[:: len(self.X) // 200 + 1]), [0.1, 0.4, 0.7])
+            yield Level(self.function, tuple(levels), role=Role.FAINT, of_class=0, name="contours of the density")
+
+    def marks_at(self, point: Array) -> Iterator[Mark]:
+        distances, nearest = self._voters(point)
         voters = self.neighbourhood.spots.places[nearest]
         yield Ellipse(point, np.eye(len(point)), distances[-1], role=Role.GUIDE)
         yield Segments(np.tile(point, (len(voters), 1)), voters, role=Role.FAINT)
         yield Rings(voters)
 
     def reading(self, point: Array) -> str:
+        if not self.is_classifier:
+            return super().reading(point)
         votes = self.neighbourhood.votes(point[None])[:, 0]
         return ", ".join(
             f"{votes[c]} for class {self.classes[c]}" for c in np.argsort(-votes, kind="stable") if votes[c]

@@ -14,10 +14,10 @@ from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.learner import Learner, Step
-from ..core.marks import Level, Mark, Role
-from ..core.model import ProbabilisticModel
-from ..core.numbers import Array, log_sum_exp, round_number
+from ..core.marks import Bumps, Level, Mark, Role
+from ..core.numbers import Array, round_number
 from ..core.parameters import Real
+from .density import LocalDensity
 from .window_sums import MIN_LOG_SUM, LogDensities, WindowSum
 
 
@@ -57,12 +57,15 @@ class Parzen(Learner):
         auto=_scotts_width,
     )
 
+    def check(self, data: Data) -> None:
+        data.require_points()
+
     def run(self, data: Data) -> Iterator[Step]:
         groups = [data.points_of(k) for k in range(len(data.classes))]
         yield Step(Windows(data, parzen(groups, self.sigma)), "Each class's windows add up to its density.")
 
 
-class Windows(ProbabilisticModel):
+class Windows(LocalDensity):
     def __init__(self, data: Data, densities: LogDensities) -> None:
         super().__init__(data)
         self.function: LogDensities = densities
@@ -79,11 +82,15 @@ class Windows(ProbabilisticModel):
         result[far] = super().winners(points[far])
         return result
 
-    def log_density(self, X: ArrayLike) -> Array:
-        return log_sum_exp(self.function.log_sums(self.checked(X))) + self.function.constant
+    def log_joint(self, X: Array) -> Array:
+        return self.function.log_sums(X) + self.function.constant
 
     def marks(self) -> Iterator[Mark]:
         for k, (total, X) in enumerate(zip(self.function.sums, self.function.groups, strict=True)):
+            if X.shape[1] == 1:
+                yield Bumps(X[:, 0], self.function.sigma, 1 / len(self.X), role=Role.FAINT, of_class=k, name="window")
+            if X.shape[1] != 2:
+                continue
             peak = float(total(X[:: len(X) // 100 + 1]).max())
             yield Level(
                 total,

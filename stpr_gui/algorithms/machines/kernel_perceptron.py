@@ -13,7 +13,7 @@ import numpy as np
 
 from ..core.data import Data
 from ..core.learner import Learner, NoSolution, Step, step_limit
-from ..core.marks import Mark, Rings, Role
+from ..core.marks import Gallery, Mark, Rings, Role
 from ..core.model import Model
 from ..core.numbers import Array, count, round_number
 from ..core.spots import Spots
@@ -112,6 +112,10 @@ class Mistakes(Model):
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Updates", f"{sum(self.counts.values()):,}, at {count(len(self.counts), 'point')}"
 
+    def galleries(self) -> Iterator[Gallery]:
+        rows = sorted(self.counts, key=lambda i: -self.counts[i])
+        yield Gallery("Points that were misread, and how often", self.X[rows], [str(self.counts[i]) for i in rows])
+
     def marks(self) -> Iterator[Mark]:
-        yield Rings(self.X[list(self.counts)], role=Role.FAINT, name="α > 0")
-        yield Rings(self.X[self.latest], role=Role.FOCUS, name="this step's point")
+        yield Rings(self.X[list(self.counts)], self.y[list(self.counts)], role=Role.FAINT, name="α > 0")
+        yield Rings(self.X[self.latest], self.y[self.latest], role=Role.FOCUS, name="this step's point")

@@ -11,13 +11,19 @@ from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.learner import Learner, Step
-from ..core.marks import Bars, Chart, Level, Mark, Role, Scatter, Shading
+from ..core.marks import Bars, Chart, Dots, Level, Mark, Role, Scatter, Segments, Shading
 from ..core.model import Model
 from ..core.numbers import Array, number, percent, subscript
-from ..core.parameters import Integer
-from ..kernels import kernel_choice
+from ..core.parameters import Choice, Integer
+from ..core.progress import chunks
+from ..kernels import RBFKernel, kernel_choice
+from ..kernels.eigen_space import EigenSpace
 from .mappings import previous_space
+from .preimage import preimages
 from .principal import PrincipalComponents
+
+#: So many points are drawn with their pre-images.
+MAX_DENOISED = 400
 
 
 class KernelPCA(Learner):
@@ -32,14 +38,36 @@ class KernelPCA(Learner):
 
     kernel = kernel_choice("The feature space in which the components are found.")
     components = Integer("Components", 8, "How many components to find.", limits=(1, 200), slider=(1, 40))
-    show = Integer("Show", 1, "The component whose contours are drawn.", limits=(1, 200), slider=(1, 20))
+    draw = Choice(
+        "Draw",
+        {"component": "One component", "denoised": "Denoised points"},
+        "A point is denoised by projecting it onto the components, and finding the pre-image of that.",
+        when=lambda learner: learner.reconstructs,
+    )
+    show = Integer(
+        "Show",
+        1,
+        "The component whose contours are drawn.",
+        limits=(1, 200),
+        slider=(1, 20),
+        when=lambda learner: not learner.denoises,
+    )
+
+    @property
+    def reconstructs(self) -> bool:
+        return isinstance(self.kernel, RBFKernel)
+
+    @property
+    def denoises(self) -> bool:
+        return self.draw == "denoised" and self.reconstructs
 
     def check(self, data: Data) -> None:
         data.require_points()
 
     def run(self, data: Data) -> Iterator[Step]:
         space = PrincipalComponents(self.kernel, data.X, self.components, previous_space(data))
-        yield Step(Projection(data, space, self.show - 1), "The leading eigenvectors of the centred kernel matrix.")
+        model = Projection(data, space, self.show - 1, self.denoises)
+        yield Step(model, "The leading eigenvectors of the centred kernel matrix.")
 
 
 class Projection(Model):
@@ -47,8 +75,9 @@ class Projection(Model):
 
     is_classifier = False
 
-    def __init__(self, data: Data, space: PrincipalComponents, shown: int) -> None:
+    def __init__(self, data: Data, space: PrincipalComponents, shown: int, denoises: bool) -> None:
         super().__init__(data)
+        self.denoises = denoises
         size = len(space.eigenvalues)
         self.space, self.shown, self.message = space, min(shown, size - 1), space.note
         self.function = space.function(np.eye(size), np.zeros(size))
@@ -58,6 +87,20 @@ class Projection(Model):
 
     def transform(self, X: ArrayLike) -> Array:
         return self.decision_function(X)
+
+    def reconstruct(self, X: ArrayLike) -> Array | None:
+        """The pre-images, for the RBF kernel."""
+        base, points = self.space.base, self.checked(X)
+        if not (isinstance(base, EigenSpace) and isinstance(base.kernel, RBFKernel)):
+            return None
+        centres = self.X if base.centres is self.X else np.vstack([base.centres, self.X])
+        result = np.empty_like(points)
+        for rows in chunks(len(points), len(centres), least=64):
+            gamma = np.zeros((len(points[rows]), len(centres)))
+            gamma[:, : len(base.centres)] = self.function(points[rows]) @ (base.weights @ self.space.axes).T
+            gamma[:, -len(self.X) :] += 1 / len(self.X)  # the mean
+            result[rows] = preimages(base.kernel, centres, gamma, points[rows])
+        return result
 
     @property
     def values(self) -> dict[str, Any]:
@@ -72,6 +115,13 @@ class Projection(Model):
         yield f"Share of the first {len(eigenvalues)}", percent(eigenvalues[self.shown] / eigenvalues.sum())
 
     def marks(self) -> Iterator[Mark]:
+        if self.denoises:
+            points = self.X[:: -(-len(self.X) // MAX_DENOISED)]
+            denoised = self.reconstruct(points)
+            assert denoised is not None
+            yield Segments(points, denoised, role=Role.FAINT, name="noise")
+            yield Dots(denoised, role=Role.GUIDE, name="pre-image")
+            return
         extent = np.abs(self.space.features[:, self.shown]).max()
         yield Shading(self.component, extent, name=f"component {self.shown + 1}, from − to +")
         yield Level(self.component, role=Role.GUIDE, name="zero")

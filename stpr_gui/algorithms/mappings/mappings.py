@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -59,9 +59,7 @@ class Mapping(Configurable):
         features, gaussians = space.features[: len(data.X)], data.gaussians
         if not isinstance(space, InputSpace):
             gaussians = tuple(_carried(gaussian, space) for gaussian in gaussians)
-        # Models keep this, so it must not hold the previous model, which would hold the one before.
-        original = replace(data, previous=None)
-        return MappedData(features, data.y, data.classes, gaussians, original=original, space=space)
+        return MappedData(features, data.y, data.classes, gaussians, original=data.without_previous, space=space)
 
 
 class QuadraticMapping(Mapping):

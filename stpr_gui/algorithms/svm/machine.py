@@ -11,12 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.data import Data
-from ..core.functions import Function, Linear
-from ..core.marks import Level, Mark, Rings, Role, Segments
+from ..core.functions import Flat, Function, Linear
+from ..core.marks import Gallery, Level, Mark, Rings, Role, Segments
 from ..core.model import Model
 from ..core.numbers import Array, number
 from ..kernels.kernel import Kernel
 from ..kernels.spaces import FeatureSpace
+from ..linear.rule import weight_galleries
 from .dual import Solution
 
 
@@ -50,6 +51,9 @@ class OneVsOne(Function):
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         return self._scores(self.pairwise.on_grid(xs, ys))
+
+    def restricted(self, flat: Flat) -> Function:
+        return OneVsOne(self.pairwise.restricted(flat), self.dichotomies, self.class_count)
 
 
 class Machine(Model):
@@ -125,6 +129,13 @@ class Machine(Model):
         gap = max(solution.relative_gap for solution in self.solutions)
         yield "Duality gap", "below 0.001 %" if gap < 1e-5 else f"{number(100 * gap)} %"
 
+    def galleries(self) -> Iterator[Gallery]:
+        yield from weight_galleries(self.function, self.classes)
+        heaviest = self.support[np.argsort(-np.abs(self._weights()[self.support]).max(axis=1), kind="stable")]
+        yield Gallery(
+            "Support vectors, heaviest first", self.X[heaviest], self.classes[self.y[heaviest]].astype(str).tolist()
+        )
+
     def marks(self) -> Iterator[Mark]:
         if len(self.solutions) == 1:
             yield Level(self.function, (-1, 1), role=Role.GUIDE, name="margin")
@@ -133,11 +144,11 @@ class Machine(Model):
                 yield Level(self.function, (1,), k, role=Role.GUIDE, name="margin", of_class=k)
         free = self._free()
         bound = np.setdiff1d(self.support, free, assume_unique=True)
-        yield Rings(self.X[free], name="support vector on the margin")
-        yield Rings(self.X[bound], role=Role.FAINT, name="with slack")
-        if isinstance(self.function, Linear) and len(self.solutions) == 1 and self.function.w.any():
+        yield Rings(self.X[free], self.y[free], name="support vector on the margin")
+        yield Rings(self.X[bound], self.y[bound], role=Role.FAINT, name="with slack")
+        if isinstance(self.function, Linear) and self.function.w.shape == (1, 2) and self.function.w.any():
             w, slacks = self.function.w[0], (self.solutions[0].slacks * self.dichotomies[0].y)[bound]
             ends = self.X[bound] + np.outer(slacks, w / (w @ w))
             yield Segments(self.X[bound], ends, role=Role.FAINT, name="slack")
         if self.pair:
-            yield Rings(self.X[self.pair], role=Role.FOCUS, name="working pair")
+            yield Rings(self.X[self.pair], self.y[self.pair], role=Role.FOCUS, name="working pair")
