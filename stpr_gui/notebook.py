@@ -19,6 +19,8 @@ from .files.figures.options import FigureOptions
 from .processes import library_settings, serving
 from .scene.datasets import scene_of
 from .scene.document import Document
+from .scene.feature_edits import with_axes
+from .scene.plane import DERIVED_AXES
 from .scene.points import Points
 from .scene.preparation import Preparation, has_unlike_spreads
 from .scene.scene import MAX_CLASSES, MAX_FEATURES, MAX_POINTS, Scene, Shown
@@ -28,10 +30,11 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def plot(model: Any, axes: tuple[int | str, int | str] = (0, 1), **options: Any) -> Figure:
+def plot(model: Any, axes: tuple[int | str, int | str] | str = (0, 1), **options: Any) -> Figure:
     """A matplotlib Figure of a model, or of a fitted `Classifier`, with its training points. Nothing is refitted.
 
-    Of more than two features, `axes` are on show, by name or index, and the others are held at their means.
+    Of more than two features, `axes` are on show, by name or index or as “pca” or “lda”.
+    The regions are then a slice through the mean.
     The `options` are title, x_label, y_label, theme, legend, text_scale, and width and height in cm.
     """
     model = getattr(model, "model_", model)
@@ -40,12 +43,12 @@ def plot(model: Any, axes: tuple[int | str, int | str] = (0, 1), **options: Any)
     dimension = model.X.shape[1]
     index: dict[int | str, int] = {j: j for j in range(max(dimension, 2))}
     index |= {name: j for j, name in enumerate(model.features)}
-    shown = tuple(dict.fromkeys(index[axis] for axis in axes if axis in index))
-    if len(shown) != 2:
+    shown = list(dict.fromkeys(index[axis] for axis in axes if axis in index))
+    if len(shown) != 2 and axes not in tuple(DERIVED_AXES):
         raise CannotFit(f"axes must be two different features, by name or from 0 to {dimension - 1}.")
-    scene = replace(_scene(model), axes=shown, shown=(Shown(_learner_of(model)),), table=model.table)
-    if model.gaussians and dimension != 2:
-        raise CannotFit("A model of given Gaussians can be drawn only in the plane.")
+    scene = replace(_scene(model), shown=(Shown(_learner_of(model)),), table=model.table)
+    if scene.is_sliced:
+        scene = with_axes(scene, axes if isinstance(axes, str) else (shown[0], shown[1]))
     scene = replace(scene, gaussians=model.gaussians).with_all_in_view()
     figure = FigureOptions(**options)
     return figure_of(scene_sheet(scene, figure), figure)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from .. import __version__
+from ..scene.scene import CURVES, STUDIES, VIEWS
 
 COMMANDS = {
     "fit": "fit a learner and report; several files give one table",
@@ -14,7 +15,7 @@ COMMANDS = {
     "paper": "repeat Franc and Hlaváč's experiment: Table 1 and Figure 1",
     "launcher": "put STPR among the applications, on macOS or Linux",
 }
-DATA = "a points file, a .stpr scene, or the id of a data set or lesson"
+DATA = "a points file, a folder of images, a .stpr scene, or the id of a data set or lesson"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -34,7 +35,9 @@ def _add_scene_options(parser: argparse.ArgumentParser) -> None:
         help="a learner's setting, or a generator's as data.KEY; repeatable",
     )
     add("--columns", metavar="A,B,…", default="", help="the features, by name or number; or all, pca or counts")
-    add("--axes", metavar="A,B", default="", help="the two features on show, if there are more")
+    add("--axes", metavar="A,B", default="", help="the two features on show, if there are more; or pca or lda")
+    add("--curves", choices=list(CURVES), help="what stands above the points of one feature")
+    add("--view", metavar="ID", choices=[*VIEWS, *STUDIES], help=f"with the plot: {', '.join(VIEWS | STUDIES)}")
     add("--label", metavar="C", default="", help="the column of classes; or none")
     add(
         "--standardise",

@@ -12,11 +12,13 @@ from ..algorithms.core.parameters import Configurable
 from ..files.disk import FileProblem
 from ..files.opening import Opened, is_built_in, open_built_in, open_named, open_test_points
 from ..files.reading.roles import Request
-from ..scene import edits, learner_edits, slides
+from ..scene import edits, feature_edits, learner_edits, slides
 from ..scene.document import Document
 from ..scene.evaluation import Evaluator, Outcome, evaluate
+from ..scene.plane import DERIVED_AXES
 from ..scene.scene import CannotEdit, Scene
 from ..scene.unavailable import saved_form
+from ..scene.views import KINDS, offered_views, with_study
 from .printing import note
 
 BAD_INPUT = FileProblem, CannotFit, BadSetting, CannotEdit
@@ -42,14 +44,16 @@ def settings_of(options: Namespace) -> dict[str, str]:
 
 
 def _with_axes(scene: Scene, wanted: str) -> Scene:
-    if len(scene.features) <= 2 or scene.preparation.project:
+    if not scene.is_sliced:
         raise BadSetting("--axes needs more than two features, and no projection.")
+    if wanted.casefold() in DERIVED_AXES:
+        return feature_edits.with_axes(scene, wanted.casefold())
     places = {str(j + 1): j for j in range(len(scene.features))}
-    places |= {name.casefold(): j for j, name in enumerate(scene.features)}
+    places |= {name.casefold(): j for names in (scene.columns, scene.features) for j, name in enumerate(names)}
     axes = [places.get(name.strip().casefold()) for name in wanted.split(",")]
     if len(axes) != 2 or axes[0] is None or axes[1] is None or axes[0] == axes[1]:
-        raise BadSetting(f"--axes takes two of the features, as A,B: {abridged(scene.features)}.")
-    return replace(scene, axes=(axes[0], axes[1])).with_all_in_view()
+        raise BadSetting(f"--axes takes pca, lda, or two of the features, as A,B: {abridged(scene.features)}.")
+    return feature_edits.with_axes(scene, (axes[0], axes[1]))
 
 
 def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurable]], adopt: bool) -> Scene:
@@ -60,7 +64,7 @@ def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurabl
             raise BadSetting(f"data.{next(iter(of_data))} applies only to a generated data set, such as moons.")
         scene = edits.fit_view(edits.regenerate(scene, scene.generator.replace(**of_data)))
     if options.standardise is not None:
-        scene = edits.with_standardising(scene, options.standardise)
+        scene = feature_edits.with_standardising(scene, options.standardise)
     if options.axes:
         scene = _with_axes(scene, options.axes)
     if adopt and not options.learner:
@@ -74,6 +78,14 @@ def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurabl
         if options.check not in BUILT_IN:
             raise BadSetting(f"--check takes a built-in learner: {', '.join(BUILT_IN)}.")
         scene = learner_edits.check_against(scene, BUILT_IN[options.check])
+    if options.curves:
+        if not scene.is_line:
+            raise BadSetting("--curves needs data of one feature; choose it with --columns.")
+        scene = replace(scene, curves=options.curves)
+    if options.view:
+        if options.view in KINDS and options.view not in offered_views(scene):
+            raise BadSetting(f"--view {options.view} needs {KINDS[options.view].needs}.")
+        scene = with_study(scene, kind=options.view)
     if options.step is not None and options.step < 0:
         raise BadSetting("--step counts from 0, the start of the run.")
     return scene if options.step is None else replace(scene, step=options.step)

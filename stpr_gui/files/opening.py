@@ -15,6 +15,7 @@ from ..scene.datasets import DATASETS
 from ..scene.document import Document
 from ..scene.scene import Scene, Shown
 from .disk import FileProblem, read_bytes, require_size, stamp_of
+from .images import import_images, with_test_images
 from .reading.importing import Imported, import_points, with_test_points
 from .reading.names import as_cell
 from .reading.roles import COUNTS, Ambiguous, Request, looks_like_counts
@@ -138,6 +139,8 @@ def open_contents(contents: Contents, title: str, request: Request = Request(), 
 
 
 def open_file(path: Path, request: Request = Request(), for_counts: bool = False) -> Opened:
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir can raise)
+        return Opened.of(import_images(path))
     stamp = stamp_of(path)  # first, so that a change during the reading counts as a later one
     opened = open_contents(read_contents(path, request.encoding), path.stem, request, for_counts)
     return replace(opened, document=opened.document.coming_from("file", path, stamp)) if opened.is_whole else opened
@@ -180,6 +183,8 @@ def import_test_tables(scene: Scene, tables: list[Table], request: Request, by_n
 
 def open_test_points(scene: Scene, name: str, request: Request = Request()) -> Imported:
     """From a file, or the test points (else the points) of a scene or built-in data set."""
+    if os.path.isdir(name) and not is_built_in(name):  # noqa: PTH112
+        return with_test_images(scene, Path(name))
     contents = open_built_in(name).document if is_built_in(name) else read_contents(Path(name), request.encoding)
     if isinstance(contents, GaussianSet):
         raise FileProblem(f"{Path(name).name} holds Gaussians, not test points.")

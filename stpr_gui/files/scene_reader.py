@@ -19,10 +19,12 @@ from ..scene.datasets import generated
 from ..scene.document import Document
 from ..scene.edits import fit_view
 from ..scene.generators import GENERATORS
+from ..scene.handwriting import MAX_PEN_POINTS
 from ..scene.learner_edits import with_plugin
+from ..scene.plane import DERIVED_AXES, Axes
 from ..scene.points import Points
 from ..scene.preparation import Preparation
-from ..scene.scene import LAYERS, STUDIES, Costs, Scene, Shown, Study
+from ..scene.scene import CURVES, LAYERS, STUDIES, VIEWS, Costs, PenStroke, Scene, Shown, Study
 from ..scene.studies import MEASURES
 from ..scene.unavailable import Unavailable
 from ..scene.view import View
@@ -34,7 +36,7 @@ T = TypeVar("T")
 
 _SCENE_KEYS = (
     "title caption features columns label classes points test earlier gaussians source table generator costs "
-    "preparation learners active step study seed axes view hidden"
+    "preparation learners active step study seed image_shape axes through curves threshold view hidden"
 )
 
 
@@ -110,14 +112,14 @@ def _points(rows: Any) -> Points:
     return Points(table[:, :-1].copy(), table[:, -1].astype(int))
 
 
-def _gaussians(entry: Any, key: str, classes: int) -> tuple[Gaussian, ...]:
+def _gaussians(entry: Any, key: str, classes: int, features: int) -> tuple[Gaussian, ...]:
     items = _get(entry, key, list, [])
     _require(len(items) <= limits.MAX_GAUSSIANS, f"it has more than {limits.MAX_GAUSSIANS} Gaussians")
     result = []
     for item in items:
         _require_known(item, "mean covariance class")
         mean = _numbers(_get(item, "mean", list, []), "mean", 1)
-        _require(len(mean) == 2, "a Gaussian's “mean” is not two numbers")
+        _require(len(mean) == features, "a Gaussian's “mean” does not have a number for each feature")
         result.append(
             Gaussian(mean, _numbers(item.get("covariance"), "covariance", 2, np.inf), _index(item, "class", classes))
         )
@@ -146,12 +148,41 @@ def _learner(entry: Any) -> Learner:
     return next((with_plugin(waiting, kind) for kind in kinds if kind.file == file), waiting).learner
 
 
-def _study(entry: Any) -> Study:
-    _require_known(entry, "kind measure folds keys threshold")
+def _strokes(entry: Any) -> tuple[PenStroke, ...]:
+    lines = [_numbers(stroke, "strokes", 2) for stroke in _get(entry, "strokes", list, [])]
+    is_on_pad = all(line.shape[1:] == (2,) and (np.abs(line - 0.5) <= 0.5).all() for line in lines)
+    _require(is_on_pad and sum(map(len, lines)) <= MAX_PEN_POINTS, "“strokes” is not lines on the pad")
+    return tuple(tuple(map(tuple, line.tolist())) for line in lines)
+
+
+def _pair(entry: Any, key: str, least: int, most: int) -> tuple[int, int] | None:
+    pair = _get(entry, key, list, [])
+    is_sound = len(pair) in (0, 2) and all(type(part) is int and least <= part <= most for part in pair)
+    _require(is_sound, f"“{key}” is not two whole numbers from {least} to {most}")
+    return (pair[0], pair[1]) if pair else None
+
+
+def _within(entry: Any, key: str, default: float, low: float, high: float) -> float:
+    value = _number(entry.get(key, default), key)
+    _require(low <= value <= high, f"“{key}” is out of range")
+    return value
+
+
+def _study(entry: Any, classes: int) -> Study:
+    _require_known(entry, "kind measure folds keys threshold cell noise strokes")
     kind, measure = _get(entry, "kind", str, Study.kind), _get(entry, "measure", str, Study.measure)
     folds, keys = _index(entry, "folds", 21, Study.folds), _names(entry, "keys", ())
-    _require(kind in STUDIES and measure in MEASURES and folds > 1 and len(keys) <= 2, "its “study” is unknown")
-    return Study(kind, measure, folds, keys, _number(entry.get("threshold", 0), "threshold", np.inf))
+    _require(kind in STUDIES | VIEWS and measure in MEASURES and folds > 1 and len(keys) <= 2, "its “study” is unknown")
+    return Study(
+        kind,
+        measure,
+        folds,
+        keys,
+        _number(entry.get("threshold", 0), "threshold", np.inf),
+        _pair(entry, "cell", 0, classes - 1),
+        _within(entry, "noise", 0, 0, 1),
+        _strokes(entry),
+    )
 
 
 def _view(entry: Any) -> View:
@@ -167,13 +198,15 @@ def _view(entry: Any) -> View:
 
 
 def _costs(entry: Any) -> Costs:
-    _require_known(entry, "priors losses reject")
+    _require_known(entry, "priors losses reject for_learners")
     priors = _numbers(_get(entry, "priors", list, []), "priors", 1)
     losses = _numbers(_get(entry, "losses", list, []), "losses", 2)
     reject = None if entry.get("reject") is None else _number(entry["reject"], "reject")
     _require((priors > 0).all() and (losses >= 0).all() and (reject or 0) >= 0, "a prior or a cost is out of range")
     _require(losses.size == len(losses) ** 2, "“losses” is not square")
-    return Costs(tuple(priors.tolist()), tuple(map(tuple, losses.tolist())), reject)
+    return Costs(
+        tuple(priors.tolist()), tuple(map(tuple, losses.tolist())), reject, _get(entry, "for_learners", bool, False)
+    )
 
 
 def _table(entry: Any) -> CountTable:
@@ -183,17 +216,27 @@ def _table(entry: Any) -> CountTable:
 
 
 def _preparation(entry: Any, features: int) -> Preparation:
-    _require_known(entry, "standardise project centre spread")
+    _require_known(entry, "standardise project centre spread off")
     centre, spread = (_numbers(_get(entry, key, list, []), key, 1) for key in ("centre", "spread"))
     _require(len(centre) == len(spread) in (0, features) and (spread > 0).all(), "“centre” or “spread” is wrong")
     project = _get(entry, "project", bool, False)
-    _require(features > 1 or not project, "one feature cannot be projected")
+    off = _get(entry, "off", list, [])
+    _require(
+        all(type(j) is int and 0 <= j < features for j in off) and len(off) < features, "“off” is not some features"
+    )
+    _require(features - len(set(off)) > 1 or not project, "one feature cannot be projected")
     return Preparation(
-        _get(entry, "standardise", bool, False), project, Scaling(centre, spread) if len(centre) else None
+        _get(entry, "standardise", bool, False),
+        project,
+        Scaling(centre, spread) if len(centre) else None,
+        frozenset(off),
     )
 
 
-def _axes(entry: Any, features: int) -> tuple[int, int]:
+def _axes(entry: Any, features: int) -> Axes:
+    if isinstance(entry.get("axes"), str):
+        _require(entry["axes"] in DERIVED_AXES and features > 2, "“axes” is not two features, “pca” or “lda”")
+        return str(entry["axes"])
     axes = tuple(_get(entry, "axes", list, [0, 1]))
     are_features = all(type(axis) is int and 0 <= axis < features for axis in axes) and features > 2
     _require(axes == (0, 1) or (are_features and len(axes) == len(set(axes)) == 2), "“axes” is not two features")
@@ -232,12 +275,16 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
         label=_text(_get(entry, "label", str, ""), "label") or None,
         preparation=_preparation(_get(entry, "preparation", dict, {}), len(features)),
         axes=_axes(entry, len(features)),
+        image_shape=_pair(entry, "image_shape", 1, limits.MAX_FEATURES),
+        through=tuple(_numbers(_get(entry, "through", list, []), "through", 1).tolist()) or None,
+        curves=_get(entry, "curves", str, ""),
+        threshold=None if entry.get("threshold") is None else _number(entry["threshold"], "threshold"),
         classes=classes,
         points=points(entry.get("points")),
         test=points(entry.get("test")),
         earlier=tuple(map(points, earlier)),
-        gaussians=_gaussians(entry, "gaussians", len(classes)),
-        source=_gaussians(entry, "source", len(classes)),
+        gaussians=_gaussians(entry, "gaussians", len(classes), len(features)),
+        source=_gaussians(entry, "source", len(classes), len(features)),
         table=_table(table) if table else None,
         generator=GENERATORS[generator["id"]](**_settings(generator)) if generator else None,
         costs=_costs(_get(entry, "costs", dict, {})),
@@ -247,7 +294,7 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
         ),
         active=_index(entry, "active", len(learners)),
         step=None if entry.get("step") is None else _index(entry, "step", 10**7),
-        study=_study(study) if study else None,
+        study=_study(study, len(classes)) if study else None,
         seed=_index(entry, "seed", 2**63),
         view=_view(view) if view else View(),
         hidden=hidden,
@@ -256,8 +303,12 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
         not scene.generator or scene.generator.class_count <= len(classes),
         "its generator has more classes than it names",
     )
-    needs_the_plane = scene.gaussians or scene.source or scene.table or scene.generator
-    _require(scene.is_planar or not needs_the_plane, "Gaussians, a table or a generator need two plain features")
+    _require(scene.curves in ("", *CURVES), "its “curves” are unknown")
+    _require(np.prod(scene.image_shape or len(features)) == len(features), "“image_shape” does not fit its “features”")
+    _require(len(scene.through or features) == len(features), "“through” does not have a number for each feature")
+    _require(not scene.preparation.off & set(scene.features_on_show), "a feature of its “axes” is switched off")
+    _require(scene.is_planar or not scene.table, "a table needs two plain features")
+    _require(len(features) == 2 or not scene.generator, "a generator needs two features")
     if scene.generator and len(scene.test):
         sample = generated(scene.generator).test
         scene = replace(scene, test=sample) if np.array_equal(scene.test.X, sample.X) else scene

@@ -36,7 +36,11 @@ def _gaussian_entries(gaussians: tuple[Gaussian, ...]) -> list[dict[str, Any]]:
 
 def _preparation_entry(preparation: Preparation) -> dict[str, Any]:
     scaling = plain(asdict(preparation.scaling)) if preparation.scaling else {}
-    return {"standardise": preparation.standardise, "project": preparation.project} | scaling
+    return {
+        "standardise": preparation.standardise,
+        "project": preparation.project,
+        "off": sorted(preparation.off),
+    } | scaling
 
 
 def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[str, Any]:
@@ -47,6 +51,7 @@ def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
         "features": scene.features,
         "columns": scene.columns,
         "label": scene.label,
+        "image_shape": scene.image_shape,
         "classes": scene.classes,
         "points": number(scene.points),
         "test": number(scene.test),
@@ -63,6 +68,9 @@ def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
         "study": scene.study and asdict(scene.study),
         "seed": scene.seed,
         "axes": scene.axes,
+        "through": scene.through,
+        "curves": scene.curves,
+        "threshold": scene.threshold,
         "view": asdict(scene.view),
         "hidden": sorted(scene.hidden),
     }

@@ -1,6 +1,6 @@
 """A Python script that holds a scene's data and repeats the active learner's fit."""
 
-from ..algorithms import Data
+from ..algorithms import Data, WithCosts
 from ..algorithms.core.numbers import Array
 from ..scene.evaluation import Outcome
 from ..scene.preparation import Transform
@@ -16,7 +16,9 @@ def _imports(data: Data, plugin: str) -> list[str]:
 
 def _preparing(transform: Transform) -> str:
     scaling, axes = transform.scaling, transform.axes
-    lines = [f"X = (X - {scaling.centre.tolist()}) / {scaling.spread.tolist()}"] if scaling else []
+    lines = [f"X = X[:, {transform.columns}]"] if transform.columns else []
+    if scaling:
+        lines.append(f"X = (X - {scaling.centre.tolist()}) / {scaling.spread.tolist()}")
     if axes is not None:
         lines.append(f"X = X @ np.array({axes.tolist()})  # the first two principal components")
     return "".join(f"\n{line}" for line in lines)
@@ -57,6 +59,14 @@ def python_script(outcome: Outcome) -> str:
         else f"model = next(step for i, step in enumerate(learner.steps({arguments})) if i == {fit.index}).model",
         "print(model.status, model.values)",
     ]
-    if fit.model.is_classifier and "X" in inputs:
+    if isinstance(fit.model, WithCosts):
+        costs = fit.model.priors.tolist(), fit.model.losses.tolist(), fit.model.reject_cost
+        lines[-1:-1] = [
+            "from stpr_gui.algorithms import WithCosts",
+            "model = WithCosts(model, {}, {}, {})".format(*costs),
+        ]
+    if fit.model.can_abstain and "X" in inputs:
+        lines.append('print("training error:", np.mean([k not in (own, None) for k, own in zip(model.predict(X), y)]))')
+    elif fit.model.is_classifier and "X" in inputs:
         lines.append('print("training error:", np.mean(model.predict(X) != y))')
     return "\n".join(lines) + "\n"

@@ -8,15 +8,26 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..algorithms import EM, CountTable, Gaussian, IndependentEM
+from ..algorithms import EM, CountTable, Gaussian, GaussianClassifier, IndependentEM
 from ..algorithms.core.numbers import Array
 from ..locations import RESOURCES
 from .generators import GENERATORS, Generator
 from .points import Points
-from .preparation import Preparation
+from .preparation import Preparation, has_unlike_spreads
 from .scene import Scene, Shown
+from .view import View
 
 DATA = RESOURCES / "data"
+#: An empty scene of one feature.
+LINE = Scene(
+    features=("x",),
+    points=Points.none(1),
+    test=Points.none(1),
+    shown=(Shown(GaussianClassifier()),),
+    view=View(-5, 5, equal=False),
+)
+#: With more features than this, no two of them are likely to show the classes.
+MANY_FEATURES = 16
 
 
 def _cells(file: str) -> Array:
@@ -29,6 +40,8 @@ def scene_of(
     """A scene that shows all of `points`, with a learner that suits them."""
     shown = Scene.shown if len(points) and np.ptp(points.labels) else (Shown(EM()),)
     test = Points.none(len(features))
+    if len(features) > MANY_FEATURES:
+        more.setdefault("axes", "lda" if shown is Scene.shown else "pca")
     return Scene(
         title, features=features, classes=classes, points=points, test=test, shown=shown, **more
     ).with_all_in_view()
@@ -68,6 +81,43 @@ def iris() -> Scene:
     return scene_of(points, "Iris", tuple(names.tolist()), features, columns=columns, label="Species")
 
 
+def _measurements(file: str, title: str, features: tuple[str, ...] = (), **more: Any) -> Scene:
+    """From a file whose last column is the class."""
+    header, *rows = _cells(file)
+    cells = np.array(rows)
+    names, labels = np.unique(cells[:, -1], return_inverse=True)
+    points, columns = Points(cells[:, :-1].astype(float), labels), tuple(header[:-1].tolist())
+    more |= {"columns": columns, "label": str(header[-1]), "preparation": Preparation(has_unlike_spreads(points.X))}
+    features = features or tuple(name.replace("_", " ") for name in columns)
+    return scene_of(points, title, tuple(names.tolist()), features, **more)
+
+
+def whole_iris() -> Scene:
+    features = tuple(f"{part} {size} (cm)" for part in ("sepal", "petal") for size in ("length", "width"))
+    return _measurements("iris.csv", "Iris", features, axes=(2, 3))
+
+
+def penguins() -> Scene:
+    features = "bill length (mm)", "bill depth (mm)", "flipper length (mm)", "body mass (g)"
+    return _measurements("penguins.csv", "Penguins", features)
+
+
+def wine() -> Scene:
+    return _measurements("wine.csv", "Wine", axes="lda")
+
+
+def digits() -> Scene:
+    tables = (np.loadtxt(DATA / f"digits_{part}.csv", delimiter=",", skiprows=1) for part in ("train", "test"))
+    train, test = (Points(table[:, :-1].copy(), table[:, -1].astype(int)) for table in tables)
+    columns = tuple(f"p{row}{column}" for row in range(8) for column in range(8))
+    more = {"columns": columns, "label": "class", "image_shape": (8, 8)}
+    return replace(scene_of(train, "Digits", tuple("0123456789"), pixel_names((8, 8)), **more), test=test)
+
+
+def pixel_names(shape: tuple[int, int]) -> tuple[str, ...]:
+    return tuple(f"row {row + 1}, column {column + 1}" for row, column in np.ndindex(shape))
+
+
 def caithness() -> Scene:
     cells = _cells("caithness_counts.csv")
     table = CountTable(cells[1:, 1:].astype(float), tuple(cells[1:, 0].tolist()), tuple(cells[0, 1:].tolist()))
@@ -88,5 +138,9 @@ DATASETS = {
     "ripley": Dataset("Ripley", ripley, DATA / "ripley_train.csv"),
     "faithful": Dataset("Old Faithful", faithful, DATA / "old_faithful.csv"),
     "iris": Dataset("Iris (petals)", iris, DATA / "iris.csv"),
+    "iris-all": Dataset("Iris (four features)", whole_iris, DATA / "iris.csv"),
+    "penguins": Dataset("Penguins (four features)", penguins, DATA / "penguins.csv"),
+    "wine": Dataset("Wine (13 features)", wine, DATA / "wine.csv"),
+    "digits": Dataset("Handwritten digits (8 × 8 pixels)", digits, DATA / "digits_train.csv"),
     "caithness": Dataset("Caithness (a table of counts)", caithness),
 } | {id: _generator(kind) for id, kind in GENERATORS.items()}

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..algorithms import CannotFit, CountTable, Data, Gaussian, IndependentEM, Learner
 from ..algorithms.core.numbers import Array
+from ..algorithms.core.scaling import Scaling
 from .datasets import generated
 from .generators import Generator, sample_gaussians
 from .learner_edits import with_learner
 from .points import Points
-from .preparation import Preparation
-from .scene import MAX_CLASSES, MAX_EARLIER_SAMPLES, MAX_GAUSSIANS, MAX_POINTS, CannotEdit, Scene
+from .scene import MAX_CLASSES, MAX_EARLIER_SAMPLES, MAX_GAUSSIANS, MAX_POINTS, CannotEdit, Costs, Scene
 
 # Points and classes
 
@@ -32,6 +32,8 @@ def add_points(scene: Scene, xy: Array, label: int) -> Scene:
 def place_points(scene: Scene, which: Array, X: Array) -> Scene:
     moved = scene.points.X.copy()
     moved[which] = X
+    if len(which) == 1 and scene.through == tuple(scene.points.X[which[0]].tolist()):  # the slice goes along
+        scene = replace(scene, through=tuple(moved[which[0]].tolist()))
     return with_points(scene, Points(moved, scene.points.labels))
 
 
@@ -45,6 +47,31 @@ def relabel_points(scene: Scene, which: Array, label: int) -> Scene:
     labels = scene.points.labels.copy()
     labels[which] = label
     return with_points(with_class(scene, label), Points(scene.points.X, labels))
+
+
+def keep_classes(scene: Scene, kept: list[int]) -> Scene:
+    """Without the points of the others, as when two digits are to be told apart."""
+    if not kept:
+        raise CannotEdit("Keep at least one class.")
+    slot = np.full(len(scene.classes), -1)
+    slot[kept] = range(len(kept))
+
+    def points(old: Points) -> Points:
+        chosen = old[slot[old.labels] >= 0]
+        return Points(chosen.X, slot[chosen.labels])
+
+    def gaussians(old: tuple[Gaussian, ...]) -> tuple[Gaussian, ...]:
+        return tuple(replace(g, label=int(slot[g.label])) for g in old if g.label in kept)
+
+    return replace(
+        with_points(scene, points(scene.points)),
+        classes=tuple(scene.classes[k] for k in kept),
+        test=points(scene.test),
+        gaussians=gaussians(scene.gaussians),
+        source=gaussians(scene.source),
+        costs=Costs(for_learners=scene.costs.for_learners),
+        study=scene.study and replace(scene.study, cell=None),
+    ).with_all_in_view()
 
 
 def cleared(scene: Scene) -> Scene:
@@ -103,14 +130,33 @@ def train_on_test_points(scene: Scene) -> Scene:
 
 
 def place_gaussian(scene: Scene, index: int, gaussian: Gaussian) -> Scene:
-    """Replace a Gaussian, or add one if `index` is their number."""
-    if not scene.is_planar:
-        raise CannotEdit("Gaussians can be drawn only on data of two features, without a projection.")
+    """Replace a Gaussian, or add one if `index` is their number. It is given on the plot's one or two features."""
+    if scene.is_sliced or scene.preparation.project:
+        raise CannotEdit("Gaussians can be drawn only on one or two features, without a projection; switch others off.")
+    if scene.preparation.off:
+        gaussian = _with_other_features(scene, index, gaussian)
     if index >= MAX_GAUSSIANS:
         raise CannotEdit(f"A scene holds at most {MAX_GAUSSIANS} Gaussians.")
     gaussians = (*scene.gaussians[:index], gaussian, *scene.gaussians[index + 1 :])
     hidden = scene.hidden - {"gaussians"} if index == len(scene.gaussians) else scene.hidden
     return replace(with_class(scene, gaussian.label), gaussians=gaussians, hidden=hidden)
+
+
+def _with_other_features(scene: Scene, index: int, shown: Gaussian) -> Gaussian:
+    """Those that are switched off are independent of it. They stay as they were, or are like the data's."""
+    if index < len(scene.gaussians):
+        mean, variances = scene.gaussians[index].mean.copy(), np.diag(scene.gaussians[index].covariance)
+    else:
+        mean, variances = scene.points.mean.copy(), np.ones(len(scene.features))
+        variances = Scaling.of(scene.points.X).spread ** 2 if len(scene.points) else variances
+    covariance = np.diag(variances)
+    mean[scene.used], covariance[np.ix_(scene.used, scene.used)] = shown.mean, shown.covariance
+    return Gaussian(mean, covariance, shown.label)
+
+
+def relabel_gaussian(scene: Scene, index: int, label: int) -> Scene:
+    gaussians = tuple(replace(g, label=label) if i == index else g for i, g in enumerate(scene.gaussians))
+    return replace(with_class(scene, label), gaussians=gaussians)
 
 
 def erase_gaussian(scene: Scene, index: int) -> Scene:
@@ -161,10 +207,11 @@ def with_data_of(scene: Scene, loaded: Scene) -> Scene:
 
     shown = tuple(replace(entry, learner=adapted(entry.learner)) for entry in scene.shown)
     hidden = scene.hidden - {"points", "gaussians"}
-    result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption, study=scene.study)
+    study = scene.study and replace(scene.study, cell=None, strokes=())
+    result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption, study=study)
     unsuited = (
         (loaded.table is not None and not result.learner.reads_table)
-        or (result.learner.reads_table and len(loaded.features) != 2 and not loaded.preparation.project)
+        or (result.learner.reads_table and len(loaded.used) != 2 and not loaded.preparation.project)
         or (loaded.gaussians and not result.learner.reads_gaussians)
         or (len(loaded.points) and not loaded.points.labels.any() and not _accepts(result.learner, [0, 0]))
     )
@@ -195,24 +242,8 @@ def regenerate(scene: Scene, generator: Generator) -> Scene:
     )
 
 
-def with_standardising(scene: Scene, standardise: bool) -> Scene:
-    """Values that follow the data's scale become automatic again."""
-    if standardise == scene.preparation.standardise:
-        return scene
-    shown = tuple(replace(entry, learner=entry.learner.automatic()) for entry in scene.shown)
-    preparation = Preparation(standardise, scene.preparation.project)
-    return replace(scene, preparation=preparation, shown=shown).with_all_in_view()
-
-
-def with_axis(scene: Scene, axis: int, feature: int) -> Scene:
-    """If the other axis shows that feature, the two change places."""
-    axes = list(scene.axes[::-1] if feature == scene.axes[1 - axis] else scene.axes)
-    axes[axis] = feature
-    return replace(scene, axes=(axes[0], axes[1])).with_all_in_view()
-
-
 def rename_axes(scene: Scene, names: list[str]) -> Scene:
-    renamed = dict(zip(scene.axes, names, strict=False))
+    renamed = dict(zip(scene.features_on_show, names, strict=False))
     return replace(scene, features=tuple(renamed.get(j, name) for j, name in enumerate(scene.features)))
 
 

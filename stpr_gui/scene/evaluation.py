@@ -9,21 +9,23 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..algorithms import CannotFit, Data, Function, Gaussian, Learner, Model, Step
+from ..algorithms import CannotFit, Data, Function, Gaussian, Learner, Model, Step, WithCosts
 from ..algorithms.core.marks import Chart
-from ..algorithms.core.model import NoDensity
+from ..algorithms.core.model import NoDensity, ProbabilisticModel
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Configurable
-from ..algorithms.gaussians.decision import BayesDecision, Performance
+from ..algorithms.decisions.truth import BayesDecision, Performance
 from .checking import verdict
 from .points import Points
-from .preparation import IDENTITY, Transform, fit_transform
+from .preparation import IDENTITY, Preparation, Transform, fit_transform
 from .run import Run
 from .scene import Scene
-from .slices import Slice
+from .slices import AlongLine, Slice
 
 T = TypeVar("T")
 MAX_IMPORT_SECONDS = 1.0
+#: In place of a class, where a model makes no decision.
+UNDECIDED = -1
 
 
 class Inputs(NamedTuple):
@@ -37,7 +39,7 @@ class Inputs(NamedTuple):
 def inputs_for(learner: Learner, scene: Scene, points: Points, previous: Model | None = None) -> Inputs:
     """The preparation is fitted to these points alone. The learner sees only the classes that have data."""
     is_idle = learner.ignores_units and not scene.preparation.project
-    transform = IDENTITY if is_idle else fit_transform(scene.preparation, points)
+    transform = fit_transform(Preparation(off=scene.preparation.off) if is_idle else scene.preparation, points)
     gaussians = [transform.of_gaussian(g) for g in scene.gaussians] if learner.reads_gaussians else []
     present = np.bincount(points.labels, minlength=len(scene.classes)) > 0
     present[[gaussian.label for gaussian in gaussians]] = True
@@ -52,6 +54,26 @@ def inputs_for(learner: Learner, scene: Scene, points: Points, previous: Model |
         units=transform.units,
     )
     return Inputs(data, slots, transform)
+
+
+def _costs_of(scene: Scene, slots: list[int]) -> tuple[Array, Array, float | None]:
+    """The priors, the losses and the cost of rejection, for these classes."""
+    priors = np.array([scene.prior(k) for k in slots])
+    losses = np.array([[scene.costs.loss(true, decided) for decided in slots] for true in slots])
+    return priors / priors.sum(), losses, scene.costs.reject
+
+
+def under_costs(model: Model, scene: Scene, slots: Array) -> Model:
+    """The model that decides: the learned one, unless the scene's costs move it."""
+    if not (scene.costs.for_learners and isinstance(model, ProbabilisticModel) and model.is_classifier):
+        return model
+    priors, losses, reject = _costs_of(scene, slots.tolist())
+    return WithCosts(model, priors if scene.costs.priors else model.priors, losses, reject)
+
+
+def decisions(model: Model, slots: Array, X: Array) -> Array:
+    """The scene's class for each prepared point, or UNDECIDED."""
+    return np.append(slots, UNDECIDED)[model.winners(X)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,17 +91,21 @@ class Score:
         if not len(X):
             return cls()
         if model.is_classifier:
-            predicted = slots[model.winners(X)]
-            return cls(len(X), predicted, predicted != labels)
+            predicted = decisions(model, slots, X)
+            return cls(len(X), predicted, (predicted != labels) & (predicted != UNDECIDED))
         try:
             mean = float(model.log_density(X).mean())
         except NoDensity:
             return cls(len(X))
-        return cls(len(X), log_likelihood=mean - model.units.log_volume if model.units else mean)
+        return cls(len(X), log_likelihood=mean - model.log_volume)
 
     @property
     def error(self) -> float | None:
         return None if self.wrong is None else float(self.wrong.mean())
+
+    @property
+    def undecided(self) -> int:
+        return 0 if self.predicted is None else int(np.count_nonzero(self.predicted == UNDECIDED))
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,6 +137,8 @@ class Fit:
         predicted = self.train.predicted
         if self.model.message or self.model.status == "running" or predicted is None or np.ptp(predicted):
             return self.model.message
+        if predicted[0] == UNDECIDED:
+            return "This rule decides on no training point."
         name = self.model.classes[np.searchsorted(self.slots, predicted[0])]
         return f"This rule gives every training point the class {name}." if self.train.error else ""
 
@@ -143,20 +171,18 @@ class Truth:
     slots: list[int]
     performance: Performance
 
+    @cached_property
+    def function(self) -> Function:
+        """On the plot."""
+        return AlongLine(self.rule) if len(self.rule.groups[0][0].mean) == 1 else self.rule
+
     @classmethod
     def of(cls, scene: Scene) -> Truth | None:
         slots = scene.known_classes
-        if len(slots) < 2 or not scene.is_planar:
+        if len(slots) < 2 or not scene.features_on_show or scene.is_sliced:
             return None
-        priors = np.array([scene.costs.prior(k) for k in slots])
-        losses = np.array([[scene.costs.loss(true, decided) for decided in slots] for true in slots])
-        reject = scene.costs.reject
-        rule = BayesDecision(
-            [[gaussian for gaussian in scene.truth if gaussian.label == k] for k in slots],
-            priors / priors.sum(),
-            losses,
-            None if reject is None or reject >= losses.max() else reject,  # else it could never pay
-        )
+        groups = [[scene.plane.shadow(gaussian) for gaussian in scene.truth if gaussian.label == k] for k in slots]
+        rule = BayesDecision(groups, *_costs_of(scene, slots))
         return cls(rule, slots, rule.performance())
 
 
@@ -201,7 +227,7 @@ class Evaluator:
         self._used = set()
         fits = tuple(self._fit(scene, i) for i in range(len(scene.shown)))
         earlier = tuple(self._earlier(scene))
-        truth = self._once((scene.truth, scene.costs), lambda: Truth.of(scene)) if scene.shows("truth") else None
+        truth = self._truth(scene) if scene.shows("truth") else None
         own, reference = fits[scene.active].run, None if scene.reference is None else fits[scene.reference].run
         checked = self._once((own, reference), lambda: verdict(own, reference)) if own and reference else None
         self._results = {key: self._results[key] for key in self._used}
@@ -237,11 +263,16 @@ class Evaluator:
 
         return self._once(fit_inputs(scene, learner, points), compute)
 
+    def _truth(self, scene: Scene) -> Truth | None:
+        priors = tuple(map(scene.prior, scene.known_classes))
+        return self._once((scene.truth, scene.costs, priors, scene.preparation), lambda: Truth.of(scene))
+
     def _earlier(self, scene: Scene) -> Iterator[Function]:
         for points in scene.earlier:
             run, inputs = self._run(scene, scene.learner, points, None)
             if isinstance(run, Run) and run.last.model.is_classifier:
-                yield Slice(run.last.model, inputs.transform, scene.plane).function
+                model = under_costs(run.last.model, scene, inputs.slots)
+                yield Slice(model, inputs.transform, scene.plane, inputs.slots).function
 
     def _previous(self, scene: Scene, i: int) -> Model | None:
         """The same method's last result, from which it may restart."""
@@ -257,19 +288,20 @@ class Evaluator:
             return Fit(learner, refusal=run)
         is_stepped = scene.step is not None and i in (scene.active, scene.reference)
         index = min(scene.step or 0, run.last_index) if is_stepped else run.last_index
-        fit = self._once((run, index, scene.test), lambda: _fit_at(index, run, inputs, scene))
-        if fit.model is None:
+        costs = scene.costs if scene.costs.for_learners else None
+        fit = self._once((run, index, scene.test, costs), lambda: _fit_at(index, run, inputs, scene))
+        model, plane = fit.model, scene.plane
+        if model is None:
             return fit
-        return self._once(
-            (fit, scene.axes), lambda: replace(fit, slice=Slice(run[index].model, fit.transform, scene.plane))
-        )
+        return self._once((fit, plane), lambda: replace(fit, slice=Slice(model, fit.transform, plane, fit.slots)))
 
 
 def _fit_at(index: int, run: Run, inputs: Inputs, scene: Scene) -> Fit:
     try:
         step = run[index]
-        model = step.model
-        is_blank = index < run.last_index and _is_zero(model)
+        is_blank = index < run.last_index and _is_zero(step.model)
+        model = step.model if is_blank else under_costs(step.model, scene, inputs.slots)
+        step = step._replace(model=model)
         train, test = (
             Score(len(X)) if is_blank else Score.of(model, inputs.slots, X, points.labels)
             for X, points in ((run.data.X, scene.points), (inputs.transform(scene.test.X), scene.test))

@@ -27,7 +27,7 @@ def _on_circle(angles: Array) -> Array:
 
 def sample_gaussians(gaussians: Sequence[Gaussian], labels: Array, rng: np.random.Generator) -> Array:
     """A point for each label, from one of that class's Gaussians."""
-    xy = rng.standard_normal((len(labels), 2))
+    xy = rng.standard_normal((len(labels), len(gaussians[0].mean)))
     for label in np.unique(labels):
         own, members = [g for g in gaussians if g.label == label], np.flatnonzero(labels == label)
         for k, gaussian in enumerate(own):

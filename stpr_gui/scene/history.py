@@ -60,7 +60,7 @@ class History:
     def _go(self, source: Document, target: Document) -> None:
         """The view stays where the user has put it, unless the edit itself moved it."""
         self.end_gesture()
-        is_same_plane = source.scene.axes == target.scene.axes == self.document.scene.axes
+        is_same_plane = source.scene.axis_names == target.scene.axis_names == self.document.scene.axis_names
         if (
             is_same_plane
             and source.scene.view == target.scene.view

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms import Model
+from ..algorithms import Model, WithCosts
 from ..algorithms.core.numbers import number, percent
 from ..algorithms.core.parameters import Number, Options, Parameter
-from .evaluation import Fit, Outcome, Truth
+from .evaluation import UNDECIDED, Fit, Outcome, Truth
 
 
 def plain(value: Any) -> Any:
@@ -35,7 +35,7 @@ def report(outcome: Outcome) -> dict[str, Any]:
             "status": "limit" if unfinished else fit.model.status,
             "message": f"Stopped at step {fit.index}, before the end of the run." if unfinished else fit.message,
             "n_train": len(scene.points),
-            "features": scene.features,
+            "features": [scene.features[j] for j in scene.used],
             "label": scene.label,
             "standardised": scene.preparation.standardise,
             "classes": fit.model.classes.tolist(),
@@ -44,6 +44,11 @@ def report(outcome: Outcome) -> dict[str, Any]:
             "values": fit.model.values,
         }
         | _projection(fit)
+        | (
+            {"train_undecided": fit.train.undecided, "test_undecided": fit.test.undecided}
+            if fit.model.can_abstain
+            else {}
+        )
     )
 
 
@@ -83,7 +88,7 @@ def result_in_words(fit: Fit) -> str:
     if fit.model.status == "running":
         words.append(f"at step {fit.index:,}")
     errors = [
-        f"{part} error {percent(score.error)}"
+        f"{part} error {percent(score.error)}" + (f" with {score.undecided:,} undecided" if score.undecided else "")
         for part, score in (("training", fit.train), ("test", fit.test))
         if score.error is not None
     ]
@@ -106,3 +111,16 @@ def truth_in_words(truth: Truth) -> str:
     if abs(risk - error) > 1e-9:
         words.append(f"risk {number(risk)}")
     return ", ".join(words)
+
+
+def risk_in_words(outcome: Outcome) -> str:
+    """The active learner's mean loss under the scene's costs, with each class counted by its prior."""
+    fit, scene = outcome.active, outcome.scene
+    if not isinstance(fit.model, WithCosts):
+        return "This learner gives no probabilities of classes, so these do not move it." if fit.has_rule else ""
+    part, score, points = ("test", fit.test, scene.test) if len(scene.test) else ("training", fit.train, scene.points)
+    if score.predicted is None or not np.isin(fit.slots, points.labels).all():
+        return ""
+    decided = np.where(score.predicted == UNDECIDED, -1, np.searchsorted(fit.slots, score.predicted))
+    risks = [costs[decided[points.labels == k]].mean() for k, costs in zip(fit.slots, fit.model.costs, strict=True)]
+    return f"The learner's risk on the {part} points is {number(fit.model.priors @ risks)}."

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..algorithms import SVM, CountTable, Gaussian, Learner
 from .generators import Generator
-from .plane import PRINCIPAL_AXES, WHOLE_PLANE, Plane, in_plane, plane_of
+from .plane import PRINCIPAL_AXES, WHOLE_PLANE, Axes, Plane, in_plane, plane_of
 from .points import NO_POINTS, Points
 from .preparation import Preparation, fit_transform
 from .view import View
@@ -53,31 +53,42 @@ class Shown:
 
 @dataclass(frozen=True)
 class Costs:
-    """What the true Bayes rule weighs. Entries are by class; missing ones take their defaults."""
+    """What a Bayes rule weighs. Entries are by class; missing ones take their defaults."""
 
-    priors: tuple[float, ...] = ()  #: relative; 1 by default
+    priors: tuple[float, ...] = ()  #: relative; see `Scene.prior`
     losses: tuple[tuple[float, ...], ...] = ()  #: true class × decision; by default 1 for an error
     reject: float | None = None
-
-    def prior(self, k: int) -> float:
-        return self.priors[k] if k < len(self.priors) else 1.0
+    for_learners: bool = False  #: they move the learners that give probabilities, and not only the true rule
 
     def loss(self, true: int, decided: int) -> float:
         return self.losses[true][decided] if max(true, decided) < len(self.losses) else float(true != decided)
 
 
 STUDIES = {"confusion": "Confusion", "roc": "ROC", "folds": "Folds", "sweep": "Sweep"}
+VIEWS = {"features": "Features", "images": "Images", "pad": "Draw"}
+#: What can stand above the points of a line.
+CURVES = {
+    "densities": "Class densities",
+    "joint": "Joint densities",
+    "posteriors": "Posteriors",
+    "scores": "Scores f(x)",
+}
+#: A line that the pen drew on the pad, in which both coordinates run from 0 to 1, from the top left.
+PenStroke = tuple[tuple[float, float], ...]
 
 
 @dataclass(frozen=True)
 class Study:
-    """How the active learner is being judged."""
+    """What the pane beside the plot shows: how the active learner is judged, or a view inside it."""
 
-    kind: str = "confusion"  #: a key of STUDIES
+    kind: str = "confusion"  #: a key of STUDIES or VIEWS
     measure: str = "test"  #: train, cv or test; without test points, cross-validation stands in for them
     folds: int = 5
     keys: tuple[str, ...] = ()  #: the one or two parameters to sweep
     threshold: float = 0.0  #: on the ROC curve
+    cell: tuple[int, int] | None = None  #: the true and the predicted class of the images on show
+    noise: float = 0.0  #: added to images before they are reconstructed, as a share of their range
+    strokes: tuple[PenStroke, ...] = ()
 
     def measure_in(self, scene: Scene) -> str:
         return "cv" if self.measure == "test" and not len(scene.test) else self.measure
@@ -90,6 +101,7 @@ class Scene:
     features: tuple[str, ...] = ("x₁", "x₂")  #: their names
     columns: tuple[str, ...] = ()  #: their names in the file that they came from, by which test points are matched
     label: str | None = None  #: that file's column of classes
+    image_shape: tuple[int, int] | None = None  #: rows and columns, if the features are pixels
     classes: tuple[str, ...] = ("A", "B")
     points: Points = NO_POINTS
     test: Points = NO_POINTS
@@ -105,13 +117,37 @@ class Scene:
     step: int | None = None  #: of the active learner's run; None is its end
     study: Study | None = None
     seed: int = 0
-    axes: tuple[int, int] = (0, 1)  #: the features on show, unless the points are projected
+    axes: Axes = (0, 1)  #: those on show, if the learner sees more than two features
+    through: tuple[float, ...] | None = None  #: the point that the slice then passes through; None is the mean
+    curves: str = ""  #: on a line, a key of CURVES; by default, what suits the learner
+    threshold: float | None = None  #: on a line, the user's own rule
     view: View = field(default_factory=View)
     hidden: frozenset[str] = frozenset({"test", "truth"})
 
     @property
     def plane(self) -> Plane:
-        return plane_of(self.points, self.preparation, self.axes)
+        return plane_of(self.points, self.preparation, self.axes, self.through)
+
+    @property
+    def used(self) -> list[int]:
+        """The features that are switched on."""
+        return self.preparation.used(len(self.features))
+
+    @property
+    def is_line(self) -> bool:
+        return len(self.features) - len(self.preparation.off) == 1
+
+    @property
+    def is_sliced(self) -> bool:
+        """Whether the learner sees more than the plot shows."""
+        return len(self.features) - len(self.preparation.off) > 2 and not self.preparation.project
+
+    @property
+    def features_on_show(self) -> list[int]:
+        """Empty if the axes are derived from many."""
+        if self.preparation.project:
+            return []
+        return self.used if not self.is_sliced else [] if isinstance(self.axes, str) else list(self.axes)
 
     @property
     def is_planar(self) -> bool:
@@ -128,11 +164,18 @@ class Scene:
         return in_plane(self.test, self.plane)
 
     @property
+    def plotted_gaussians(self) -> list[Gaussian]:
+        return [self.plane.shadow(gaussian) for gaussian in self.gaussians]
+
+    @property
     def axis_names(self) -> tuple[str, str]:
-        if self.preparation.project:
+        names = [self.features[j] for j in self.features_on_show]
+        if names:
+            return names[0], "" if self.is_line else names[1]
+        if self.preparation.project or self.axes == "pca":
             return PRINCIPAL_AXES
-        names = (*self.features, "")  # one feature has no second axis
-        return names[self.axes[0]], names[self.axes[1]]
+        has_two = np.count_nonzero(np.bincount(self.points.labels)) > 2
+        return ("Fisher's axis 1", "Fisher's axis 2") if has_two else ("Fisher's axis", "widest other direction")
 
     @property
     def learner(self) -> Learner:
@@ -161,25 +204,48 @@ class Scene:
         """Those whose distribution is in `truth`."""
         return sorted({gaussian.label for gaussian in self.truth})
 
+    def prior(self, k: int) -> float:
+        """Relative. Unless they are set, the classes are equal; or, for learners, as common as their points."""
+        if self.costs.priors:
+            return self.costs.priors[k] if k < len(self.costs.priors) else 1.0
+        sizes = np.bincount(self.points.labels, minlength=len(self.classes))
+        is_counted = self.costs.for_learners and sizes[k] and sizes[self.known_classes].all()
+        return float(sizes[k]) if is_counted else 1.0
+
+    @property
+    def weighed_classes(self) -> list[int]:
+        """Those that the costs are about."""
+        learned = np.flatnonzero(np.bincount(self.points.labels)).tolist() if self.costs.for_learners else []
+        return sorted({*self.known_classes, *learned})
+
     @property
     def shows_table(self) -> bool:
         """Whether the plot is a table's cells, and so not the plane in which points are drawn."""
         return self.table is not None and self.learner.reads_table
+
+    @property
+    def has_view(self) -> bool:
+        """Whether a view inside the model stands beside the plot. The model's charts then give way to it."""
+        return self.study is not None and self.study.kind in VIEWS
 
     def shows(self, layer: str) -> bool:
         return layer not in self.hidden
 
     def with_all_in_view(self, equal: bool | None = None) -> Scene:
         """`equal` scales are those of the learner's distances; None takes them unless they are too unlike."""
-        reach = [g.mean + side * 2.2 * np.sqrt(np.diag(g.covariance)) for g in self.gaussians for side in (-1, 1)]
+        reach = [
+            np.resize(g.mean + side * (3.2 if self.is_line else 2.2) * np.sqrt(np.diag(g.covariance)), 2)
+            for g in self.plotted_gaussians
+            for side in (-1, 1)
+        ]
         test = [self.plotted_test.X] if self.shows("test") else []
         everything = np.vstack([self.plotted.X, *test, *reach])
-        units = fit_transform(self.preparation, self.points).units
-        ratio = (
-            float(units.spread[self.axes[1]] / units.spread[self.axes[0]]) if units and len(self.features) > 1 else 1.0
-        )
-        return replace(self, view=View.around(everything, equal, ratio))
+        if self.is_line:
+            return replace(self, view=View.around(everything[:, [0, 0]], equal=False))
+        units, shown = fit_transform(self.preparation, self.points).units, self.features_on_show
+        across, up = units.spread[np.searchsorted(self.used, shown)] if units and shown else (1, 1)
+        return replace(self, view=View.around(everything, equal, float(up / across)))
 
     def contents(self) -> Scene:
         """Without how it is being looked at: the axes, the view, the step, and which learner is active."""
-        return replace(self, axes=Scene.axes, view=View(), step=None, active=0)
+        return replace(self, axes=Scene.axes, through=None, view=View(), step=None, active=0)

@@ -17,7 +17,7 @@ from ..algorithms.core.functions import two_class_score
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Number
 from ..algorithms.core.progress import announce
-from .evaluation import Fit, Outcome, Score, fit_inputs, inputs_for
+from .evaluation import UNDECIDED, Fit, Outcome, Score, decisions, fit_inputs, inputs_for, under_costs
 from .points import Points
 from .scene import Scene, Study
 
@@ -29,6 +29,8 @@ class Confusion:
     counts: Array  #: true class × predicted class
     classes: tuple[str, ...]
     measure: str
+    slots: Array  #: the scene's class for each row
+    undecided: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +97,7 @@ class Trial(NamedTuple):
     model: Model
     slots: Array
     X: Array
-    labels: Array
+    points: Points  #: as they were before
 
 
 def _trials_of(
@@ -104,8 +106,8 @@ def _trials_of(
     """Fit to `train` alone, preparation and mapping included, up to that step or to the end."""
     data, slots, transform = inputs_for(learner, scene, train)
     steps = islice(learner.steps_on(data), None if step is None else step + 1)
-    model = deque(steps, maxlen=1)[0].model
-    return [Trial(model, slots, transform(points.X), points.labels) for points in judged]
+    model = under_costs(deque(steps, maxlen=1)[0].model, scene, slots)
+    return [Trial(model, slots, transform(points.X), points) for points in judged]
 
 
 def _with_values_of(learner: Learner, model: Model) -> Learner:
@@ -115,7 +117,7 @@ def _with_values_of(learner: Learner, model: Model) -> Learner:
 
 
 def _loss(trial: Trial) -> float:
-    score = Score.of(*trial)
+    score = Score.of(trial.model, trial.slots, trial.X, trial.points.labels)
     if score.error is not None:
         return score.error
     if score.log_likelihood is None and score.size:
@@ -212,7 +214,7 @@ def _sweep(scene: Scene, study: Study, fit: Fit) -> Sweep:
     return Sweep(tuple(parameters), values, losses, is_error)
 
 
-def _trials(scene: Scene, study: Study, fit: Fit) -> Iterable[Trial]:
+def trials_for(scene: Scene, study: Study, fit: Fit) -> Iterable[Trial]:
     """What a classifier is judged by: the folds, or the test or training points."""
     if not (fit.model and fit.model.is_classifier):
         raise CannotFit("This needs a classifier; choose another learner.")
@@ -225,16 +227,17 @@ def _trials(scene: Scene, study: Study, fit: Fit) -> Iterable[Trial]:
     return (
         _folds_of(scene, study, fit)
         if measure == "cv"
-        else [Trial(fit.model, fit.slots, fit.transform(points.X), points.labels)]
+        else [Trial(fit.model, fit.slots, fit.transform(points.X), points)]
     )
 
 
 def _confusion(scene: Scene, study: Study, fit: Fit) -> Confusion:
-    counts = np.zeros((len(scene.classes),) * 2, dtype=int)
-    for model, slots, X, labels in _trials(scene, study, fit):
-        np.add.at(counts, (labels, slots[model.winners(X)]), 1)
-    used = np.union1d(np.flatnonzero(counts.any(axis=1)), fit.slots)
-    return Confusion(counts[np.ix_(used, used)], tuple(scene.classes[k] for k in used), study.measure_in(scene))
+    counts = np.zeros((len(scene.classes), len(scene.classes) + 1), dtype=int)
+    for model, slots, X, points in trials_for(scene, study, fit):
+        np.add.at(counts, (points.labels, decisions(model, slots, X)), 1)
+    used, undecided = np.union1d(np.flatnonzero(counts.any(axis=1)), fit.slots), int(counts[:, UNDECIDED].sum())
+    names = tuple(scene.classes[k] for k in used)
+    return Confusion(counts[np.ix_(used, used)], names, study.measure_in(scene), used, undecided)
 
 
 def _rates(scores: Array, is_positive: Array) -> tuple[Array, Array]:
@@ -246,9 +249,9 @@ def _rates(scores: Array, is_positive: Array) -> tuple[Array, Array]:
 
 
 def _roc(scene: Scene, study: Study, fit: Fit) -> Roc:
-    trials, scores, positives = _trials(scene, study, fit), [], []
-    for model, _, X, labels in trials if len(fit.slots) == 2 else ():
-        is_positive = labels == fit.slots[1]
+    trials, scores, positives = trials_for(scene, study, fit), [], []
+    for model, _, X, points in trials if len(fit.slots) == 2 else ():
+        is_positive = points.labels == fit.slots[1]
         if is_positive.any() and not is_positive.all():  # a fold may have no point of a rare class
             scores.append(two_class_score(model.scores(X).T))
             positives.append(is_positive)
@@ -274,6 +277,7 @@ def study_inputs(outcome: Outcome) -> Hashable:
         study,
         fit_inputs(scene, learner, scene.points),
         scene.test,
+        scene.costs.for_learners and scene.costs,
         step,
         fit.model is None,
     )

@@ -7,6 +7,7 @@ So closing asks if `needs_saving`, and a command that replaces what is on screen
 from collections.abc import Hashable, Iterator
 from string import ascii_uppercase
 
+from .datasets import LINE
 from .document import Document, Origin
 from .scene import Scene
 
@@ -23,7 +24,7 @@ def _made_in(scene: Scene) -> Iterator[Hashable]:
     yield from (("pinned learner", i) for i in range(1, len(scene.shown)))
     if scene.table is not None:
         yield scene.table
-    if scene.features != Scene.features:
+    if scene.features not in (Scene.features, LINE.features):
         yield scene.features
     if len(scene.costs.losses) > 2:  # with two classes they are sliders
         yield scene.costs.losses

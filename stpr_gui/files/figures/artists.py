@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,12 +12,17 @@ from matplotlib.path import Path
 
 from ...algorithms.core.numbers import Array
 from ...picture.axes import legible_axes
-from ...picture.primitives import Colour, Fill, Markers, Picture, Primitive, Stroke
+from ...picture.primitives import Colour, Fill, Markers, Picture, Primitive, Raster, Stroke, Text
 from ...picture.shapes import SHAPES
 from ...picture.themes import Theme, faded, mixed
-from .lettering import text_width, wrapped
+from .lettering import FONTS, text_width, wrapped
 
 POINTS_PER_PIXEL = 0.75
+_FACES: dict[str, dict[str, Any]] = {
+    "plain": {},
+    "bold": {"weight": "bold"},
+    "code": {"family": ["DejaVu Sans Mono", *FONTS]},
+}
 
 Paint = Callable[[Colour | None], Colour | str]
 
@@ -90,13 +96,23 @@ def draw_primitives(
             axes.add_artist(_stroke_line(item, place(item.line), paint)).set_zorder(order)
         elif isinstance(item, Markers) and len(item.xy):
             axes.add_artist(_marker_line(item, place(item.xy), paint)).set_zorder(order)
-        elif not isinstance(item, Fill | Stroke | Markers):
+        elif isinstance(item, Raster):
+            (left, top), (right, bottom) = place(item.corners)
+            kind = "bilinear" if item.is_smooth else "none"
+            axes.imshow(item.pixels, extent=(left, right, bottom, top), aspect="auto", interpolation=kind, zorder=order)
+        elif isinstance(item, Text):
             x, y = place(item.at)
             box = item.backdrop and {"boxstyle": "round,pad=0.2", "facecolor": paint(item.backdrop), "linewidth": 0}
             text = axes.text(
-                x, y - item.lift * down, item.text, ha="center", va="center_baseline", bbox=box, clip_on=True
+                x,
+                y - item.lift * down,
+                item.text,
+                ha=item.anchor.replace("centre", "center"),
+                va="center_baseline",
+                bbox=box,
+                clip_on=True,
             )
-            text.set(color=paint(item.colour), size=item.size * POINTS_PER_PIXEL, zorder=order)
+            text.set(color=paint(item.colour), size=item.size * POINTS_PER_PIXEL, zorder=order, **_FACES[item.face])
 
 
 def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> None:
@@ -121,7 +137,7 @@ def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> No
     rule = 0.6 * theme.scale
     axes.tick_params(colors=theme.muted, labelsize=0.9 * size, length=0.3 * size, width=rule, pad=0.25 * size)
     for spine in axes.spines.values():
-        spine.set(color=theme.muted, linewidth=rule, zorder=10_000)
+        spine.set(color=theme.muted, linewidth=rule, zorder=10_000, visible=not picture.is_bare)
     if picture.title:
         axes.set_title(picture.title, color=theme.ink, size=fitted(picture.title, viewport.width), pad=0.45 * size, y=1)
     if picture.notice:  # why a study has nothing to show; a fit's notice stands beneath the plot

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from ...picture.legend import lay_out_legend
 from ...picture.primitives import Axis, Legend, Picture
-from ...picture.sheet import Sheet, columns_for
+from ...picture.sheet import Panel, Sheet, columns_for
 from ...picture.themes import Theme
 from ..disk import FileProblem
 from .artists import POINTS_PER_PIXEL, draw_picture, draw_primitives
@@ -19,6 +19,8 @@ from .lettering import text_width, wrapped
 from .options import PIXELS_PER_INCH, FigureOptions
 
 CHART_TEXT = 0.82
+#: Of the width, if a view stands beside them.
+PLOTS_SHARE = 0.47
 
 
 def _margins(pictures: Sequence[Picture], theme: Theme) -> tuple[float, float, float, float]:
@@ -46,16 +48,18 @@ class Layout:
 
     def __init__(self, sheets: Sequence[Sheet], options: FigureOptions) -> None:
         self.options, self.theme = options, options.styled
-        if len(sheets[0].plots) > 2:  # small plots take smaller text, as far as it stays legible
+        if len(sheets[0].plots) > 2 or sheets[0].beside:  # small plots take smaller text, as far as it stays legible
             self.theme = self.theme.scaled(max(0.75 * self.theme.scale, min(self.theme.scale, 0.66)))
         sheet, em = sheets[0], self.theme.text_size
         self.width = options.width / options.units_per_inch * PIXELS_PER_INCH
         self.edge, self.inner = 0.6 * em, self.width - 1.2 * em
+        self.room = self.inner * (PLOTS_SHARE if sheet.beside else 1)  #: for the plots
         self.columns = len(sheet.plots) if len(sheet.plots) <= 3 else math.ceil(len(sheet.plots) / 2)
-        guess = self.inner / self.columns - 5 * em  # the margins and the legend are found from drafts of this width
+        guess = self.room / self.columns - 5 * em  # the margins and the legend are found from drafts of this width
         drafts = [plot(self.theme, guess, guess * sheet.aspect) for each in sheets for plot in each.plots]
         self.margins = left, right, above, below = _margins(drafts, self.theme)
         drafts += [chart(self.theme, guess, guess) for each in sheets for chart, _ in each.charts if each.tall_charts]
+        drafts += [each.beside(self.theme, guess, guess) for each in sheets if each.beside]
         self.legend: Legend = {
             name: sample for draft in drafts for name, sample in draft.legend.items() if options.legend
         }
@@ -70,16 +74,16 @@ class Layout:
         self.caption_height = 1.45 * em * max(len(wrapped(each.footer, em, self.inner)) for each in sheets)
         around = self.plots_top + self.chart_height + self.caption_height + self.edge
         if options.height is None:
-            plot_height = ((self.inner - left) / self.columns - right) * sheet.aspect + above + below
+            plot_height = ((self.room - left) / self.columns - right) * sheet.aspect + above + below
             self.height = around + math.ceil(len(sheet.plots) / self.columns) * plot_height
         else:
             self.height = options.height / options.units_per_inch * PIXELS_PER_INCH
             self.columns = columns_for(
-                len(sheet.plots), self.inner - left, self.height - around, sheet.aspect, (right, above + below)
+                len(sheet.plots), self.room - left, self.height - around, sheet.aspect, (right, above + below)
             )
         self.caption_top = self.height - self.edge - self.caption_height
         self.cell = (
-            (self.inner - left) / self.columns,
+            (self.room - left) / self.columns,
             (self.height - around) / math.ceil(len(sheet.plots) / self.columns),
         )
         if min(self.cell[0] - right, self.cell[1] - above - below) < 2 * em:
@@ -91,10 +95,13 @@ class Layout:
         return wrapped(sheet.title, 1.25 * self.theme.text_size, self.inner)
 
     def figure(self, sheet: Sheet, opaque: bool = False) -> Figure:
-        size = self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH
-        figure = Page(size, facecolor="none" if self.options.transparent else self.theme.paper)
+        inches = self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH
+        figure = Page(inches, facecolor="none" if self.options.transparent else self.theme.paper)
         self._draw_plots(figure, sheet, opaque)
         self._draw_charts(figure, sheet, opaque)
+        if sheet.beside:
+            size = self.inner - self.room, self.caption_top - self.chart_height - self.plots_top
+            self._draw_panel(figure, sheet.beside, (self.edge + self.room, self.plots_top, *size), opaque)
         self._draw_words(figure, sheet, opaque)
         return figure
 
@@ -110,15 +117,21 @@ class Layout:
             draw_picture(self._axes(figure, x, y, width, height), picture, self.theme, opaque)
 
     def _draw_charts(self, figure: Figure, sheet: Sheet, opaque: bool) -> None:
-        small, em = self.theme.scaled(CHART_TEXT * self.theme.scale), self.theme.text_size
         x, top = self.edge, self.caption_top - self.chart_height
         for chart, share in sheet.charts:
             room = self.inner * share / sum(share for _, share in sheet.charts)
-            left, right, above, below = _margins([chart(small, room - 3 * em, 6 * em)], small)
-            width, height = max(room - left - right, em), self.chart_height - above - below - 0.4 * em
-            axes = self._axes(figure, x + left, top + above, width, height)
-            draw_picture(axes, chart(small, width, height), small, opaque)
+            self._draw_panel(
+                figure, chart, (x, top, room, self.chart_height - 0.4 * self.theme.text_size), opaque, CHART_TEXT
+            )
             x += room
+
+    def _draw_panel(self, figure: Figure, panel: Panel, box: tuple[float, ...], opaque: bool, scale: float = 1) -> None:
+        """`box` is its left, top, width and height, with its axes."""
+        theme, (x, y, width, height) = self.theme.scaled(scale * self.theme.scale), box
+        draft = panel(theme, width - 3 * theme.text_size, 0.6 * height)
+        left, right, above, below = (0, 0, 0, 0) if draft.is_bare else _margins([draft], theme)
+        width, height = max(width - left - right, theme.text_size), height - above - below
+        draw_picture(self._axes(figure, x + left, y + above, width, height), panel(theme, width, height), theme, opaque)
 
     def _draw_words(self, figure: Figure, sheet: Sheet, opaque: bool) -> None:
         """The legend, the title and the caption."""

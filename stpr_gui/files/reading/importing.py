@@ -13,7 +13,7 @@ from ...algorithms.core.numbers import Array, abridged, count, feature_name, num
 from ...algorithms.core.scaling import Scaling, is_outlier
 from ...scene.datasets import scene_of, table_scene
 from ...scene.points import Points
-from ...scene.preparation import Preparation, has_unlike_spreads
+from ...scene.preparation import Preparation, has_unlike_spreads, square_shape
 from ...scene.scene import MAX_CLASSES, MAX_FEATURES, MAX_POINTS, Scene
 from ..disk import FileProblem
 from .names import name_in
@@ -111,7 +111,8 @@ def import_points(table: Table, request: Request) -> Imported:
     features = tuple(name or feature_name(j) for j, name in enumerate(columns))
     label = None if roles.label is None else table.title(roles.label)
     preparation = Preparation(has_unlike_spreads(points.X), request.project)
-    scene = scene_of(points, title, classes, features, columns=columns, label=label, preparation=preparation)
+    more = {"columns": columns, "label": label, "preparation": preparation, "image_shape": square_shape(points.X)}
+    scene = scene_of(points, title, classes, features, **more)
     return Imported(scene).noting(*_assumptions(table, roles, request), *notes)
 
 
