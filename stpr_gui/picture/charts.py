@@ -8,6 +8,7 @@ from ..scene.evaluation import Fit
 from ..scene.scene import Scene
 from ..scene.view import View
 from .axes import named_axis, numeric_axis
+from .legend import inset_legend
 from .marks import MarkPainter
 from .polylines import rectangles, segments
 from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Symbol, Text, Viewport
@@ -54,6 +55,10 @@ def chart_picture(chart: m.Chart, fit: Fit, scene: Scene, theme: Theme, width: f
         left = shown + 0.1 + thickness * places.index(bar.of_component or 0)
         colour = theme.accent if bar.role is m.Role.FOCUS else theme.line(bar.role, painter.colour(bar))[0]
         primitives.append(Fill(rectangles(left, left + thickness, 0 * left, bar.heights[shown]), colour))
+    legend = {mark.name: painter.sample(mark) for mark in chart.marks if mark.name and isinstance(mark, m.Path)}
+    primitives += inset_legend(
+        legend, viewport, theme, [mark.points for mark in chart.marks if isinstance(mark, m.Path)]
+    )
     x = (
         named_axis("", chart.columns, width / (0.55 * size))
         if chart.columns

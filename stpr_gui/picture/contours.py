@@ -50,7 +50,8 @@ class Tracer:
         for axis, (low, high, pixels) in enumerate(
             ((view.left, view.right, viewport.width), (view.bottom, view.top, viewport.height))
         ):
-            lines = _grid_lines(low, high, int(pixels / np.broadcast_to(cell, 2)[axis]) + 8, data[:, axis])
+            count = int(pixels / np.broadcast_to(cell, 2)[axis])  # none for an axis along which nothing varies
+            lines = _grid_lines(low, high, count + 8, data[: None if count else 0, axis])
             jumps = np.array([jump for function in functions for jump in function.jumps(axis)])
             extra = np.concatenate([jumps, jumps + 0.02 * (high - low) / pixels])
             axes.append(np.union1d(lines, extra[(extra > low) & (extra < high)]) if len(extra) else lines)

@@ -1,13 +1,14 @@
 """Lays a legend out in rows, in pixels from its top left corner."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from ..algorithms.core.numbers import Array
 from .polylines import rectangles
-from .primitives import Emblem, Fill, Legend, Markers, Primitive, Remark, Stroke, Swatch, Text
-from .themes import Theme
+from .primitives import Emblem, Fill, Legend, Markers, Primitive, Remark, Stroke, Swatch, Text, Viewport
+from .themes import Theme, faded
 
 #: The width of a text of the given size.
 Measure = Callable[[str, float], float]
@@ -55,3 +56,23 @@ def lay_out_legend(
         if not (one_row and row):
             break
     return primitives, (row + 1) * pitch if legend else 0
+
+
+def inset_legend(
+    legend: Mapping[str, object], viewport: Viewport, theme: Theme, lines: Sequence[Array]
+) -> Iterator[Primitive]:
+    """The legend's lines, one over another, in the corner of a chart that its `lines` leave emptiest."""
+    strokes = {name: sample for name, sample in legend.items() if isinstance(sample, Stroke)}
+    if not strokes:
+        return
+    size, whole = 0.9 * theme.text_size, np.array([viewport.width, viewport.height])
+    box = np.array([0.55 * max(map(len, strokes)) + 3.2, 1.25 * len(strokes) + 0.4]) * size
+    pixels = viewport.to_pixels(np.vstack([np.empty((0, 2)), *lines]))
+    corners = [(whole - box) * place for place in ((1, 0), (0, 0), (0.5, 1), (1, 1), (0, 1), (0.5, 0))]
+    corner = min(
+        corners, key=lambda corner: np.count_nonzero((np.abs(pixels - corner - box / 2) < box / 2).all(axis=1))
+    )
+    for row, (name, stroke) in enumerate(strokes.items()):
+        start, end, at = viewport.to_data(corner + size * np.column_stack([[0.5, 2.2, 2.7], [1.25 * row + 0.8] * 3]))
+        yield replace(stroke, line=np.array([start, end]))
+        yield Text(at, name, theme.muted, size, faded(theme.paper, 0.7), anchor="left")

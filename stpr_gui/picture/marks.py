@@ -17,6 +17,8 @@ from .themes import Theme, faded, mixed
 
 RELIEF_BANDS = 5
 MAX_SEGMENTS = 400
+#: More rings than this are drawn faintly, or they would hide the points.
+MAX_BOLD_RINGS = 300
 _ROUND = np.linspace(0, 2 * np.pi, 33)
 _EMBLEMS: dict[type, Array] = {
     m.Ellipse: np.column_stack([0.55 + 0.42 * np.cos(_ROUND), 0.42 * np.sin(_ROUND)]),
@@ -58,11 +60,15 @@ class MarkPainter:
         if isinstance(mark, m.Rings):
             if mark.role is m.Role.FOCUS:
                 return Symbol("circle", size + 14 * theme.scale, None, colour, width)
+            if len(mark.points) > MAX_BOLD_RINGS:
+                colour, width, _ = theme.line(m.Role.FAINT, self.colour(mark))
             return Symbol(
                 "circle", 1.75 * size + theme.scale, None, colour, 0.8 * width if mark.role is m.Role.MAIN else width
             )
         if mark.role is m.Role.FAINT:
             return Symbol("circle", 0.55 * size, colour)
+        if mark.role is m.Role.GUIDE:
+            return Symbol("circle", 0.6 * size, theme.ink)
         if mark.role is m.Role.FOCUS:
             return Symbol("circle", 11 * theme.scale, colour, theme.paper, 1.5 * theme.scale)
         return Symbol("circle", 11 * theme.scale, theme.paper, colour, 3 * theme.scale)

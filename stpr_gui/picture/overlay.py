@@ -7,11 +7,13 @@ import numpy as np
 from ..algorithms.core import marks as m
 from ..algorithms.core.functions import Function, two_class_score
 from ..algorithms.core.numbers import Array
+from ..scene.datasets import MANY_FEATURES
 from ..scene.evaluation import Fit, Outcome, Truth
 from ..scene.scene import Scene
 from ..scene.slices import Slice
 from ..scene.view import View
 from .contours import CELL, Tracer
+from .line import CurvePainter, Curves, line_extent
 from .marks import MarkPainter, layer_of
 from .points import markers
 from .polylines import joined, length_in_pixels, looks_angular, rectangles, simplified
@@ -20,10 +22,12 @@ from .themes import LINE_STYLES, Theme, faded
 from .words import name_in_plot, notice_of, plot_title, slice_in_words
 
 #: A boundary that would cover more of the plot than this share is drawn faintly, beneath the points.
-MAX_INK = 0.08
+MAX_INK, MAX_INK_ON_A_LINE = 0.08, 0.02
 
 #: So many points in view hide the regions beneath them, and cannot be told apart.
 CROWD = 50_000
+#: The grid's spacing along a line, in pixels.
+LINE_CELL = 1.5
 
 
 @dataclass
@@ -37,12 +41,15 @@ class Overlay:
     title: str = ""
     notice: str = ""
     alarming: bool = False
+    curves: Curves | None = None  #: above a line
 
 
 def viewport_of(scene: Scene, width: float, height: float) -> Viewport:
     if scene.table is not None and scene.shows_table:
         rows, columns = scene.table.counts.shape
         return Viewport.of(View(0, columns, 0, rows, equal=False), width, height)
+    if scene.is_line:
+        return Viewport.of(View(scene.view.left, scene.view.right, *line_extent(scene), equal=False), width, height)
     return Viewport.of(scene.view, width, height)
 
 
@@ -92,7 +99,8 @@ class _Composer:
     def __init__(self, outcome: Outcome, viewport: Viewport, theme: Theme, cell: float) -> None:
         self.outcome, self.scene, self.viewport, self.theme, self.cell = outcome, outcome.scene, viewport, theme, cell
         self._functions = [fit.slice.function for fit in outcome.fits if fit.slice]
-        self.tracer = Tracer(viewport, cell, self.scene.plotted.X, self._functions)
+        spacing = np.array([LINE_CELL, np.inf]) if self.scene.is_line else cell
+        self.tracer = Tracer(viewport, spacing, self.scene.plotted.X, self._functions)
         self.overlay = Overlay(viewport)
         self._traced: dict[Function, Array] = {}
 
@@ -105,17 +113,19 @@ class _Composer:
                 self._refine(fits[leader], drawn)
             self._regions(fits[leader], drawn.function)
         if drawn and drawn.hidden_features:
-            overlay.legend[slice_in_words(drawn.hidden_features)] = Remark()
+            self._say_slice(fits[leader], drawn)
         boundaries = self._boundaries(members)
         for i in sorted(members, key=lambda i: i != leader):
             self._marks(fits[i], everything=i == leader)
+        if scene.is_line:
+            self._curves(members)
         if leader == scene.active and self.outcome.earlier:
             self._earlier()
         if self.outcome.truth:
             self._truth(self.outcome.truth)
         for stroke in reversed(boundaries):
             ink = stroke.width * length_in_pixels(stroke.line, self.viewport)
-            if ink < MAX_INK * self.viewport.width * self.viewport.height:
+            if ink < (MAX_INK_ON_A_LINE if scene.is_line else MAX_INK) * self.viewport.width * self.viewport.height:
                 overlay.over.insert(0, stroke)  # or dense points would hide it
             else:
                 overlay.under.append(replace(stroke, colour=faded(stroke.colour, 0.3), width=0.5 * self.theme.scale))
@@ -127,11 +137,36 @@ class _Composer:
         overlay.over = _stacked(overlay.over, self.viewport)
         return overlay
 
+    def _say_slice(self, fit: Fit, drawn: Slice) -> None:
+        scene = self.scene
+        if not (fit.has_rule or any(hasattr(mark, "function") for mark in drawn.marks)):
+            return
+        self.overlay.legend[slice_in_words(scene)] = Remark()
+        if scene.through is not None:
+            ring = Symbol("circle", 20 * self.theme.scale, None, self.theme.alarm, 2.4 * self.theme.scale)
+            self.overlay.over.append(markers(scene.plane.place_of(np.array([scene.through])), ring, self.viewport))
+            self.overlay.legend[slice_in_words(scene)] = Markers(np.empty((0, 2)), ring)
+
+    def _curves(self, members: list[int]) -> None:
+        """They stand on plain paper, so the regions are left only along the axis."""
+        overlay, view = self.overlay, self.viewport.view
+        overlay.curves = CurvePainter(self.outcome, members, self.viewport, self.theme, self.tracer.xs).paint()
+        regions = sum(isinstance(primitive, Fill) for primitive in overlay.under)
+        overlay.under.insert(
+            regions, Fill(rectangles(*np.array([view.left, view.right, 0, view.top])), self.theme.paper)
+        )
+        overlay.under += [
+            primitive for primitive in overlay.curves.primitives if not isinstance(primitive, Text | Markers)
+        ]
+        overlay.over += [primitive for primitive in overlay.curves.primitives if isinstance(primitive, Text | Markers)]
+        overlay.legend |= overlay.curves.legend
+
     def _refine(self, fit: Fit, drawn: Slice) -> None:
         """Trace again, more finely, if the boundary looks angular or leaves a point in the wrong region."""
         function, xy, cell = drawn.function, self.scene.plotted.X, np.full(2, self.cell)
         has_corners = function.jumps(0) or function.jumps(1)
-        if not has_corners and looks_angular(self._boundary(function), self.viewport):
+        is_rough_enough = has_corners or self.scene.is_line or drawn.hidden_features > MANY_FEATURES
+        if not is_rough_enough and looks_angular(self._boundary(function), self.viewport):
             # Where axes differ in scale, a method that measures distance draws thin stripes across the longer one.
             stretch = self.viewport.pixels_per_distance.max() / self.viewport.pixels_per_distance
             cell /= 2 * np.clip(stretch / 3, 1, 3)
@@ -146,7 +181,7 @@ class _Composer:
         ]
         for places, predicted in shown:
             if predicted is not None and self.tracer.pass_through(
-                function, places, np.searchsorted(fit.slots, predicted)
+                function, places, np.where(predicted < 0, len(fit.slots), np.searchsorted(fit.slots, predicted))
             ):
                 self._traced = {}
 
@@ -160,8 +195,10 @@ class _Composer:
 
     def _regions(self, fit: Fit, function: Function) -> None:
         if self.scene.shows("regions"):
-            for slot, outline in zip(fit.slots, self.tracer.regions(self.tracer.values(function)), strict=True):
-                self.overlay.under.append(Fill(outline, self.theme.region_colour(slot)))
+            colours = [*map(self.theme.region_colour, fit.slots), self.theme.undecided_colour]
+            self.overlay.under += map(Fill, self.tracer.regions(self.tracer.values(function)), colours)
+            if fit.model and fit.model.can_abstain:
+                self.overlay.legend["undecided"] = Swatch((self.theme.undecided_colour,))
 
     def _boundaries(self, members: list[int]) -> list[Stroke]:
         strokes = []
@@ -172,6 +209,9 @@ class _Composer:
                 strokes.append(replace(style, line=self._line(fit.slice.function)))
                 if len(members) > 1 or is_drawn(strokes[-1]):
                     self.overlay.legend[name_in_plot(self.outcome, i) if len(members) > 1 else "boundary"] = style
+            elif self.scene.is_line and fit.model and len(members) > 1:
+                style = boundary_style(self.scene, i, self.theme)
+                self.overlay.legend[name_in_plot(self.outcome, i)] = replace(style, colour=self.theme.accent)
         return strokes
 
     def _marks(self, fit: Fit, everything: bool) -> None:
@@ -201,12 +241,12 @@ class _Composer:
         self.overlay.under.append(stroke)
 
     def _truth(self, truth: Truth) -> None:
-        theme, scores = self.theme, self.tracer.values(truth.rule)
-        if len(scores) > len(truth.slots):
+        theme, scores = self.theme, self.tracer.values(truth.function)
+        if len(scores) > len(truth.slots) and "undecided" not in self.overlay.legend:
             shade = faded(theme.ink, 0.16)
             self.overlay.under.append(Fill(self.tracer.regions(scores)[-1], shade))
             self.overlay.legend["rejected"] = Swatch((shade,))
-        stroke = Stroke(self._line(truth.rule), faded(theme.palette[2], 0.85), 4 * theme.scale * theme.weight)
+        stroke = Stroke(self._line(truth.function), faded(theme.palette[2], 0.85), 4 * theme.scale * theme.weight)
         self.overlay.over.insert(0, stroke)
         self.overlay.legend["true Bayes boundary"] = stroke
 

@@ -75,15 +75,15 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
     numbers: list[Text] = []
     points, legend = scene.plotted, dict(overlay.legend)
     x, y = numeric_axes(viewport, scene.axis_names, theme)
-    if len(scene.features) == 1:
-        y = Axis()
+    if scene.is_line:
+        y = overlay.curves.axis if overlay.curves else Axis()
     if scene.table is not None and scene.shows_table:
         x = named_axis(scene.axis_names[0], scene.table.columns, viewport.width / (0.6 * theme.text_size))
         y = named_axis(scene.axis_names[1], scene.table.rows, viewport.height / (1.4 * theme.text_size), downwards=True)
         data += _counts(scene, viewport, theme)
     else:
-        if scene.shows("gaussians"):
-            data += [primitive for g in scene.gaussians for primitive in drawn_gaussian(g, viewport, theme)]
+        if scene.shows("gaussians") and not scene.is_line:
+            data += [primitive for g in scene.plotted_gaussians for primitive in drawn_gaussian(g, viewport, theme)]
         if scene.shows("test") and len(scene.plotted_test):
             data += _test_markers(scene.plotted_test, viewport, theme)
             legend["test point"] = Markers(_NOWHERE, test_symbol(0, 6 * theme.scale, theme, theme.ink))
@@ -93,7 +93,7 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
                 legend["coinciding points"] = Markers(_NOWHERE, pie(0, 17, theme.text_size, theme, theme.muted))
         elif scene.shows("points"):
             data += training_markers(points, viewport, theme, overlay.shares, overlay.weights)
-        if scene.shows("points"):
+        if scene.shows("points") and not scene.is_line:
             is_plain = overlay.shares is None and overlay.weights is None
             needs_names = not is_plain and len(scene.classes) > 1
             numbers = _numbers(points, viewport, theme, scene.classes if needs_names else ())

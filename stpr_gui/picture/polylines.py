@@ -40,6 +40,7 @@ def looks_angular(line: Array, viewport: Viewport) -> bool:
 
 def simplified(line: Array, viewport: Viewport, tolerance: float = TOLERANCE) -> Array:
     """Keep only as many vertices as the curvature calls for: wide lines are slow to draw, and files stay small."""
+    line = line[np.append(True, np.diff(line, axis=0).any(axis=1))[: len(line)]]  # a repeat would hide its corner
     if len(line) < 4:
         return line
     angles, lengths = _turns(line, viewport)

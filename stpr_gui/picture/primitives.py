@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
+from ..algorithms.core.marks import Mark
 from ..algorithms.core.numbers import Array
+from ..scene.scene import Scene
 from ..scene.view import View
 
 #: Red, green, blue and opacity, each from 0 to 1.
@@ -53,6 +57,15 @@ class Text:
     size: float
     backdrop: Colour | None = None
     lift: float = 0.0  #: pixels above `at`
+    anchor: Literal["centre", "left", "right"] = "centre"
+    face: Literal["plain", "bold", "code"] = "plain"
+
+
+@dataclass(frozen=True, eq=False)
+class Raster:
+    corners: Array  #: the top left and the bottom right
+    pixels: Array  #: rows × columns × red, green and blue, as bytes
+    is_smooth: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +85,7 @@ class Remark:
     """A legend's entry that is words alone."""
 
 
-Primitive = Fill | Stroke | Markers | Text
+Primitive = Fill | Stroke | Markers | Text | Raster
 Legend = dict[str, Stroke | Markers | Swatch | Remark]
 
 
@@ -80,6 +93,8 @@ def is_drawn(primitive: Primitive) -> bool:
     """Whether there is anything to see of it. A legend lists nothing else."""
     if isinstance(primitive, Text):
         return bool(primitive.text)
+    if isinstance(primitive, Raster):
+        return True
     if isinstance(primitive, Markers):
         return len(primitive.xy) > 0
     return bool(np.isfinite(primitive.line if isinstance(primitive, Stroke) else primitive.outline).any())
@@ -97,6 +112,11 @@ class Viewport:
     def of(cls, view: View, width: float, height: float) -> Viewport:
         width, height = max(width, 16), max(height, 16)
         return cls(view.filling(width, height), width, height)
+
+    @classmethod
+    def in_pixels(cls, width: float, height: float) -> Viewport:
+        """For a picture without axes, which is laid out from its top left corner."""
+        return cls.of(View(0, max(width, 16), max(height, 16), 0, equal=False), width, height)
 
     @cached_property
     def scale(self) -> Array:
@@ -126,6 +146,28 @@ class Axis:
 
 
 @dataclass(frozen=True, eq=False)
+class Target:
+    """A part of a picture that answers the pointer.
+
+    `act(scene, at, before)` gives the edited scene. `at` runs from (0, 0) at the first corner to (1, 1) at the second.
+    `before` is None at the press; only a target that `drags` is asked again, with the last place.
+    """
+
+    corners: Array
+    hint: str = ""
+    act: Callable[[Scene, Array, Array | None], Scene] | None = None
+    name: str = ""  #: of the edit; without one it is only a change of view, which undo passes over
+    drags: bool = False
+    marks: tuple[Mark, ...] = ()  #: lit on the plot while the pointer is here, in the plot's coordinates
+
+    def place_of(self, xy: Array) -> Array:
+        return (xy - self.corners[0]) / (self.corners[1] - self.corners[0])
+
+    def holds(self, xy: Array) -> bool:
+        return bool((np.abs(self.place_of(xy) - 0.5) <= 0.5).all())
+
+
+@dataclass(frozen=True, eq=False)
 class Picture:
     viewport: Viewport
     primitives: tuple[Primitive, ...]
@@ -136,3 +178,9 @@ class Picture:
     notice: str = ""  #: why there is no fit, or what is wrong with it
     alarming: bool = False
     notice_depth: float = 0.0  #: from 0 at the top of the plot to 1 at its foot
+    targets: tuple[Target, ...] = ()
+
+    @property
+    def is_bare(self) -> bool:
+        """Without axes or a frame."""
+        return self.x == self.y == Axis()

@@ -10,12 +10,12 @@ from functools import partial
 from ..scene.evaluation import Outcome
 from ..scene.reports import result_in_words, truth_in_words
 from ..scene.scene import Scene
-from ..scene.studies import examine
+from ..scene.views import finding_of
 from .charts import chart_picture, chart_width, run_curve
 from .plot import full_plot
 from .primitives import Picture
-from .studies import study_picture
 from .themes import Theme
+from .views import pane_picture
 from .words import notice_of
 
 #: Draws a picture in a theme, for a plot of the given width and height.
@@ -31,6 +31,7 @@ class Sheet:
     caption: str = ""
     tall_charts: bool = False  #: a study is among them, and its legend joins the plots'
     notes: tuple[str, ...] = ()  #: on the fits; on paper they could not be panned out of the data's way
+    beside: Panel | None = None  #: a view inside the model
 
     def with_axis_labels(self, x: str | None, y: str | None) -> Sheet:
         """None leaves a label as it is."""
@@ -67,7 +68,7 @@ def plot_aspect(scene: Scene) -> float:
 
 def chart_panels(outcome: Outcome) -> list[tuple[Panel, float]]:
     fit, scene = outcome.active, outcome.scene
-    charts = fit.charts if scene.shows("charts") else []
+    charts = fit.charts if scene.shows("charts") and not scene.has_view else []
     return [(partial(chart_picture, chart, fit, scene), chart_width(chart)) for chart in charts]
 
 
@@ -78,8 +79,9 @@ def sheet_of(
     charts = chart_panels(outcome)
     if with_curve and fit.run and fit.learner.curves:
         charts.append((partial(run_curve, fit), 1.5))
-    if scene.study and scene.shows("charts"):
-        charts.append((partial(study_picture, examine(outcome), outcome), 2.0))
+    pane = partial(pane_picture, finding_of(outcome), outcome) if scene.study and scene.shows("charts") else None
+    if pane and not scene.has_view:
+        charts.append((pane, 2.0))
     plots: list[Panel] = [partial(full_plot, outcome, panel) for panel in range(len(scene.panels))]
     notes = [result_in_words(fit) for fit in outcome.fits if with_results]
     if with_results and scene.preparation.standardise:
@@ -87,4 +89,6 @@ def sheet_of(
     if with_results and outcome.truth:
         notes.append(f"The true rule: {truth_in_words(outcome.truth)}.")
     notes += [notice_of(outcome, members, named=len(scene.shown) > 1)[0] for members in scene.panels]
+    if pane and scene.has_view:
+        return Sheet(plots, 1.05, tuple(charts), title, caption, notes=tuple(notes), beside=pane)
     return Sheet(plots, plot_aspect(scene), tuple(charts), title, caption, scene.study is not None, tuple(notes))

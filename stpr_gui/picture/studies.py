@@ -1,25 +1,31 @@
 """Pictures of a study's findings."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
 import numpy as np
 
 from ..algorithms.core.marks import Cells
 from ..algorithms.core.numbers import Array, number, percent
 from ..scene.evaluation import Outcome
 from ..scene.points import NO_POINTS
-from ..scene.scene import Study
+from ..scene.scene import Scene, Study
 from ..scene.studies import MEASURES, Confusion, Finding, Folds, Roc, Sweep
 from ..scene.view import View
+from ..scene.views import with_study
 from .axes import named_axis, numeric_axis
 from .marks import MarkPainter
 from .polylines import joined, rectangles, simplified
-from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Symbol, Text, Viewport
+from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Symbol, Target, Text, Viewport
 from .themes import DASHED, DOTTED, Theme, faded, mixed
 
 
 def study_picture(finding: Finding, outcome: Outcome, theme: Theme, width: float, height: float) -> Picture:
     study = outcome.scene.study or Study()
     if isinstance(finding, Confusion):
-        return _confusion(finding, theme, width, height)
+        picture = _confusion(finding, theme, width, height)
+        return replace(picture, targets=tuple(_cells(finding))) if outcome.scene.image_shape else picture
     if isinstance(finding, Roc):
         return _roc(finding, study.threshold, theme, width, height)
     if isinstance(finding, Folds):
@@ -67,8 +73,24 @@ def _confusion(confusion: Confusion, theme: Theme, width: float, height: float) 
     primitives = _shaded(counts / np.maximum(counts.sum(axis=1, keepdims=True), 1), counts.astype(str), viewport, theme)
     x = named_axis("predicted class", confusion.classes, width / (0.6 * em))
     y = named_axis("true class", confusion.classes, height / (1.1 * em), downwards=True)
-    title = f"Confusion matrix: {MEASURES[confusion.measure]} error {percent(1 - counts.trace() / counts.sum())}"
+    error = (counts.sum() - counts.trace()) / (counts.sum() + confusion.undecided)
+    title = f"Confusion matrix: {MEASURES[confusion.measure]} error {percent(error)}"
+    if confusion.undecided:
+        title += f", {confusion.undecided:,} undecided"
     return Picture(viewport, tuple(primitives), x, y, {}, title)
+
+
+def _show_cell(cell: tuple[int, int], scene: Scene, *_: object) -> Scene:
+    return with_study(scene, kind="images", cell=cell)
+
+
+def _cells(confusion: Confusion) -> Iterator[Target]:
+    size, slots = len(confusion.counts), confusion.slots.tolist()
+    for row, column in np.argwhere(confusion.counts).tolist():
+        corners = np.array([[column, size - row], [column + 1, size - row - 1]])
+        yield Target(
+            corners, "Click to see these images.", partial(_show_cell, (slots[row], slots[column])), "Show images"
+        )
 
 
 def _roc(roc: Roc, threshold: float, theme: Theme, width: float, height: float) -> Picture:

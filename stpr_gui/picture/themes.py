@@ -105,6 +105,14 @@ class Theme:
         """Starts past the first two classes' colours, as a component is no class."""
         return self.palette[(k + 2) % len(self.palette)]
 
+    def blended(self, colour: Colour) -> Colour:
+        """As it looks on the paper."""
+        return mixed(self.paper, colour, colour[3])
+
+    @property
+    def undecided_colour(self) -> Colour:
+        return mixed(self.paper, self.ink, 0.16)
+
     def region_colour(self, label: int) -> Colour:
         return mixed(self.paper, self.class_colour(label), self.wash)
 

@@ -1,8 +1,8 @@
 """What a plot says about its learners: their names, and whatever is wrong with their fits."""
 
-from ..algorithms.core.numbers import count
 from ..scene.evaluation import Outcome
 from ..scene.reports import describe
+from ..scene.scene import Scene
 
 
 def name_in_plot(outcome: Outcome, index: int) -> str:
@@ -20,8 +20,8 @@ def plot_title(outcome: Outcome, members: list[int]) -> str:
     return "  ·  ".join(describe(outcome.fits[i], numbers=len(members) == 1) for i in members)
 
 
-def slice_in_words(hidden_features: int) -> str:
-    return f"A slice: {count(hidden_features, 'feature')} at the mean"
+def slice_in_words(scene: Scene) -> str:
+    return f"Regions: a slice through the {'mean' if scene.through is None else 'chosen point'}"
 
 
 def notice_of(outcome: Outcome, members: list[int], named: bool) -> tuple[str, bool]:
@@ -36,3 +36,8 @@ def notice_of(outcome: Outcome, members: list[int], named: bool) -> tuple[str, b
         if fits[i].message and (i == scene.leader_of(members) or fits[i].in_trouble or fits[i].refusal):
             notices.setdefault(fits[i].message, (f"{name_in_plot(outcome, i)}: " if named else ""))
     return "\n".join(name + message for message, name in notices.items()), any(fits[i].in_trouble for i in members)
+
+
+def fitted(text: str, size: float, room: float) -> float:
+    """The size at which a text has room, within reason. Only a renderer can measure it, so this is generous."""
+    return size * min(max(room / (0.56 * size * max(len(text), 1)), 0.65), 1)
