@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 
-SECTIONS = ("picture", "drag", "svm", "peers", "variants", "files", "start", "large", "accuracy")
+SECTIONS = ("picture", "drag", "svm", "peers", "variants", "files", "start", "large", "beyond", "accuracy")
 
 
 def main() -> None:
@@ -35,10 +35,12 @@ def main() -> None:
         return
     with tempfile.TemporaryDirectory() as home:
         os.environ["STPR_HOME"] = home
-        from . import accuracy, commands, everything, fits, window
+        from . import accuracy, beyond, commands, everything, fits, window
 
         (section,) = options.sections
-        module = next(module for module in (window, fits, commands, everything, accuracy) if hasattr(module, section))
+        module = next(
+            module for module in (window, beyond, fits, commands, everything, accuracy) if hasattr(module, section)
+        )
         getattr(module, section)(options.sizes, options.seed)
 
 

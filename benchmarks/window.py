@@ -35,7 +35,7 @@ class Driver:
     def settle(self) -> None:
         """Until the newest request's picture has been painted."""
         for _ in range(2):
-            while not self.window.live.is_current:
+            while not self.window.live.is_current or self.window.stage.study.worker.latest:
                 self.application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             self.application.processEvents()
 
@@ -66,7 +66,7 @@ class Driver:
 
     def drag_a_point(self, budget: float = 1.0) -> float:
         """The point nearest the middle, where the classes meet, goes round a circle in steps of 6 pixels."""
-        canvas, xy = self.window.plots.canvases[0], self.window.session.scene.points.X
+        canvas, xy = self.window.plots.canvases[0], self.window.session.scene.plotted.X
         x, y = canvas.current_viewport.to_pixels(xy[np.square(xy - xy.mean(axis=0)).sum(axis=1).argmin()])
         return self.drag(
             canvas.viewport(),

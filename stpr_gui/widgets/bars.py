@@ -18,7 +18,7 @@ class TopBar(Area):
         self.data_button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         data = QMenu(self)
         self.data_button.setMenu(data)
-        data.addActions([actions["new"], actions["open"]])
+        data.addActions([actions["new"], actions["new-line"], actions["open"], actions["open-images"]])
         data.addSeparator()
         data.addActions([action for id, action in actions.items() if id.startswith("data-")])
         classes = ClassBar(session, actions, room=66)

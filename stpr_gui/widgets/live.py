@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -36,6 +36,12 @@ class Request(NamedTuple):
     theme: Theme
     is_draft: bool  #: in the middle of a drag
     subject: Hashable  #: the document and the slide
+
+    def has_the_plots_of(self, other: "Request") -> bool:
+        """Whether only a view beside them differs, or nothing but that a drag has begun."""
+        studies = [study for study in (self.scene.study, other.scene.study) if study and study.kind == "roc"]
+        scene = other.scene if studies else replace(other.scene, study=self.scene.study)
+        return self == other._replace(scene=scene, is_draft=self.is_draft and other.is_draft)
 
     def frame_of(self, outcome: Outcome) -> Frame:
         viewport, panels = viewport_of(self.scene, *self.size), range(len(self.scene.panels))
@@ -102,6 +108,12 @@ class Live(QObject):
             return
         request = Request(scene, self.size, self.session.theme, dragging, self.session.document.subject)
         if request == self._asked:
+            return
+        if self.frame and self.is_current and self._asked and self._asked.has_the_plots_of(request):
+            self._asked = self._asked._replace(scene=scene)
+            if scene != self.frame.outcome.scene:
+                self.frame = replace(self.frame, outcome=replace(self.frame.outcome, scene=scene))
+                self.arrived.emit()
             return
         self._asked, key = request, tuple(fit_inputs(scene, entry.learner, scene.points) for entry in scene.shown)
         self.worker.submit(Job(partial(_compute, self.evaluator, request), key, GRACE_SECONDS_IN_A_DRAG * dragging))

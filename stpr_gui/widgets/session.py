@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from ..algorithms import BadSetting
 from ..algorithms.core.numbers import Array
 from ..picture.themes import Theme
-from ..scene import edits
+from ..scene import edits, feature_edits
 from ..scene.document import Document
 from ..scene.history import History
 from ..scene.scene import CannotEdit, Scene
@@ -20,7 +20,8 @@ NOTHING = np.empty(0, dtype=int)
 
 class Session(QObject):
     changed = Signal()  #: the document
-    dragged = Signal()  #: only its points, Gaussians or view, in the middle of a gesture
+    dragged = Signal()  #: only its points, Gaussians, threshold or views, in the middle of a gesture
+    lit = Signal(object)  #: marks for the plot, while the pointer is on something beside it
     controls_changed = Signal()  #: the tool, the class or the selection
     theme_changed = Signal()
     message_posted = Signal(str, bool)  #: a sentence for the user, and whether it reports a failure
@@ -62,6 +63,12 @@ class Session(QObject):
         """Change the view or the step, which undo passes over."""
         self.look_at(self.document.with_scene(replace(self.scene, **changes)))
 
+    def look_by(self, change: Callable[..., Scene], *arguments: Any) -> None:
+        try:
+            self.look_at(self.document.with_scene(change(self.scene, *arguments)))
+        except CannotEdit as refusal:
+            self.message_posted.emit(str(refusal), True)
+
     def look_at(self, document: Document) -> None:
         self._update(lambda: self.history.look(document))
 
@@ -80,7 +87,10 @@ class Session(QObject):
         if (len(after.scene.points), after.subject) != (len(before.scene.points), before.subject):
             self.selection = NOTHING
         self.label = min(self.label, len(after.scene.classes) - 1)
-        moving = {name: getattr(before.scene, name) for name in ("points", "gaussians", "seed", "view")}
+        moving = {
+            name: getattr(before.scene, name)
+            for name in ("points", "gaussians", "seed", "view", "through", "threshold", "study")
+        }
         if is_under_way and self.history.in_gesture and after.with_scene(replace(after.scene, **moving)) == before:
             self.dragged.emit()
         else:
@@ -96,6 +106,10 @@ class Session(QObject):
         self.select(self.selection if tool == "move" else NOTHING)
 
     def select(self, selection: Array) -> None:
+        """A slice follows a point that is selected alone."""
+        if self.scene.is_sliced and 1 in (len(selection), len(self.selection)):
+            point = self.scene.points.X[selection[0]] if len(selection) == 1 else None
+            self.look_at(self.document.with_scene(feature_edits.through(self.scene, point)))
         self.selection = selection
         self.controls_changed.emit()
 

@@ -150,9 +150,18 @@ def combo(name: str, options: dict[Any, str] | None = None) -> QComboBox:
     widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     widget.setMaxVisibleItems(30)
     widget.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    for key, title in (options or {}).items():
-        widget.addItem(title, key)
+    offer(widget, options or {})
     return widget
+
+
+def offer(widget: QComboBox, options: dict[Any, str]) -> None:
+    """These options, in place of any others."""
+    listed = repr(options)
+    if widget.property("options") != listed:
+        widget.setProperty("options", listed)
+        widget.clear()
+        for key, title in options.items():
+            widget.addItem(title, key)
 
 
 def choose(widget: QComboBox, key: Any) -> None:

@@ -146,7 +146,7 @@ class Window(QMainWindow):
 
     def export_study(self) -> None:
         study = self.stage.study
-        self.exports.study(study.finding if self.live.is_current and study.worker.latest is None else None)
+        self.exports.study(study.finding if self.live.is_current and study.worker.latest is None else "")
 
     def show_shortcuts(self) -> None:
         show_shortcuts(self, self.menus.actions.values())

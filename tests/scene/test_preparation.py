@@ -24,7 +24,7 @@ from stpr_gui.files.script import python_script
 from stpr_gui.picture.overlay import viewport_of
 from stpr_gui.picture.sheet import sheet_of
 from stpr_gui.picture.themes import LIGHT
-from stpr_gui.scene import edits
+from stpr_gui.scene import edits, feature_edits
 from stpr_gui.scene.datasets import DATA
 from stpr_gui.scene.document import Document
 from stpr_gui.scene.evaluation import evaluate
@@ -46,7 +46,7 @@ def penguins(columns="", id="svm", project=False, **settings):
 
 
 def standardised(data, learner):
-    return with_learner(edits.with_standardising(scene_with(data), True), learner)
+    return with_learner(feature_edits.with_standardising(scene_with(data), True), learner)
 
 
 def test_unlike_spreads_are_standardised_by_default_and_the_report_says_so(stpr):
@@ -83,13 +83,15 @@ def test_the_plot_shows_the_principal_components(shape):
     np.savetxt("wide.csv", X, delimiter=",")
     scene = open_file(Path("wide.csv"), Request(project=True)).document.scene
     for on, peer in (True, make_pipeline(StandardScaler(), PCA(2))), (False, PCA(2)):
-        assert_allclose(abs(edits.with_standardising(scene, on).plotted.X), abs(peer.fit_transform(X)), atol=1e-8)
+        assert_allclose(
+            abs(feature_edits.with_standardising(scene, on).plotted.X), abs(peer.fit_transform(X)), atol=1e-8
+        )
 
 
 @pytest.mark.parametrize(("columns", "project"), [(TWO, False), ("", False), ("", True), ("bill_length_mm", False)])
 def test_a_scene_reopens_whole_and_takes_test_points_later(columns, project):
     scene = penguins(columns, "knn", project)
-    scene = edits.with_axis(scene, 0, 3) if len(scene.features) > 2 and not project else scene
+    scene = feature_edits.with_axis(scene, 0, 3) if len(scene.features) > 2 and not project else scene
     save_document(Document((edits.rename_axes(scene, ["one", "other"]),)), Path("a.stpr"))
     again = open_file(Path("a.stpr")).document.scene
     assert (again.view, again.axes, again.preparation) == (scene.view, scene.axes, scene.preparation)
@@ -152,7 +154,7 @@ def test_marks_are_in_the_datas_units_and_a_circle_of_neighbours_looks_round():
 
 @pytest.mark.parametrize("id", ["svm", "gaussian", "adaboost", "logistic", "knn"])
 def test_a_slice_goes_through_the_mean_and_crosses_mark_the_real_errors(id):
-    scene = edits.with_axis(edits.with_axis(penguins("", id), 0, 3), 1, 0)
+    scene = feature_edits.with_axis(feature_edits.with_axis(penguins("", id), 0, 3), 1, 0)
     fit, (_, overlay) = evaluate(scene).active, screen_overlay(scene)
     xy = places(overlay.viewport, 1000)
     X = np.tile(scene.points.X.mean(axis=0), (len(xy), 1))
@@ -161,11 +163,11 @@ def test_a_slice_goes_through_the_mean_and_crosses_mark_the_real_errors(id):
     crossed = [p.xy for p in overlay.over if getattr(getattr(p, "symbol", None), "shape", "") == "cross"]
     is_wrong = fit.model.winners(fit.transform(scene.points.X)) != scene.points.labels
     assert_allclose(np.vstack([np.empty((0, 2)), *crossed]), scene.points.X[is_wrong][:, [3, 0]])
-    assert "A slice: 2 features at the mean" in overlay.legend
+    assert "Regions: a slice through the mean" in overlay.legend
 
 
 def test_an_ellipse_among_many_features_is_the_marginal_one():
-    scene = edits.with_axis(penguins("", "gaussian"), 1, 2)
+    scene = feature_edits.with_axis(penguins("", "gaussian"), 1, 2)
     ellipse = next(mark for mark in evaluate(scene).active.slice.marks if isinstance(mark, marks.Ellipse))
     own = scene.points.X[scene.points.labels == 0][:, [0, 2]]
     assert_allclose([*ellipse.centre, *ellipse.covariance.flat], [*own.mean(axis=0), *np.cov(own.T, bias=True).flat])
@@ -183,7 +185,7 @@ def test_every_learner_is_reported_and_drawn_on_any_number_of_features(id, colum
 
 def test_the_command_line_chooses_the_axes(stpr):
     assert stpr("plot", PENGUINS, "--axes", "body_mass_g,2", "-o", "a.svg")[0] == 0
-    assert all(text in Path("a.svg").read_text("utf-8") for text in (">body_mass_g<", ">bill_depth_mm<", "A slice"))
+    assert all(text in Path("a.svg").read_text("utf-8") for text in (">body_mass_g<", ">bill_depth_mm<", "a slice"))
     assert "two of the features" in stpr("plot", PENGUINS, "--axes", "a,b", "-o", "a.svg")[2]
 
 

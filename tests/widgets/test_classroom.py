@@ -128,7 +128,7 @@ def test_a_reject_cost_of_one_pays_when_errors_cost_more(user):
 def test_a_click_on_a_sweep_sets_the_value_and_the_roc_threshold_drags(user):
     pane = user.window.stage.study
     user.press("Ctrl+T")
-    pane.tabs["sweep"].click()
+    user.pick(pane.controls.kinds, pane.controls.kinds.findData("sweep"))
     user.wait(lambda: isinstance(pane.finding, Sweep))
     sweep, middle = pane.finding, (pane.view.width() // 3, pane.view.height() // 2)
     user.drag(middle, widget=pane.view.viewport())
@@ -137,7 +137,7 @@ def test_a_click_on_a_sweep_sets_the_value_and_the_roc_threshold_drags(user):
         and pane.finding is sweep
         and pane.worker.latest is None
     )
-    pane.tabs["roc"].click()
+    user.pick(pane.controls.kinds, pane.controls.kinds.findData("roc"))
     user.wait(lambda: isinstance(pane.finding, Roc))
     user.drag(middle, (pane.view.width() - 30, 30), widget=pane.view.viewport())
     user.wait()

@@ -118,10 +118,10 @@ def test_unlike_units_are_standardised_by_a_switch_in_sight(user):
 def test_editing_four_features_on_two_axes(user):
     user.window.documents.open(DATA / "iris.csv")
     for box, feature in zip(user.window.sidebar.features.boxes, (2, 3), strict=True):
-        user.pick(box, feature)
+        user.pick(box, box.findData(feature))
     user.wait()
     before = user.scene.points.X
-    assert user.canvas.picture.x.label == "Petal.Length" and "A slice" in next(iter(user.canvas.picture.legend))
+    assert user.canvas.picture.x.label == "Petal.Length" and "a slice" in next(iter(user.canvas.picture.legend))
     user.drag(before[118, 2:], (6.0, 1.0))
     user.click((3.0, 2.2))
     np.testing.assert_allclose(user.scene.points.X[118], [*before[118, :2], 6, 1], atol=0.03)

@@ -62,8 +62,9 @@ class RandomUser:
             stage.timeline.scrubber.viewport(),
             stage.study.view.viewport(),
             stage.comparison.table.viewport(),
-            *stage.study.tabs.values(),
-            *stage.study.keys,
+            *stage.study.controls.tabs.values(),
+            *stage.study.controls.keys,
+            stage.study.controls.kinds,
         ]
         if controls := [control for control in controls if control.isVisible()]:
             control = self.one_of(controls)

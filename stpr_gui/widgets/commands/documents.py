@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog
 
 from ...algorithms.core.progress import Cancelled
 from ...files import opening
@@ -19,12 +20,14 @@ from ...files.reading.text import read_text
 from ...files.scene_writer import save_document
 from ...scene import edits, slides
 from ...scene.comparison import paper_scene
+from ...scene.datasets import LINE
 from ...scene.document import Document, Origin
 from ...scene.scene import Scene, Shown
 from ...scene.work import loses, needs_saving
 from ..dialogs.columns import Attempt, ColumnDialog, Reader
 from ..dialogs.common import ask, in_background
 from ..dialogs.kept import KeptDialog
+from ..dialogs.texts import ask_choices
 from ..kept import keep
 from ..storage import remember_file
 from .base import Commands, command
@@ -70,8 +73,9 @@ class Documents(Commands):
             reminder = "This lesson was saved while being played with. Lessons ▸ Reset all slides takes that back."
             self.banner.tell(reminder, lasting=True)
         elif opened.note:
-            advice = "" if self.session.scene.shows_table else " File ▸ Open with preview shows the columns."
-            self.banner.tell(opened.note + advice, lasting=bool(advice))
+            scene = self.session.scene
+            advice = " File ▸ Open with preview shows the columns." if scene.columns else ""
+            self.banner.tell(opened.note + advice, lasting=not scene.shows_table)
 
     @command
     def paper_experiment(self) -> None:
@@ -100,6 +104,26 @@ class Documents(Commands):
         self._replace("New", Document((empty,)))
         self.session.label = 0
         self.session.set_tool("point")
+
+    @command
+    def new_line(self) -> None:
+        self._replace("New line", Document((LINE,)))
+        self.session.label = 0
+
+    @command
+    def keep_classes(self) -> None:
+        scene = self.session.scene
+        kept = ask_choices(self.window, "Classes to keep", scene.classes, range(len(scene.classes)))
+        if kept is not None and len(kept) < len(scene.classes):
+            self.session.edit("Keep classes", edits.keep_classes, kept)
+
+    @command
+    def open_images(self) -> None:
+        name = QFileDialog.getExistingDirectory(
+            self.window, "A folder with a subfolder of images for each class", str(self._folder())
+        )
+        if name:
+            self.open(Path(name))
 
     def _preview(self, read: Reader, attempt: Attempt, for_test: bool = False) -> Imported:
         tables = in_background(self.window, "Reading…", partial(read, ""))

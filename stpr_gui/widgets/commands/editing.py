@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from ...scene import edits, slides
+from ...scene import edits, feature_edits, slides
 from ...scene.scene import Study
+from ...scene.views import with_study
 from ..dialogs.tables import edit_counts
-from ..dialogs.texts import ask_names, ask_number
+from ..dialogs.texts import ask_choices, ask_names, ask_number
 from .base import Commands
 
 
@@ -18,7 +19,7 @@ class Editing(Commands):
 
     def name_axes(self) -> None:
         scene = self.session.scene
-        present = dict(zip(("Horizontal", "Vertical"), scene.axis_names[: len(scene.features)], strict=False))
+        present = dict(zip(("Horizontal", "Vertical"), scene.axis_names[: len(scene.features_on_show)], strict=False))
         names = ask_names(self.window, "Name the axes", present)
         if names:
             self.session.edit("Name axes", edits.rename_axes, names)
@@ -34,7 +35,32 @@ class Editing(Commands):
             self.session.edit("Hold out", edits.hold_out, share / 100)
 
     def toggle_standardising(self) -> None:
-        self.session.edit("Standardise", edits.with_standardising, not self.session.scene.preparation.standardise)
+        self.session.edit(
+            "Standardise", feature_edits.with_standardising, not self.session.scene.preparation.standardise
+        )
+
+    def use_features(self) -> None:
+        scene = self.session.scene
+        used = ask_choices(self.window, "Features that the learner sees", scene.features, scene.used)
+        if used is not None:
+            self.session.edit("Choose features", feature_edits.with_features, used)
+
+    def toggle_costs(self) -> None:
+        costs = self.session.scene.costs
+        self.session.edit("Priors and losses", replace, costs=replace(costs, for_learners=not costs.for_learners))
+
+    def toggle_threshold(self) -> None:
+        scene = self.session.scene
+        self.session.edit(
+            "Try a threshold", replace, threshold=float(scene.view.centre[0]) if scene.threshold is None else None
+        )
+
+    def toggle_view(self, kind: str) -> None:
+        study = self.session.scene.study
+        if study and study.kind == kind:
+            self.toggle_study()
+        else:
+            self.session.edit("Show view", with_study, kind=kind)
 
     def table(self) -> None:
         edit_counts(self.session, self.window)

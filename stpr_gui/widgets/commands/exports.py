@@ -15,12 +15,11 @@ from ...files.figures.options import FigureOptions
 from ...files.script import python_script
 from ...picture.overlay import viewport_of
 from ...picture.sheet import Sheet
-from ...picture.studies import study_picture
+from ...picture.views import pane_picture
 from ...scene import slides
 from ...scene.comparison import comparison
 from ...scene.evaluation import Outcome
 from ...scene.scene import LAYERS, Scene
-from ...scene.studies import Finding
 from ..dialogs.common import in_background
 from ..dialogs.export import FORMAT_TITLES, LESSON_TITLES, RUN_TITLES, ExportDialog
 from ..style import choose
@@ -88,12 +87,12 @@ class Exports(Commands):
         self._write(path, lambda path: export_figure(sheets(), options, path, steady=kind in RUN_TITLES))
 
     @command
-    def study(self, finding: Finding | None) -> None:
+    def study(self, finding: object) -> None:
         outcome = self._outcome()
-        if finding is None or isinstance(finding, str):
+        if isinstance(finding, str):
             raise FileProblem(finding or "The evaluation has not finished yet.")
 
-        picture = partial(study_picture, finding, outcome)
+        picture = partial(pane_picture, finding, outcome)
 
         def sheet(options: FigureOptions) -> Sheet:
             return Sheet([picture], 0.62, title=options.title or "").with_axis_labels(options.x_label, options.y_label)

@@ -14,7 +14,8 @@ from ...files.opening import LESSONS
 from ...picture.themes import THEMES
 from ...scene import edits, learner_edits, slides
 from ...scene.datasets import DATASETS
-from ...scene.scene import LAYERS, MAX_CLASSES, MAX_LEARNERS
+from ...scene.scene import LAYERS, MAX_CLASSES, MAX_LEARNERS, VIEWS
+from ...scene.views import offered_views
 from ..panels.classes import CLASS_KEYS
 from ..playback import Playback
 from ..plot.plots import Plots
@@ -81,9 +82,11 @@ def commands(w: Parts) -> Iterator[Command]:
 def _file(w: Parts) -> Iterator[Command]:
     s, files, exports, menu = w.session, w.documents, w.exports, "&File"
     yield Command("new", menu, "New", files.new, "Ctrl+N", "file-outline")
+    yield Command("new-line", menu, "New, with one feature", files.new_line, "Ctrl+Alt+L")
     yield Command("new-window", menu, "New window", w.open_window, "Ctrl+Shift+N")
     yield Command("open", menu, "Open…", files.open, "Ctrl+O", "folder-open-outline")
     yield Command("open-preview", menu, "Open with preview…", partial(files.open, with_preview=True))
+    yield Command("open-images", menu, "Open a folder of images…", files.open_images)
     yield Command("open-test", menu, "Open test points…", files.open_test, "Ctrl+Shift+O")
     yield Command("save", f"-{menu}", "Save", files.save, "Ctrl+S")
     yield Command("save-as", menu, "Save as…", partial(files.save, True), "Ctrl+Shift+S")
@@ -144,9 +147,7 @@ def _edit(w: Parts) -> Iterator[Command]:
         enabled=lambda: len(s.scene.classes) < MAX_CLASSES,
     )
     yield Command("rename-class", menu, "Rename the class…", w.editing.rename_class, "F2")
-    yield Command(
-        "name-axes", menu, "Name the axes…", w.editing.name_axes, enabled=lambda: not s.scene.preparation.project
-    )
+    yield Command("name-axes", menu, "Name the axes…", w.editing.name_axes, enabled=lambda: s.scene.features_on_show)
     for label, key in enumerate(CLASS_KEYS):
         yield Command(f"class-{label}", "", "", partial(s.choose_class, label), key)
     yield Command("escape", "", "", lambda: s.select(NOTHING) if len(s.selection) else w.back_out(), "Esc")
@@ -193,6 +194,17 @@ def _data(w: Parts) -> Iterator[Command]:
         w.editing.toggle_standardising,
         enabled=lambda: not s.scene.shows_table,
         checked=lambda: s.scene.preparation.standardise,
+    )
+    yield Command(
+        "use-features",
+        menu,
+        "Choose the features…",
+        w.editing.use_features,
+        short="Choose…",
+        enabled=lambda: len(s.scene.features) > 1,
+    )
+    yield Command(
+        "keep-classes", menu, "Keep some classes…", w.documents.keep_classes, enabled=lambda: len(s.scene.classes) > 1
     )
     yield Command("edit-table", f"-{menu}", "Edit table of counts…", w.editing.table)
     yield Command(
@@ -281,6 +293,30 @@ def _learner(w: Parts) -> Iterator[Command]:
         "Ctrl+T",
         "chart-box-outline",
         checked=lambda: s.scene.study,
+    )
+    for id, title in VIEWS.items():
+        yield Command(
+            f"view-{id}",
+            f"{menu}/Look inside",
+            title,
+            partial(w.editing.toggle_view, id),
+            enabled=partial(lambda id: id in offered_views(s.scene), id),
+            checked=partial(lambda id: s.scene.study and s.scene.study.kind == id, id),
+        )
+    yield Command(
+        "costs",
+        menu,
+        "Priors, losses and rejection",
+        w.editing.toggle_costs,
+        checked=lambda: s.scene.costs.for_learners,
+    )
+    yield Command(
+        "threshold",
+        menu,
+        "Try a threshold",
+        w.editing.toggle_threshold,
+        enabled=lambda: s.scene.is_line,
+        checked=lambda: s.scene.threshold is not None,
     )
     yield Command("close-study", "", "Close the evaluation", w.editing.toggle_study, icon="close")
     yield Command("paper", menu, "The paper's experiment", w.documents.paper_experiment)

@@ -1,15 +1,25 @@
 """Small dialogs that ask for words or numbers, and the list of shortcuts."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QFormLayout, QGridLayout, QLineEdit, QPlainTextEdit, QScrollArea, QSpinBox, QWidget
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QGridLayout,
+    QLineEdit,
+    QListWidget,
+    QPlainTextEdit,
+    QScrollArea,
+    QSpinBox,
+    QWidget,
+)
 
 from ...files.reading.names import MAX_NAME_LENGTH, clean_name
 from ...scene.captions import clean_paragraphs
 from ...scene.scene import MAX_CAPTION_LENGTH
 from ..keyboard import key_name, with_modifier
-from ..style import label, named
+from ..style import button, column, label, named, row
 from .common import Dialog
 
 
@@ -64,6 +74,25 @@ def ask_names(parent: QWidget, title: str, names: dict[str, str], caption: str |
     """New values for `names`, and then for the `caption`; None if cancelled."""
     dialog = TextDialog(parent, title, names, caption)
     return dialog.texts if dialog.ask() else None
+
+
+def ask_choices(parent: QWidget, title: str, names: Sequence[str], chosen: Collection[int]) -> list[int] | None:
+    """The indices of those that are ticked; None if cancelled."""
+    dialog, listing, ticks = Dialog(parent, title), named(QListWidget(), title), Qt.CheckState
+    listing.addItems(names)
+
+    def tick(which: Collection[int]) -> None:
+        for i in range(len(names)):
+            listing.item(i).setCheckState(ticks.Checked if i in which else ticks.Unchecked)
+
+    tick(set(chosen))
+    every, none = button("All", "outlined"), button("None", "outlined")
+    every.clicked.connect(lambda: tick(range(len(names))))
+    none.clicked.connect(lambda: tick(()))
+    dialog.fill(column(listing, row(every, none, None)))
+    listing.setMinimumWidth(320)
+    listing.setFocus()
+    return [i for i in range(len(names)) if listing.item(i).checkState() == ticks.Checked] if dialog.ask() else None
 
 
 def ask_number(parent: QWidget, title: str, name: str, value: int, low: int, high: int) -> int | None:

@@ -26,7 +26,7 @@ class Charts(QWidget):
 
     def _follow_scene(self) -> None:
         scene = self.session.scene
-        self.setVisible(scene.learner.has_charts and scene.shows("charts"))
+        self.setVisible(scene.learner.has_charts and scene.shows("charts") and not scene.has_view)
 
     def refresh(self) -> None:
         self._follow_scene()

@@ -51,7 +51,7 @@ class ClassBar(QWidget):
             chip.setVisible(k < len(classes))
             if k < len(classes):
                 letters = max(
-                    self.room // len(classes) - 7, (7 if k == session.label else 0)
+                    self.room // len(classes) - 7, 7 if k == session.label else int(max(map(len, classes)) == 1)
                 )  # if crowded, only one is named
                 name = titles[k] if self.room // len(classes) - 7 >= max(map(len, titles)) else classes[k]
                 chip.setText(

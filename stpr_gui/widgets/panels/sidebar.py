@@ -45,12 +45,12 @@ class Sidebar(Area):
         self.sample = button(actions["sample"], "outlined", with_text=True)
         inside = QWidget()
         divider = Area("divider")
-        self.features = FeaturePanel(live.session)
+        self.features = FeaturePanel(live, actions)
         parts = (
             self.learner,
             divider,
-            self.facts,
             self.features,
+            self.facts,
             row(self.sample, None),
             self.truth,
             self.generator,

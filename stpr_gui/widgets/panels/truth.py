@@ -1,4 +1,4 @@
-"""The true Bayes rule: its error, and the priors and costs that move it."""
+"""The priors and costs that move the true Bayes rule, and the learners that give probabilities."""
 
 import math
 from dataclasses import replace
@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...algorithms import Real
 from ...algorithms.core.parameters import Parameter
-from ...scene.reports import truth_in_words
+from ...scene.reports import risk_in_words, truth_in_words
 from ...scene.scene import Scene
 from ..dialogs.tables import edit_losses
 from ..live import Live
@@ -48,10 +48,10 @@ def _parameter(kind: str, first: int, second: int, name: str) -> Real:
 
 def cost_parameters(scene: Scene) -> list[tuple[Parameter[Any], Any]]:
     """With two classes one prior tells both, and two losses tell the matrix."""
-    slots, costs = scene.known_classes, scene.costs
-    total, names = sum(map(costs.prior, slots)), [name[:7] for name in scene.classes]
+    slots, costs = scene.weighed_classes, scene.costs
+    total, names = sum(map(scene.prior, slots)), [name[:7] for name in scene.classes]
     parameters: list[tuple[Parameter[Any], Any]] = [
-        (_parameter("prior", k, k, names[k]), round(costs.prior(k) / total, 6))
+        (_parameter("prior", k, k, names[k]), round(scene.prior(k) / total, 4))
         for k in slots[: 1 if len(slots) == 2 else None]
     ]
     if len(slots) == 2:
@@ -67,11 +67,15 @@ def with_cost(scene: Scene, key: str, typed: Any) -> Scene:
         return replace(scene, costs=replace(costs, reject=None if value == math.inf else min(value, 1e9)))
     kind, (first, second) = key.split()[0], map(int, key.split()[1:])
     if kind == "prior":
-        others = sum(costs.prior(k) for k in scene.known_classes if k != first)
-        priors = tuple(value if k == first else costs.prior(k) * (1 - value) / others for k in classes)
+        others = sum(scene.prior(k) for k in scene.weighed_classes if k != first)
+        priors = tuple(value if k == first else scene.prior(k) * (1 - value) / others for k in classes)
         return replace(scene, costs=replace(costs, priors=priors))
     losses = tuple(tuple(value if (a, b) == (first, second) else costs.loss(a, b) for b in classes) for a in classes)
     return replace(scene, costs=replace(costs, losses=losses))
+
+
+def _has_costs(scene: Scene) -> bool:
+    return scene.shows("truth") or scene.costs.for_learners
 
 
 class CostForm(Form):
@@ -80,9 +84,9 @@ class CostForm(Form):
 
     def refresh(self) -> None:
         scene = self.live.session.scene
-        parameters = cost_parameters(scene) if scene.shows("truth") and len(scene.known_classes) > 1 else []
+        parameters = cost_parameters(scene) if _has_costs(scene) and len(scene.weighed_classes) > 1 else []
         if self.across:  # in a presentation, only those that the slide has set
-            neutral = {"prior": round(1 / max(len(scene.known_classes), 1), 6), "loss": 1, "reject": math.inf}
+            neutral = {"prior": round(1 / max(len(scene.weighed_classes), 1), 4), "loss": 1, "reject": math.inf}
             parameters = [
                 (p, value) for p, value in parameters if value != neutral[p.key.split()[0]] or p.key in self.fields
             ][:2]
@@ -94,18 +98,26 @@ class TruthPanel(QWidget):
         super().__init__()
         self.live, self.session = live, live.session
         self.figure, self.form, losses = label(wrap=True), CostForm(live), button("Loss matrix…", "outlined")
-        buttons = row(button(actions["resample"], "outlined", with_text=True), losses, None)
-        self.setLayout(column(label("THE TRUE BAYES RULE", "heading"), self.figure, self.form, buttons))
+        self.heading, self.resample = label(role="heading"), button(actions["resample"], "outlined", with_text=True)
+        self.setLayout(column(self.heading, self.figure, self.form, row(self.resample, losses, None)))
         losses.clicked.connect(lambda: edit_losses(self.session, self))
         self.session.changed.connect(self.refresh)
         live.arrived.connect(self.refresh)
         live.became_outdated.connect(self.refresh)
 
     def refresh(self) -> None:
-        self.setVisible(self.session.scene.shows("truth"))
-        if self.session.scene.shows("truth"):
+        scene, sentences = self.session.scene, []
+        self.setVisible(_has_costs(scene))
+        if not _has_costs(scene):
+            return
+        if scene.shows("truth"):
             truth = self.live.frame and self.live.frame.outcome.truth
             unknown = "The distribution is unknown. Draw Gaussians for two classes, or choose Ripley, Blobs or XOR."
-            self.figure.setText(truth_in_words(truth) if truth else unknown)
-            self.figure.setEnabled(not self.live.outdated)
-            self.form.refresh()
+            sentences.append(truth_in_words(truth) if truth else unknown)
+        if scene.costs.for_learners and self.live.frame:
+            sentences.append(risk_in_words(self.live.frame.outcome))
+        self.heading.setText("PRIORS, LOSSES AND REJECTION" if scene.costs.for_learners else "THE TRUE BAYES RULE")
+        self.figure.setText("\n".join(filter(None, sentences)))
+        self.figure.setEnabled(not self.live.outdated)
+        self.resample.setVisible(scene.shows("truth"))
+        self.form.refresh()

@@ -1,6 +1,7 @@
 """A plot that can be drawn on, by mouse, pen, finger or keyboard."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,10 +19,12 @@ from PySide6.QtGui import (
 )
 
 from ...algorithms.core.numbers import Array
+from ...picture.images import image_near
+from ...picture.line import HANDLE, Curves
 from ...picture.overlay import viewport_of
 from ...picture.primitives import Markers, Picture, Primitive, Symbol, Viewport
 from ..live import Live
-from .tools import TOOLS, EraseTool, PanTool, Pointer, Tool, editing_marks
+from .tools import TOOLS, EraseTool, PanTool, Pointer, ThresholdTool, Tool, editing_marks
 from .touch import Touch
 from .view import PictureView
 
@@ -40,6 +43,8 @@ class Canvas(PictureView):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.live, self.session = live, live.session
         self.cursor_marks: Sequence[Primitive] = ()
+        self.lit_marks: Sequence[Primitive] = ()
+        self._curves = Curves()
         self._tool: Tool | None = None
         self._held: tuple[object, ...] = ()  #: the data as the tool left them
         self._button = Qt.MouseButton.NoButton
@@ -55,7 +60,8 @@ class Canvas(PictureView):
     def current_viewport(self) -> Viewport:
         return viewport_of(self.session.scene, *self.plot_size)
 
-    def draw(self, picture: Picture) -> None:
+    def draw(self, picture: Picture, curves: Curves | None = None) -> None:
+        self._curves = curves or Curves()
         self.show_picture(picture, self._decorations(picture.viewport))
 
     def decorate(self) -> None:
@@ -71,9 +77,14 @@ class Canvas(PictureView):
             return []
         extras = [
             *self.cursor_marks,
-            *editing_marks(self.session, viewport),
+            *self.lit_marks,
+            *editing_marks(self.session, viewport, self._curves.bells),
+            *self._image_under_cursor(viewport),
             *(self._tool.decorations() if self._tool else ()),
         ]
+        if self._curves.handles and self.session.scene.threshold is None:
+            knob = Symbol("diamond", 12 * theme.scale, theme.paper, theme.ink, 1.6 * theme.scale)
+            extras.append(Markers(np.array([(x, HANDLE) for x in self._curves.handles]), knob))
         if self._hover is not None and (radius := (self._tool or TOOLS[self.session.tool]).brush):
             extras.append(
                 Markers(
@@ -86,6 +97,18 @@ class Canvas(PictureView):
             )
         return extras
 
+    def _image_under_cursor(self, viewport: Viewport) -> list[Primitive]:
+        if self._hover is None or self._tool:
+            return []
+        return image_near(self.session.scene, self._hover, viewport, self.session.theme)
+
+    def _is_on_a_handle(self, pixels: Array, reach: float) -> bool:
+        places = self.current_viewport.to_pixels(np.array([(x, HANDLE) for x in self._curves.handles]).reshape(-1, 2))
+        offsets = np.abs(places - pixels)
+        if self.session.scene.threshold is not None and self.current_viewport.to_data(pixels)[1] > 0:
+            offsets[:, 1] = 0  # the user's own is held anywhere above the points
+        return bool((offsets < reach * self.theme.scale).all(axis=1).any())
+
     # A gesture, from whichever device
 
     def _begin(self, kind: type[Tool], pixels: Array, shift: bool = False, is_finger: bool = False) -> None:
@@ -94,6 +117,11 @@ class Canvas(PictureView):
                 "This is a table of counts. Change it with Data ▸ Edit table, or choose New to draw points.", False
             )
             return
+        if self._is_on_a_handle(pixels, 22 if is_finger else 9) and kind is not PanTool:
+            if kind is EraseTool:
+                self.session.edit("Remove threshold", replace, threshold=None)
+                return
+            kind = ThresholdTool
         self.session.history.begin_gesture()
         self._tool = kind(self.session, Pointer(pixels, self.current_viewport, shift, is_finger))
         self._held = self._data()

@@ -1,6 +1,6 @@
 """The handles of a drawn Gaussian: its centre, and the ends of its 1σ ellipse's axes as they look on the screen."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,8 @@ REACH, THINNEST, FIRST_SIZE = 10, 4, 45
 
 def _arms(gaussian: Gaussian, viewport: Viewport) -> Array:
     """From the centre to itself and to each end of an axis, in pixels."""
+    if len(gaussian.mean) == 1:
+        return np.outer([0, 1, -1], [gaussian.covariance[0, 0] ** 0.5 * viewport.scale[0], 0])
     variances, axes = np.linalg.eigh(gaussian.covariance * np.outer(viewport.scale, viewport.scale))
     if variances[0] > 0.9999 * variances[1]:  # a circle has any axes; take the upright ones
         axes = np.eye(2)
@@ -34,7 +36,9 @@ class Grip:
     def pull(self, session: Session, by: Array, viewport: Viewport) -> None:
         mean, covariance = self.gaussian.mean, self.gaussian.covariance
         if self.arm is None:
-            mean = mean + by / viewport.scale
+            mean = mean + (by / viewport.scale)[: len(mean)]
+        elif len(mean) == 1:
+            covariance = np.array([[(np.clip(abs(self.arm[0] + by[0]), THINNEST, 1e5) / viewport.scale[0]) ** 2]])
         else:
             arm = self.arm + by
             length = float(np.linalg.norm(arm))
@@ -48,9 +52,11 @@ class Grip:
         )
 
 
-def _gaussians(session: Session) -> tuple[Gaussian, ...]:
+def _gaussians(session: Session) -> list[Gaussian]:
     """Those that can be gripped. Their own tool brings hidden ones out, for as long as it is in hand."""
-    return session.scene.gaussians if session.scene.shows("gaussians") or session.tool == "gaussian" else ()
+    scene = session.scene
+    is_whole = not (scene.is_sliced or scene.preparation.project)
+    return scene.plotted_gaussians if is_whole and (scene.shows("gaussians") or session.tool == "gaussian") else []
 
 
 def grip_at(
@@ -59,9 +65,10 @@ def grip_at(
     best, reach = None, REACH * bluntness * session.theme.scale
     for index, gaussian in enumerate(_gaussians(session)):
         arms = _arms(gaussian, viewport)
-        distances = np.linalg.norm(
-            viewport.to_pixels(gaussian.mean) + arms[: 1 if centres_only else None] - pixels, axis=1
-        )
+        offsets = viewport.to_pixels(np.resize(gaussian.mean, 2)) + arms[: 1 if centres_only else None] - pixels
+        if session.scene.is_line:  # a bell is held at any height above the points
+            offsets[:, 1] = 0 if viewport.to_data(pixels)[1] > 0 else np.inf
+        distances = np.linalg.norm(offsets, axis=1)
         handle = int(distances.argmin())
         if distances[handle] <= reach:
             reach, other = distances[handle], float(np.linalg.norm(arms[1 + handle % 2]))
@@ -72,15 +79,22 @@ def grip_at(
 def new_gaussian(session: Session, mean: Array, viewport: Viewport) -> Grip | None:
     """Place a round one. Dragging on from here stretches it."""
     size, index = FIRST_SIZE * session.theme.scale, len(session.scene.gaussians)
-    gaussian = Gaussian(mean, np.diag((size / viewport.scale) ** 2), session.label)
+    axes = slice(1 if session.scene.is_line else 2)
+    gaussian = Gaussian(mean[axes], np.diag((size / viewport.scale[axes]) ** 2), session.label)
     session.edit("Add Gaussian", edits.place_gaussian, index, gaussian)
     return Grip(index, gaussian, np.zeros(2), size) if len(session.scene.gaussians) > index else None
 
 
-def handle_markers(session: Session, viewport: Viewport) -> Iterator[Primitive]:
+def handle_markers(session: Session, viewport: Viewport, bells: Sequence[float]) -> Iterator[Primitive]:
+    """`bells` holds the heights of the Gaussians' peaks, on a line."""
     theme = session.theme
-    for gaussian in _gaussians(session):
+    for index, gaussian in enumerate(_gaussians(session)):
+        symbol = Symbol("square", 8 * theme.scale, theme.paper, theme.class_colour(gaussian.label), 1.6 * theme.scale)
+        if session.scene.is_line:
+            sides, peak = np.array([-1, 0, 1]), bells[index] if index < len(bells) else 0.5
+            xs = gaussian.mean + sides * gaussian.covariance[0, 0] ** 0.5
+            yield markers(np.column_stack([xs, peak * np.exp(-(sides**2) / 2)]), symbol, viewport)
+            continue
         if not session.scene.shows("gaussians"):
             yield from drawn_gaussian(gaussian, viewport, theme)
-        symbol = Symbol("square", 8 * theme.scale, theme.paper, theme.class_colour(gaussian.label), 1.6 * theme.scale)
         yield markers(gaussian.mean + _arms(gaussian, viewport)[1:] / viewport.scale, symbol, viewport)

@@ -7,10 +7,21 @@ from functools import lru_cache
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QIcon, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QFont,
+    QFontDatabase,
+    QFontMetricsF,
+    QIcon,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+)
 
 from ...algorithms.core.numbers import Array
-from ...picture.primitives import Fill, Markers, Primitive, Stroke, Symbol, Text
+from ...picture.primitives import Fill, Markers, Primitive, Raster, Stroke, Symbol, Text
 from ...picture.shapes import SHAPES
 from ..style import qcolour
 
@@ -18,15 +29,16 @@ _FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
 
 
 @lru_cache(maxsize=64)
-def font(size: float) -> QFont:
-    result = QFont()
+def font(size: float, face: str = "plain") -> QFont:
+    result = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont) if face == "code" else QFont()
+    result.setBold(face == "bold")
     result.setPixelSize(max(round(size), 1))
     return result
 
 
 @lru_cache(maxsize=1024)
-def text_width(text: str, size: float) -> float:
-    return QFontMetricsF(font(size)).horizontalAdvance(text)
+def text_width(text: str, size: float, face: str = "plain") -> float:
+    return QFontMetricsF(font(size, face)).horizontalAdvance(text)
 
 
 @lru_cache(maxsize=1024)
@@ -64,7 +76,7 @@ def _path(pixels: Array) -> QPainterPath:
 def _stroke(painter: QPainter, pixels: Array, stroke: Stroke) -> None:
     pen = QPen(qcolour(stroke.colour), stroke.width)
     pen.setCapStyle(Qt.PenCapStyle.FlatCap if stroke.dashes else Qt.PenCapStyle.RoundCap)
-    pen.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin if stroke.width > 6 else Qt.PenJoinStyle.BevelJoin)
     if stroke.dashes:
         pen.setDashPattern(stroke.dashes)
     painter.strokePath(_path(pixels), pen)
@@ -81,15 +93,23 @@ def _markers(painter: QPainter, pixels: Array, symbol: Symbol) -> None:
 
 
 def _text(painter: QPainter, at: Array, text: Text) -> None:
-    box = QRectF(0, 0, text_width(text.text, text.size) + 0.5 * text.size, 1.35 * text.size)
-    box.moveCenter(QPointF(at[0], at[1] - text.lift))
+    width = text_width(text.text, text.size, text.face)
+    box = QRectF(0, 0, width + 0.5 * text.size, 1.35 * text.size)
+    box.moveCenter(QPointF(at[0] + width * {"left": 0.5, "centre": 0, "right": -0.5}[text.anchor], at[1] - text.lift))
     if text.backdrop:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(qcolour(text.backdrop))
         painter.drawRoundedRect(box, 0.25 * text.size, 0.25 * text.size)
-    painter.setFont(font(text.size))
+    painter.setFont(font(text.size, text.face))
     painter.setPen(qcolour(text.colour))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text.text)
+
+
+def _raster(painter: QPainter, corners: Array, raster: Raster) -> None:
+    pixels = np.ascontiguousarray(raster.pixels)
+    image = QImage(pixels.data, pixels.shape[1], len(pixels), pixels.strides[0], QImage.Format.Format_RGB888)
+    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, raster.is_smooth)
+    painter.drawImage(QRectF(QPointF(*corners[0]), QPointF(*corners[1])), image)
 
 
 def paint_primitives(
@@ -101,6 +121,8 @@ def paint_primitives(
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, not (is_large or isinstance(item, Markers)))
         if isinstance(item, Text):
             _text(painter, np.clip(to_pixels(item.at), -1e5, 1e5), item)
+        elif isinstance(item, Raster):
+            _raster(painter, to_pixels(item.corners), item)
         elif isinstance(item, Fill) and len(item.outline):
             painter.fillPath(_path(np.clip(to_pixels(item.outline), -1e6, 1e6)), qcolour(item.colour))
         elif isinstance(item, Stroke) and len(item.line) > 1:

@@ -1,5 +1,6 @@
 """The scene's plots, side by side, with their legend above and a line of status beneath."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -9,6 +10,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QGridLayout, QProgressBar, QSizePolicy, QWidget
 
 from ...algorithms import CannotFit
+from ...algorithms.core.marks import Mark
 from ...algorithms.core.numbers import Array, number
 from ...picture.marks import MarkPainter
 from ...picture.overlay import Overlay, dimmed
@@ -18,6 +20,7 @@ from ...picture.sheet import columns_for, plot_aspect
 from ...scene.evaluation import Fit
 from ...scene.scene import Scene
 from ..live import Live
+from ..session import NOTHING
 from ..style import column, discard, label, row
 from ..worker import Job, Worker
 from .canvas import Canvas
@@ -66,6 +69,7 @@ class Plots(QWidget):
         self.session.changed.connect(self._follow_scene)
         self.session.theme_changed.connect(self._follow_scene)
         self.session.controls_changed.connect(self._show_status)
+        self.session.lit.connect(self._light)
         live.redraw.connect(self._redraw)
         live.arrived.connect(self._read)
         self._arrange()
@@ -113,6 +117,8 @@ class Plots(QWidget):
         if frame is None or len(frame.overlays) != len(self.canvases):
             return Overlay(viewport)
         overlay = frame.overlays[panel]
+        if frame.outcome.scene.axis_names != self.session.scene.axis_names:
+            return Overlay(viewport)
         old, new = overlay.viewport.view, viewport.view
         if np.abs(np.log(old.size / new.size)).max() > 2 or (np.abs(old.centre - new.centre) > 2 * new.size).any():
             return Overlay(viewport)
@@ -127,7 +133,7 @@ class Plots(QWidget):
             picture = plot(scene, overlay, viewport, theme)
             if not _names_axes(scene):
                 picture = replace(picture, x=replace(picture.x, label=""), y=replace(picture.y, label=""))
-            canvas.draw(picture)
+            canvas.draw(picture, overlay.curves)
             # The class bar is the legend of the classes, except where colour means something else.
             legend |= (class_legend(scene, theme, True) if overlay.shares is not None else {}) | picture.legend
         self.legend.show_legend(legend, theme)
@@ -147,6 +153,16 @@ class Plots(QWidget):
         self.status.setText(
             self.status.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.status.width())
         )
+
+    def _light(self, marks: Sequence[Mark]) -> None:
+        scene, fit = self.session.scene, self.live.fit
+        for canvas, members in zip(self.canvases, scene.panels, strict=False):
+            viewport = canvas.current_viewport
+            painter = MarkPainter(
+                viewport, self.session.theme.within(viewport), fit.slots if fit else NOTHING, scene.plotted
+            )
+            canvas.lit_marks = [item for mark in marks if scene.active in members for item in painter.paint(mark)]
+            canvas.decorate()
 
     def _point_at(self, panel: int, pixels: Array | None) -> None:
         self._pointed = None if pixels is None else (panel, pixels)
@@ -186,7 +202,7 @@ class Plots(QWidget):
                 digits = np.clip(np.log10(np.abs(point * viewport.scale) + 1) + 1, 2, 15).astype(int)
                 place = ", ".join(
                     number(value, n)
-                    for value, n in zip(point[: len(self.session.scene.features)], digits, strict=False)
+                    for value, n in zip(point[: 1 if self.session.scene.is_line else 2], digits, strict=False)
                 )
                 text = reading if self.session.scene.shows_table else f"({place})   {reading}".strip()
             if before or canvas.cursor_marks:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
@@ -217,7 +217,7 @@ class RelabelTool(Tool):
         session = self.session
         grip = self.grip_here(centres_only=True)
         if grip:
-            session.edit("Relabel", edits.place_gaussian, grip.index, replace(grip.gaussian, label=session.label))
+            session.edit("Relabel", edits.relabel_gaussian, grip.index, session.label)
         else:
             session.edit("Relabel", edits.relabel_points, self.nearest(BRUSH), session.label)
 
@@ -248,6 +248,14 @@ class PanTool(Tool):
         self.session.look(view=viewport.view.moved((self.start.pixels - pointer.pixels) / viewport.scale))
 
 
+class ThresholdTool(Tool):
+    """Any tool turns into this on a threshold's handle. Let go outside the plot, the threshold is taken away."""
+
+    def drag(self, pointer: Pointer) -> None:
+        is_inside = pointer.viewport.view.contains(pointer.xy[None] * [1, 0])[0]
+        self.session.edit("Move threshold", replace, threshold=float(pointer.xy[0]) if is_inside else None)
+
+
 TOOLS: dict[str, type[Tool]] = {
     "point": PointTool,
     "spray": SprayTool,
@@ -259,7 +267,7 @@ TOOLS: dict[str, type[Tool]] = {
 }
 
 
-def editing_marks(session: Session, viewport: Viewport) -> Iterator[Primitive]:
+def editing_marks(session: Session, viewport: Viewport, bells: Sequence[float] = ()) -> Iterator[Primitive]:
     """The selection and the Gaussians' handles. They are on the screen only, and in no figure."""
     theme, scene = session.theme, session.scene
     if len(session.selection):
@@ -272,4 +280,4 @@ def editing_marks(session: Session, viewport: Viewport) -> Iterator[Primitive]:
         )
         yield markers(scene.plotted.X[session.selection], halo, viewport)
     if session.tool in ("move", "gaussian"):
-        yield from handle_markers(session, viewport)
+        yield from handle_markers(session, viewport, bells)

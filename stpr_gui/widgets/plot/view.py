@@ -27,6 +27,7 @@ class PictureItem(pg.GraphicsObject):
         super().__init__()
         self.area, self.theme = QRectF(), LIGHT
         self.picture: Picture | None = None
+        self.has_frame = True
         self.extras: Sequence[Primitive] = ()
 
     def boundingRect(self) -> QRectF:
@@ -36,6 +37,7 @@ class PictureItem(pg.GraphicsObject):
         if self.picture:
             painter.setClipRect(self.area, Qt.ClipOperation.IntersectClip)
             paint_primitives(painter, (*self.picture.primitives, *self.extras), self.picture.viewport.to_pixels)
+        if self.picture and self.has_frame:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
             painter.setPen(QPen(qcolour(self.theme.hairline), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -1,0 +1,107 @@
+"""The pane's tabs, and the few controls that each of them has."""
+
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from ...algorithms import Real
+from ...scene import handwriting
+from ...scene.scene import STUDIES, VIEWS
+from ...scene.studies import sweepable, swept
+from ...scene.views import offered_views, with_study
+from ..live import Live
+from ..style import button, choose, column, combo, offer, row
+from .form import Form
+
+NOISE = Real("Noise", 0.0, "Added to the images before they are reconstructed.", limits=(0, 1), slider=(0, 0.6))
+NOISE.key = "noise"
+
+
+class PaneControls(QWidget):
+    def __init__(self, live: Live, actions: dict[str, QAction]) -> None:
+        super().__init__()
+        self.live, self.session, self.header = live, live.session, QWidget()
+        self.kinds = combo("Evaluation", STUDIES)
+        self.kinds.setPlaceholderText("Evaluate")
+        self.tabs = {kind: button(title) for kind, title in VIEWS.items()}
+        self.measure = combo(
+            "Points to judge by", {"test": "test points", "cv": "cross-validation", "train": "training points"}
+        )
+        self.folds = combo("Folds", {k: f"{k} folds" for k in (2, 3, 5, 10, 20)})
+        self.keys = combo("Parameter to sweep"), combo("Second parameter to sweep")
+        self.form = Form(live, self._set, across=True)
+        self.all_errors = button("Show all errors", "link")
+        self.clear, self.add, self.label = (
+            button("Clear", "outlined"),
+            button("Add it as", "outlined"),
+            combo("Its class"),
+        )
+
+        self.kinds.activated.connect(lambda: self.choose_kind(self.kinds.currentData()))
+        for kind, tab in self.tabs.items():
+            tab.setCheckable(True)
+            tab.clicked.connect(partial(self.choose_kind, kind))
+        for box, letters in (self.measure, 10), (self.folds, 5), (self.keys[0], 7), (self.keys[1], 7):
+            box.setMinimumContentsLength(letters)
+            box.activated.connect(self._read)
+        self.kinds.setMinimumContentsLength(6)
+        self.label.setMinimumContentsLength(4)
+        self.all_errors.clicked.connect(lambda: self.session.edit("Show images", with_study, cell=None))
+        self.clear.clicked.connect(lambda: self.session.edit("Clear the pad", handwriting.clear_pad))
+        self.add.clicked.connect(
+            lambda: self.session.edit("Add drawing", handwriting.add_drawing, self.label.currentData())
+        )
+
+        buttons = (button(actions[id]) for id in ("export-study", "close-study"))
+        self.header.setLayout(row(self.kinds, *self.tabs.values(), None, *buttons, spacing=2))
+        own = *self.keys, self.measure, self.folds, self.all_errors, self.form, self.clear, self.add, self.label
+        self.setLayout(column(self.header, row(*own, None), spacing=4, margins=(10, 6, 8, 0)))
+        live.details_due.connect(self.refresh)
+
+    def choose_kind(self, kind: str, *_: object) -> None:
+        measure = {"measure": "cv"} if kind == "sweep" else {}  # parameters are not to be chosen by the test points
+        self.session.edit("Evaluate", with_study, kind=kind, cell=None, **measure)
+        self.refresh()
+
+    def _set(self, key: str, value: object) -> None:
+        self.session.edit(f"Change {key}", lambda scene: with_study(scene, **{key: NOISE.parse(value)}))
+
+    def _read(self) -> None:
+        keys = tuple(key for box in self.keys if (key := box.currentData()))
+        self.session.edit(
+            "Evaluate", with_study, measure=self.measure.currentData(), folds=self.folds.currentData(), keys=keys
+        )
+
+    def refresh(self) -> None:
+        scene, fit, is_at_desk = self.session.scene, self.live.fit, not self.session.presenting
+        study = scene.study
+        if study is None:
+            return
+        kind, offered = study.kind, offered_views(scene)
+        self.header.setVisible(is_at_desk)
+        self.kinds.setCurrentIndex(self.kinds.findData(kind))
+        for id, tab in self.tabs.items():
+            tab.setChecked(id == kind)
+            tab.setVisible(id in offered or id == kind)
+
+        options, chosen = {p.key: p.label for p in sweepable(scene.learner)}, [p.key for p in swept(scene)]
+        others = {key: f"× {title}" for key, title in options.items() if key not in chosen[:1]}
+        for box, own, key in zip(self.keys, (options, {"": "alone"} | others), [*chosen, "", ""], strict=False):
+            offer(box, own)
+            choose(box, key)
+            box.setVisible(is_at_desk and kind == "sweep" and bool(options))
+
+        measure, has_errors = study.measure_in(scene), kind == "images" and bool(fit and fit.has_rule)
+        has_measure = kind in ("confusion", "roc") or has_errors or (kind == "sweep" and len(chosen) == 2)
+        choose(self.measure, measure)
+        choose(self.folds, study.folds)
+        self.measure.setVisible(is_at_desk and has_measure)
+        self.folds.setVisible(is_at_desk and (kind in ("folds", "sweep") or (has_measure and measure == "cv")))
+        self.all_errors.setVisible(is_at_desk and has_errors and study.cell is not None)
+        self.form.show_values([(NOISE, study.noise)] if kind == "images" and scene.learner.reconstructs else [])
+        self.form.setVisible(bool(self.form.fields))
+
+        offer(self.label, dict(enumerate(scene.classes)))
+        for part in self.clear, self.add, self.label:
+            part.setVisible(kind == "pad" and kind in offered)
