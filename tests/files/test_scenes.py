@@ -19,8 +19,9 @@ from stpr_gui.picture.sheet import sheet_of
 from stpr_gui.picture.themes import LIGHT
 from stpr_gui.scene.datasets import DATA
 from stpr_gui.scene.document import Document
-from stpr_gui.scene.edits import hold_out, with_standardising
+from stpr_gui.scene.edits import hold_out
 from stpr_gui.scene.evaluation import evaluate
+from stpr_gui.scene.feature_edits import with_standardising
 from stpr_gui.scene.learner_edits import with_learner
 from stpr_gui.scene.points import Points
 from stpr_gui.scene.reports import plain, report
