@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .numbers import Array
+from .numbers import Array, feature_name
 from .scaling import Scaling, is_outlier
 
 MAX_COORDINATE = 1e30
@@ -123,6 +123,9 @@ class Data:
 
     def name(self, k: int) -> str:
         return f"class {self.classes[k]}"
+
+    def feature(self, axis: int) -> str:
+        return self.features[axis] if self.features else feature_name(axis)
 
     @cached_property
     def scaling(self) -> Scaling:

@@ -37,6 +37,8 @@ class Flat(NamedTuple):
 class Function:
     """Maps n points to an n × k array."""
 
+    has_exact_grid = False  #: `on_grid` is quick, and takes no short cut that could change a decision
+
     def __call__(self, X: Array) -> Array:
         raise NotImplementedError
 
@@ -87,6 +89,16 @@ class Scaled(Function):
         if "kernel_centres" in description:
             description["kernel_centres"] = self.scaling.inverse(description["kernel_centres"])
         return description | {"centre": self.scaling.centre, "spread": self.scaling.spread}
+
+
+@dataclass(frozen=True, eq=False)
+class Stacked(Function):
+    """The outputs of several functions, side by side."""
+
+    parts: tuple[Function, ...]
+
+    def __call__(self, X: Array) -> Array:
+        return np.hstack([part(X) for part in self.parts])
 
 
 def chosen_class(scores: Array) -> Array:
@@ -261,11 +273,14 @@ class Polynomial(Function):
         return result
 
 
-def equation(coefficients: Array, degree: int, dimension: int, most_terms: int = 10) -> str:
-    """One polynomial written out, such as “1.5 − 2x₁ + 0.3x₁x₂”."""
+def equation(coefficients: Array, degree: int, dimension: int, most_terms: int = 10, least: float = 0) -> str:
+    """One polynomial written out, such as “1.5 − 2x₁ + 0.3x₁x₂”. With `least` it is brief, and has no smaller term."""
     terms = []
     for value, axes in zip(coefficients[:most_terms], _factors(dimension, degree), strict=False):
+        if abs(value) < least:
+            continue
         factors = (f"{feature_name(axis)}{superscript(p) if p > 1 else ''}" for axis, p in Counter(axes).items())
-        term = f"{'−' if value < 0 else '+'} {number(abs(value), 4)} {''.join(factors)}"
+        size = "" if least and abs(value) == 1 else f"{number(abs(value), 2 if least else 4)} "
+        term = f"{'−' if value < 0 else '+'} {size}{''.join(factors)}"
         terms.append(term.rstrip().replace(" ", "\u00a0"))  # a line may break only between terms
     return " ".join(terms).removeprefix("+\u00a0") + (" + …" if len(coefficients) > most_terms else "")

@@ -1,7 +1,7 @@
 """A learner is an immutable set of parameters and a generator of steps."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
@@ -12,6 +12,7 @@ from .model import Model
 from .numbers import count
 from .parameters import Configurable, Integer
 from .progress import checkpoint
+from .tracing import Trace, Tracer
 
 STEPS_WITHOUT_SOLUTION = 200
 T = TypeVar("T")
@@ -62,6 +63,7 @@ class Learner(Configurable):
 
     family: ClassVar[str] = "Other"
     summary: ClassVar[str] = ""  #: what it does, in a sentence or two
+    formula: ClassVar[str] = ""  #: its objective or its rule, in TeX; a line break starts another
     two_classes_only: ClassVar[bool] = False
     needs_separable_classes: ClassVar[bool] = False
     gives_probabilities: ClassVar[bool] = False  #: whether its models have `predict_proba`
@@ -114,6 +116,34 @@ class Learner(Configurable):
         """Whether its models have `reconstruct`."""
         return False
 
+    @property
+    def classifies(self) -> bool:
+        return True
+
+    @property
+    def has_surface(self) -> bool:
+        """Whether it has scores or a density that can be seen as heights."""
+        return True
+
+    @property
+    def has_weights(self) -> bool:
+        """Whether its models are linear rules that are best seen as points of weight space."""
+        return False
+
+    @property
+    def has_diagram(self) -> bool:
+        return False
+
+    @property
+    def algorithm(self) -> Callable[..., Any] | None:
+        """The function that is shown running. A comment that starts with ← marks the line of a step, or of a phase."""
+        return None
+
+    def tracer(self, data: Data) -> Callable[[int], Trace | None]:
+        """step → the algorithm's lines and variables there."""
+        learner = self.resolved(data)
+        return Tracer(learner.algorithm, lambda: (step for step in learner.run(data) if isinstance(step, Step)))
+
     def steps(
         self,
         X: ArrayLike | None = None,
@@ -157,9 +187,8 @@ class Learner(Configurable):
                 model.status = "converged"
             elif following is not None and taken == limit:
                 model.status = "limit"
-                model.message = (
-                    f"Not converged: stopped at the limit of {count(limit, 'step')}. {model.message}".strip()
-                )
+                ending = "Stopped" if model.ends_as_planned else "Not converged: stopped"
+                model.message = f"{ending} at the limit of {count(limit, 'step')}. {model.message}".strip()
             yield step
             if following is None:
                 return

@@ -7,6 +7,7 @@ A mark with a `name` is listed in the legend.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import NamedTuple
 
 from .functions import Function
 from .numbers import Array
@@ -55,6 +56,7 @@ class Shading(Mark):
     function: Function
     extent: float
     output: int = 0
+    between_classes: bool = False  #: in the first class's colour where it is negative, and the second's elsewhere
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +73,14 @@ class Path(Mark):
     """A line through the points, in their order."""
 
     points: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Box(Mark):
+    """The points between two corners, whose coordinates may be infinite."""
+
+    low: Array
+    high: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,3 +188,45 @@ class Gallery:
     images: Array  #: a row for each
     captions: Sequence[str] = ()
     are_directions: bool = False  #: such as weights, which have signs and no origin
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A part of a `Diagram`: a small picture of one output of `function`, a pie of `counts`, or just its text."""
+
+    across: float  #: from 0 to 1
+    layer: int  #: from 0 at the top
+    text: str = ""
+    function: Function | None = None
+    output: int = 0
+    counts: Array | None = None  #: by class
+    marks: tuple[Mark, ...] = ()  #: drawn on the plot while the pointer is on this node
+    note: str = ""  #: shown meanwhile
+    role: Role = Role.MAIN
+
+
+class Edge(NamedTuple):
+    """Between two nodes, by their indices. A weight is drawn as its width, and its sign as its colour."""
+
+    start: int
+    end: int
+    weight: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    """The model's structure. A `chart` stands beside it."""
+
+    nodes: Sequence[Node]
+    edges: Sequence[Edge] = ()
+    title: str = ""
+    chart: Chart | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Lift:
+    """A linear image of a feature space, in three dimensions. `function` takes a point of the plane to it."""
+
+    function: Function
+    names: tuple[str, str, str]
+    plane: Array | None = None  #: the boundary is where (u₁, u₂, u₃, 1) · plane = 0

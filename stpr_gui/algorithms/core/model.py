@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from .data import CannotFit, Data, as_points, column_names
 from .functions import Function, chosen_class, one_per_class
-from .marks import Chart, Gallery, Mark
+from .marks import Chart, Diagram, Gallery, Lift, Mark
 from .numbers import Array, abridged, count, log_sum_exp, number, percent, softmax
 from .scaling import Scaling
 
@@ -31,6 +31,8 @@ class Model:
     is_classifier = True
     can_abstain = False  #: `function` has one more output than classes, which stands for no decision
     ignores_priors = False  #: its decisions are read from the classes' densities alone
+    surrogate = ""  #: the key of its loss in LOSSES, for two classes
+    penalty = 0.0  #: it minimises the sum of those losses, and this times ‖w‖²/2
     status: Status = "running"
     message = ""  #: why the status is not `converged`, or what the user should know about the fit
     ends_as_planned = False  #: its `limit` is a length that the user chose, and so no failure
@@ -124,6 +126,25 @@ class Model:
 
     def charts(self) -> Iterable[Chart]:
         return ()
+
+    def substituted(self) -> str:
+        """The learner's `formula`, with the present numbers put in."""
+        return ";  ".join(f"{name.removesuffix(' =')} = {value}" for name, value in list(self.facts())[:2])
+
+    def lift(self) -> Lift | None:
+        """For two features: an image of the feature space in which the model is linear, if it has one."""
+        return None
+
+    def diagram(self) -> Diagram | None:
+        return None
+
+    def nodes_at(self, point: Array) -> dict[int, str]:
+        """The diagram's nodes that take part in the decision on one point, each perhaps with its value."""
+        return {}
+
+    def history(self, X: Array) -> tuple[Array, Array] | None:
+        """Some of the steps that led here, and each one's winners, if those are quick to find: steps × points."""
+        return None
 
     def galleries(self) -> Iterable[Gallery]:
         """What the model has that can be seen as images."""
