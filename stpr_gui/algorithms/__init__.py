@@ -39,5 +39,8 @@ from .machines.kernel_fisher import KernelFisher
 from .machines.kernel_perceptron import KernelPerceptron
 from .mappings.kernel_pca import KernelPCA
 from .mappings.pca import PCA
+from .networks.neural_network import NeuralNetwork
 from .svm.svm import SVM
 from .tables.independent import IndependentEM
+from .trees.decision_tree import DecisionTree
+from .trees.random_forest import RandomForest

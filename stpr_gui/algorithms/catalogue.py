@@ -23,8 +23,11 @@ from .machines.kernel_fisher import KernelFisher
 from .machines.kernel_perceptron import KernelPerceptron
 from .mappings.kernel_pca import KernelPCA
 from .mappings.pca import PCA
+from .networks.neural_network import NeuralNetwork
 from .svm.svm import SVM
 from .tables.independent import IndependentEM
+from .trees.decision_tree import DecisionTree
+from .trees.random_forest import RandomForest
 
 BUILT_IN: dict[str, type[Learner]] = {
     learner.id: learner
@@ -33,6 +36,7 @@ BUILT_IN: dict[str, type[Learner]] = {
         (Perceptron, Kozinec, Fisher, Logistic),
         (Anderson,),
         (PolynomialClassifier, AdaBoost),
+        (NeuralNetwork, DecisionTree, RandomForest),
         (GaussianClassifier, Decision, Minimax, EM),
         (KNN, Parzen, Histogram),
         (KMeans, IndependentEM, PCA, KernelPCA),

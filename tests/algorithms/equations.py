@@ -458,3 +458,56 @@ def _(mark, model, before):
     arm = mark.end - mark.start
     close(mark.start, model.X.mean(axis=0))
     close(np.cov(model.X.T, bias=True) @ arm, arm @ arm * arm)
+
+
+# Trees
+
+
+def leaves_of(model):
+    """Each training point's leaf, by the tree's `values`."""
+    values, nodes = model.values, np.zeros(len(model.X), dtype=int)
+    while (is_split := values["below"][nodes] >= 0).any():
+        is_above = model.X[np.arange(len(nodes)), values["feature"][nodes]] > values["threshold"][nodes]
+        nodes = np.where(is_split, values["below"][nodes] + is_above, nodes)
+    return nodes
+
+
+def is_in(box, X):
+    return ((box.low < X) & (box.high >= X)).all(axis=1)
+
+
+@equation(marks.Box, "the leaf that was split")
+def _(mark, model, before):
+    inside, old = is_in(mark, model.X), leaves_of(before)
+    assert_array_equal(inside, old == old[inside][0])
+    assert len(set(leaves_of(model)[inside])) == 2
+
+
+@equation(marks.Box, "its part below the threshold")
+def _(mark, model, before):
+    inside, new = is_in(mark, model.X), leaves_of(model)
+    assert_array_equal(inside, new == new[inside][0])
+    assert new[inside][0] in model.values["below"]
+
+
+@equation(marks.Shading, "votes")
+def _(mark, model, before):
+    close(mark.function(PROBES)[:, 0], np.diff(model.predict_proba(PROBES))[:, 0], 1e-5)
+
+
+@equation(marks.Level, "90 % of the votes")
+def _(mark, model, before):
+    close(mark.function(PROBES)[:, mark.output], model.predict_proba(PROBES)[:, mark.of_class], 1e-5)
+    assert mark.values == (0.9,)
+
+
+@equation(marks.Sizes, "size: times drawn")
+def _(mark, model, before):
+    assert mark.weights.astype(int).sum() == len(mark.weights) == len(model.X)
+
+
+@equation(marks.Boundary, "newest tree")
+def _(mark, model, before):
+    trees = model.values["trees"]
+    others = (trees - 1) * scores(before, PROBES) if before else 0
+    close(mark.function(PROBES), trees * scores(model, PROBES) - others, 1e-4)

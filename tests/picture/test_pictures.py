@@ -35,14 +35,17 @@ def pieces(line):
 
 
 def painted_classes(overlay, xy):
-    """The class whose colour is on top at each place; −1 where there is none."""
-    result, colours = np.full(len(xy), -1), [LIGHT.region_colour(k) for k in range(12)]
+    """The class whose hue is on top at each place; −1 where there is none."""
+    result, tints = np.full(len(xy), -1), np.subtract(LIGHT.paper, [LIGHT.region_colour(k) for k in range(12)])
+    tints /= np.linalg.norm(tints, axis=1, keepdims=True)
     for fill in (primitive for primitive in overlay.under if isinstance(primitive, Fill)):
         rings = [
             Path(overlay.viewport.to_pixels(ring)).contains_points(overlay.viewport.to_pixels(xy))
             for ring in pieces(fill.outline)
         ]
-        result[np.sum([np.zeros(len(xy)), *rings], axis=0) % 2 == 1] = colours.index(fill.colour)
+        result[np.sum([np.zeros(len(xy)), *rings], axis=0) % 2 == 1] = (
+            tints @ np.subtract(LIGHT.paper, fill.colour)
+        ).argmax()
     return result
 
 
