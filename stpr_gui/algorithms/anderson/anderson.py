@@ -4,7 +4,7 @@
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from statistics import NormalDist
 from typing import Any
 
@@ -24,6 +24,14 @@ from . import solvers
 from .exact import exact, optimality_residual
 from .task import Task, error_at
 
+_ALGORITHMS: dict[str, Callable[..., Any]] = {
+    "exact": exact,
+    "original": solvers.original,
+    "schlesinger": solvers.schlesinger,
+    "epsilon": solvers.epsilon_solution,
+    "gradient": solvers.generalized_gradient,
+}
+
 
 class Anderson(LinearLearner):
     """Maximise minⱼ yⱼ(w·μⱼ + b)/√(wᵀΣⱼw) (Anderson and Bahadur, 1962; Schlesinger and Hlaváč, 2002)."""
@@ -35,6 +43,7 @@ class Anderson(LinearLearner):
         "Describes each class by Gaussians and finds the line whose worst error is least: "
         "their ellipses grow together until the line only just fits between them."
     )
+    formula = r"\max\ r = \min_j \frac{y_j\,(w \cdot \mu_j + b)}{\sqrt{w^T \Sigma_j w}}"
     invariant = True
 
     solver = Choice(
@@ -84,6 +93,10 @@ class Anderson(LinearLearner):
         advanced=True,
     )
     max_steps = step_limit(when=lambda anderson: anderson.solver != "exact")
+
+    @property
+    def algorithm(self) -> Callable[..., Any]:
+        return _ALGORITHMS[self.solver]
 
     @property
     def curves(self) -> tuple[str, ...]:

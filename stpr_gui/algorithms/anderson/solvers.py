@@ -27,7 +27,7 @@ def original(task: Task) -> Run:
         sigma_1, sigma_2 = task.deviations(w)
         r = w @ (mean_2 - mean_1) / (sigma_1 + sigma_2)
         yield np.append(w, -r * sigma_1 - w @ mean_1), (t,)
-        previous, t = t, sigma_2 / (sigma_1 + sigma_2)
+        previous, t = t, sigma_2 / (sigma_1 + sigma_2)  # ← the step
 
 
 def schlesinger(task: Task, start: Array) -> Run:
@@ -41,7 +41,7 @@ def schlesinger(task: Task, start: Array) -> Run:
             return
         u = u * np.linalg.norm(v[:-1]) / np.linalg.norm(u[:-1])
         k = _best_mixture(task, v, u)
-        v = (1 - k) * v + k * u
+        v = (1 - k) * v + k * u  # ← the step
         yield v, (k,)
 
 
@@ -69,9 +69,9 @@ def epsilon_solution(task: Task, radius: float) -> Run:
         j = int(too_near.argmax())
         contact = task.contacts(v, radius)[j]
         if task.y[j] < 0:
-            p = moved_towards(p, contact, q)
+            p = moved_towards(p, contact, q)  # ← p moves
         else:
-            q = moved_towards(q, contact, p)
+            q = moved_towards(q, contact, p)  # ← q moves
         v = bisector(p, q)
         yield v, (j,)
 
@@ -87,7 +87,7 @@ def generalized_gradient(task: Task) -> Run:
     yield best, ()
     while True:
         j = int(radii.argmin())
-        v = v + task.y[j] * np.append(task.contacts(v, radii[j])[j], 1)
+        v = v + task.y[j] * np.append(task.contacts(v, radii[j])[j], 1)  # ← the step
         radii = task.radii(v)
         if radii.min() > best_r:
             best, best_r = v, radii.min()

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from ..core.data import CannotFit
 from ..core.functions import Flat, Function, one_per_class
-from ..core.marks import Boundary, Chart, Gallery, Mark, Role
+from ..core.marks import Boundary, Chart, Diagram, Gallery, Mark, Role
 from ..core.model import ProbabilisticModel
 from ..core.numbers import Array, log_sum_exp, number, softmax
 
@@ -108,6 +108,15 @@ class WithCosts(ProbabilisticModel):
 
     def marks_at(self, point: Array) -> Iterable[Mark]:
         return self.learned.marks_at(point)
+
+    def substituted(self) -> str:
+        return self.learned.substituted()
+
+    def diagram(self) -> Diagram | None:
+        return self.learned.diagram()
+
+    def nodes_at(self, point: Array) -> dict[int, str]:
+        return self.learned.nodes_at(point)
 
     def charts(self) -> Iterable[Chart]:
         return self.learned.charts()

@@ -5,8 +5,8 @@ With L(x) = p(x | 2)/p(x | 1), every answer chooses class 2 where log L exceeds 
 """
 
 import math
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -66,6 +66,14 @@ def errors_of(mixtures: list[Mixture]) -> Errors:
     return Errors(log_ratios, above, below)
 
 
+_TASKS: dict[str, Callable[..., Any]] = {
+    "bayes": bayes,
+    "neyman-pearson": neyman_pearson,
+    "minimax": minimax,
+    "wald": wald,
+}
+
+
 def _is_bayes(decision: "Decision") -> bool:
     return decision.task == "bayes"
 
@@ -82,6 +90,7 @@ class Decision(Learner):
         "Decides between two Gaussian classes by their likelihood ratio. The task sets the threshold: "
         "from priors and losses, or from the errors allowed."
     )
+    formula = r"\log \frac{p(x \mid 2)}{p(x \mid 1)} > \theta \ \Rightarrow\ \mathrm{class}\ 2"
 
     task = Choice(
         "Task",
@@ -118,6 +127,10 @@ class Decision(Learner):
         when=_is_bayes,
     )
     source = gaussian_source()
+
+    @property
+    def algorithm(self) -> Callable[..., Any]:
+        return _TASKS[self.task]
 
     @property
     def reads_gaussians(self) -> bool:

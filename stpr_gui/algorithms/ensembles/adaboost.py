@@ -16,7 +16,7 @@ from ..core.functions import Linear
 from ..core.learner import Learner, Step
 from ..core.marks import Level, Mark, Role, Sizes
 from ..core.model import Model
-from ..core.numbers import Array, count, feature_name, number, percent
+from ..core.numbers import Array, count, number, percent
 from ..core.parameters import Integer
 from .stumps import ROUNDING, Committee, Stump, StumpSearch
 
@@ -26,7 +26,7 @@ def adaboost(X: Array, y: Array, K: int, rounds: int) -> Iterator[tuple[Stump, f
     stumps = StumpSearch(X, y, K)
     weights = np.full(len(X), 1 / len(X))
     for _ in range(rounds):
-        stump = stumps.best(weights)
+        stump = stumps.best(weights)  # ← the new stump
         wrong = stump.classify(X) != y
         error = float(weights @ wrong)
         if error >= 1 - 1 / K - ROUNDING:  # no better than chance
@@ -47,6 +47,8 @@ class AdaBoost(Learner):
         "Adds one threshold on one coordinate at a time, "
         "each time giving more weight to the points that are still wrong."
     )
+    formula = r"\alpha = \log \frac{1 - \varepsilon}{\varepsilon} + \log(K - 1),\quad f(x) = \sum_t \alpha_t h_t(x)"
+    algorithm = staticmethod(adaboost)
     ignores_units = True
 
     rounds = Integer("Rounds", 40, "The number of stumps.", limits=(1, 2000), slider=(1, 500), log=True)
@@ -62,7 +64,7 @@ class AdaBoost(Learner):
             if error and len(stumps) == self.rounds:
                 model.status = "limit"
                 model.message = f"Stopped after the {count(self.rounds, 'round')} asked for."
-            place = f"{feature_name(stump.axis)} = {number(stump.threshold)}"
+            place = f"{data.feature(stump.axis)} = {number(stump.threshold)}"
             result = f"has weighted error {percent(error)}, and gets the vote α = {number(stump.vote)}"
             yield Step(model, f"The stump at {place} {result}.", (error,))
         if not stumps:
@@ -71,6 +73,7 @@ class AdaBoost(Learner):
 
 class Boosted(Model):
     ends_as_planned = True
+    surrogate = "exponential"
 
     def __init__(self, data: Data, stumps: Sequence[Stump]) -> None:
         super().__init__(data)
@@ -91,6 +94,22 @@ class Boosted(Model):
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Stumps", str(len(self.stumps))
         yield "Heaviest point", f"{number(self.weights().max() * len(self.X))} × the mean"
+
+    def substituted(self) -> str:
+        if not self.stumps:
+            return "f(x) = 0"
+        vote, rivals = self.stumps[-1].vote, len(self.classes) - 1
+        error = rivals / (rivals + math.exp(vote))
+        return f"α = log({number(1 - error)} / {number(error)}) + log {rivals} = {number(vote)}"
+
+    def history(self, X: Array) -> tuple[Array, Array]:
+        votes, winners = np.zeros((len(self.classes), len(X))), np.empty((len(self.stumps), len(X)), dtype=np.int8)
+        for own, stump in zip(winners, self.stumps, strict=True):
+            is_above = X[:, stump.axis] > stump.threshold
+            votes[stump.above] += stump.vote * is_above
+            votes[stump.below] += stump.vote * ~is_above
+            own[:] = votes[1] > votes[0] if len(votes) == 2 else votes.argmax(axis=0)
+        return np.arange(1, len(winners) + 1), winners
 
     def marks(self) -> Iterator[Mark]:
         yield Sizes(self.weights() * len(self.X), name="size: weight")

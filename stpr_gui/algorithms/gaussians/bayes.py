@@ -1,6 +1,7 @@
 """The Bayes classifier for Gaussian classes: choose the class k with the largest P(k) N(x; μₖ, Σₖ)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ..core.learner import Learner, Step
 from ..core.numbers import Array
 from ..core.parameters import Choice, Real
 from .bayes_rule import BayesRule, class_priors
+from .conjugate import Belief
 from .estimation import estimation_steps
 from .mixture import MAX_FEATURES, SINGULAR, WIDENED, Mixture, constrained, floored
 
@@ -54,6 +56,7 @@ class GaussianClassifier(Learner):
         "Describes each class by a Gaussian and chooses the most probable class. "
         "The boundary is a conic, or a line if the covariance is shared."
     )
+    formula = r"\arg\max_k\ P(k)\ N(x;\, \mu_k, \Sigma_k)"
 
     covariance = Choice(
         "Covariance",
@@ -79,6 +82,10 @@ class GaussianClassifier(Learner):
         when=lambda gaussian: gaussian.estimate != "ml",
     )
     source = gaussian_source()
+
+    @property
+    def algorithm(self) -> Callable[..., Any]:
+        return maximum_likelihood if self.estimate == "ml" else Belief.after
 
     @property
     def reads_gaussians(self) -> bool:

@@ -42,12 +42,12 @@ def em(columns: Array, mixture: Mixture, form: str, scaling: Scaling, tolerance:
     """The start, and then the estimate after each E and M step. The points are columns."""
     previous = -np.inf
     while True:
-        shares, log_likelihood = e_step(columns, mixture)
+        shares, log_likelihood = e_step(columns, mixture)  # ← E step
         yield Estimate(mixture, log_likelihood)
         if log_likelihood - previous < tolerance * columns.shape[1]:
             return
         previous = log_likelihood
-        mixture = m_step(columns, shares, form, scaling)
+        mixture = m_step(columns, shares, form, scaling)  # ← M step
 
 
 def e_step(columns: Array, mixture: Mixture) -> tuple[Array, float]:
@@ -80,6 +80,8 @@ class EM(StartedLearner):
         "Alternates two steps: E shares each point among the components, and M refits each component "
         "to its share. The likelihood never falls, but may end at a local maximum."
     )
+    formula = r"\max\ \ell = \sum_i \log \sum_k \pi_k\, N(x_i;\, \mu_k, \Sigma_k)"
+    algorithm = staticmethod(em)
     default_max_steps = 2_000
 
     components = Integer(
@@ -117,6 +119,10 @@ class EM(StartedLearner):
     @property
     def ignores_units(self) -> bool:
         return self.covariance != "spherical"
+
+    @property
+    def classifies(self) -> bool:
+        return self.scope == "per-class"
 
     def check(self, data: Data) -> None:
         super().check(data)

@@ -30,11 +30,11 @@ def lloyd(columns: Array, centres: Array) -> Iterator[tuple[Array, Array, float]
     """After each assignment: the centres, each point's nearest, and the sum of squares. The points are columns."""
     before = np.empty(0)
     while True:
-        nearest, inertia = nearest_centres(columns, centres)
+        nearest, inertia = nearest_centres(columns, centres)  # ← assign
         yield centres, nearest, inertia
         if np.array_equal(nearest, before):
             return
-        centres = centroids(columns, nearest, centres)
+        centres = centroids(columns, nearest, centres)  # ← update
         before = nearest
 
 
@@ -46,6 +46,9 @@ class KMeans(StartedLearner):
         "Gives each point to its nearest centre, then moves each centre to the mean of its points, "
         "until nothing changes."
     )
+    formula = r"\min\ \sum_i \min_k \|x_i - \mu_k\|^2"
+    classifies = has_surface = False
+    algorithm = staticmethod(lloyd)
     k = Integer(
         "Clusters k",
         3,

@@ -39,7 +39,7 @@ def minimax(X: Array, reweight: Callable[[Array, Array, int], Array], epsilon: f
         yield Bounds(centre + mean, covariance, U - gap, U, worst)
         if gap < epsilon:
             return
-        alpha = reweight(alpha, m, d)
+        alpha = reweight(alpha, m, d)  # ← the step
 
 
 def count_the_worst(alpha: Array, m: Array, d: int) -> Array:
@@ -71,6 +71,8 @@ class Minimax(Learner):
         "Finds the Gaussian under which the least likely point is most likely. Only the outermost points "
         "matter: its ellipse is the smallest that holds them all."
     )
+    formula = r"\max_{\mu, \Sigma}\ \min_i\ \log N(x_i;\, \mu, \Sigma)"
+    algorithm = staticmethod(minimax)
     scope = Choice(
         "Fit to",
         {"per-class": "Each class", "all": "All points"},
@@ -91,6 +93,10 @@ class Minimax(Learner):
     )
     max_steps = step_limit()
     curves = ("lower bound L", "upper bound U")
+
+    @property
+    def classifies(self) -> bool:
+        return self.scope == "per-class"
 
     def check(self, data: Data) -> None:
         data.require_points()

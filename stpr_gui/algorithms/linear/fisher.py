@@ -6,7 +6,7 @@ As a quadratic programme: minimise wᵀSw subject to w·Δ = 2. That is the same
 the means. The threshold lies midway between the projected means, whatever the classes' sizes.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -48,12 +48,17 @@ class Fisher(LinearLearner):
     summary = (
         "Finds the direction along which the two means are farthest apart, relative to the scatter within the classes."
     )
+    formula = r"\max\ J(w) = \frac{(w \cdot \Delta)^2}{w^T S w},\quad w = S^{-1} \Delta"
     invariant = True
     solver = Choice(
         "Solver",
         {"classic": "Classic: w = S⁻¹Δ", "quadprog": "Quadratic programme"},
         "Both give the same line; w differs by a factor.",
     )
+
+    @property
+    def algorithm(self) -> Callable[..., Any]:
+        return fisher if self.solver == "classic" else fisher_by_qp
 
     def learn(self, data: MappedData) -> Iterator[Step]:
         ((first,), (second,)), note = class_gaussians(data, "shared")

@@ -38,9 +38,9 @@ def kozinec(X: Array, y: Array, epsilon: float) -> Iterator["State"]:
         if is_good_enough(L, U, epsilon):
             return
         if y[i] < 0:
-            p = moved_towards(p, X[i], q)
+            p = moved_towards(p, X[i], q)  # ← p moves
         else:
-            q = moved_towards(q, X[i], p)
+            q = moved_towards(q, X[i], p)  # ← q moves
 
 
 def homogeneous_kozinec(Z: Matrix, epsilon: float) -> Iterator["State"]:
@@ -92,6 +92,8 @@ class Kozinec(LinearLearner):
         "Draws a point in each class's convex hull towards the other, and bisects them. "
         "With ε > 0 it goes on until the margin is within ε of the widest."
     )
+    formula = r"L = \min_i \frac{y_i f(x_i)}{\|w\|} \ \leq\ \mathrm{margin}\ \leq\ \frac{\|q - p\|}{2} = U"
+    algorithm = staticmethod(kozinec)
     epsilon = Real(
         "Precision ε",
         0.0,
@@ -102,6 +104,10 @@ class Kozinec(LinearLearner):
     )
     max_steps = step_limit()
     curves = ("margin L", "bound U")
+
+    @property
+    def has_weights(self) -> bool:
+        return self.mapping.id == "none"
 
     def max_steps_for(self, data: Data) -> int:
         return affordable_steps(data, self.default_max_steps)
@@ -153,6 +159,9 @@ class HullRule(LinearRule):
         yield "This rule's margin L", number(self.lower, 4)
         yield "Bound on the best, U", number(self.upper, 4)
         yield from super().facts()
+
+    def substituted(self) -> str:
+        return f"L = {number(self.lower, 4)}  ≤  margin  ≤  {number(self.upper, 4)} = U"
 
     def marks(self) -> Iterator[Mark]:
         if self.ends and self.upper:  # ‖w‖ = 2U, so f is 2U times the distance

@@ -15,12 +15,13 @@ import numpy as np
 from ..core.data import CannotFit, Data
 from ..core.functions import Polynomial, equation, monomial_count, monomials
 from ..core.learner import Learner, Step
-from ..core.marks import Gallery, Level, Mark, Role, Shading
+from ..core.marks import Gallery, Level, Lift, Mark, Role, Shading
 from ..core.model import Model
 from ..core.numbers import Array, number
 from ..core.parameters import Integer
 from ..core.progress import checkpoint
 from ..core.scaling import Scaling
+from ..kernels.lifts import lift_of
 from .rule import weight_galleries
 
 MAX_TERMS = 3_000
@@ -65,6 +66,8 @@ class PolynomialClassifier(Learner):
         "Fits one polynomial per class, by least squares, to 1 on that class and 0 elsewhere; the largest wins. "
         "A high degree overfits."
     )
+    formula = r"\min\ \|AW - T\|^2,\quad W = A^+ T"
+    algorithm = staticmethod(least_squares)
     degree = Integer(
         "Degree",
         None,
@@ -77,6 +80,10 @@ class PolynomialClassifier(Learner):
         "Shade the plot by the discriminant of the first, second… class; 0 shows the regions.",
         limits=(0, 12),
     )
+
+    @property
+    def has_weights(self) -> bool:
+        return self.degree == 1
 
     def resolved(self, data: Data) -> Self:
         """Unlike other automatic values, a degree that was chosen stays when the data are replaced."""
@@ -101,6 +108,8 @@ def _usual_degree(data: Data) -> int:
 
 
 class Discriminants(Model):
+    surrogate = "squared"
+
     def __init__(self, data: Data, outputs: Polynomial, squared_error: float, shown: int) -> None:
         super().__init__(data)
         self.outputs, self.squared_error, self.shown = outputs, squared_error, shown
@@ -130,6 +139,13 @@ class Discriminants(Model):
                 f"Class {self.classes[k]}",
                 equation(coefficients[k], self.outputs.degree, self.X.shape[1], 6),
             )
+
+    def substituted(self) -> str:
+        n, terms = len(self.X), self.outputs.coefficients.shape[1]
+        return f"A is {n:,} × {terms:,};  ‖AW − T‖² = {number(self.squared_error, 4)}"
+
+    def lift(self) -> Lift | None:
+        return lift_of(self.function, self.X)
 
     def galleries(self) -> Iterator[Gallery]:
         return weight_galleries(self.function, self.classes)

@@ -26,7 +26,7 @@ def perceptron(Z: Matrix, choose_wrong: Callable[[Array], int]) -> Iterator[tupl
     products = Z @ v
     while products.min() <= 0:
         i = choose_wrong(products)
-        v = v + Z[i]
+        v = v + Z[i]  # ← the update
         products = Z @ v
         yield v, i, products
 
@@ -67,8 +67,18 @@ class Perceptron(LinearLearner):
         "Adds a misclassified point to the weights, again and again, until none is left. "
         "With three or more classes, each has its own weights (Fisher's classifier)."
     )
+    formula = (
+        r"v \cdot z_i \leq 0:\quad v \leftarrow v + z_i"
+        "\n"
+        r"v = (w, b),\quad z_i = y_i\,(x_i, 1)"
+    )
+    algorithm = staticmethod(perceptron)
     max_steps = step_limit()
     curves = ("misclassified points",)
+
+    @property
+    def has_weights(self) -> bool:
+        return self.mapping.id == "none"
 
     def max_steps_for(self, data: Data) -> int:
         return affordable_steps(data, self.default_max_steps)
@@ -76,11 +86,11 @@ class Perceptron(LinearLearner):
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         system = Inequalities.of(data.X, data.y, len(data.classes))
         yield from obstacles(data)
-        rule = LinearRule(data, np.zeros(system.shape))
+        rule = Update(data, np.zeros(system.shape))
         yield Step(rule, "Start with w = 0: there is no line yet.", (len(data.X),))
 
         for v, row, products in perceptron(system.Z, _order(system, data)):
-            rule = LinearRule(data, v.reshape(system.shape), [system.points[row]], before=rule.v.ravel())
+            rule = Update(data, v.reshape(system.shape), [system.points[row]], before=rule.v.ravel())
             wrong = system.misclassified(products)
             ending = "" if wrong else " Now all are right."
             yield Step(rule, _update_in_words(data, system, row) + ending, (wrong,))
@@ -100,3 +110,12 @@ def _update_in_words(data: MappedData, system: Inequalities, row: int) -> str:
     *w, b = system.Z[row].tolist()
     sign = "+" if b > 0 else "−"
     return f"Point {point + 1} is misclassified: w ← w + {vector(w)}, b ← b {sign} {number(abs(b))}."
+
+
+class Update(LinearRule):
+    surrogate = "Perceptron"
+
+    def substituted(self) -> str:
+        if self.before is None or self.v.ndim > 1:
+            return super().substituted()
+        return f"v = {vector(self.before)} + {vector(self.v - self.before)} = {vector(self.v)}"

@@ -9,10 +9,11 @@ import numpy as np
 from ..core.data import Data
 from ..core.functions import Function, Linear, Polynomial, equation
 from ..core.learner import Learner, NoSolution, Step
-from ..core.marks import Arrow, Boundary, Gallery, Mark, Rings, Role
+from ..core.marks import Arrow, Boundary, Gallery, Lift, Mark, Rings, Role
 from ..core.model import Model
-from ..core.numbers import Array
+from ..core.numbers import Array, vector
 from ..core.parameters import Part
+from ..kernels.lifts import lift_of
 from ..mappings.mappings import MAPPINGS, InputSpace, KernelPCAMapping, MappedData
 
 NO_LINE_HELPS = "No line helps on these points: the best has w = 0, and gives every point the same class."
@@ -61,6 +62,12 @@ class LinearRule(Model):
         if "w" in values and values["w"].ndim == 1:
             degree = 1 if len(values["w"]) == dimension else 2
             yield "f(x) =", equation(np.append(values["b"], values["w"]), degree, dimension)
+
+    def substituted(self) -> str:
+        return super().substituted() or f"v = {vector(self.v.ravel())}"
+
+    def lift(self) -> Lift | None:
+        return lift_of(self.function, self.X, getattr(self.space, "kernel", None))
 
     def galleries(self) -> Iterator[Gallery]:
         return weight_galleries(self.function, self.classes)

@@ -6,7 +6,7 @@ With d features there are binsᵈ cells, so nearly all stay empty unless d is sm
 An empty cell goes to the largest class, and a tied one to the first.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -74,6 +74,7 @@ class Histogram(Learner):
     gives_probabilities = True
     ignores_units = True
     summary = "Cuts the data's range into equal cells, and takes each class's count in a cell as its density there."
+    formula = r"P(k)\ p(x \mid k) = \frac{n_k(\mathrm{cell})}{n V}"
 
     bins = Integer(
         "Bins",
@@ -83,6 +84,10 @@ class Histogram(Learner):
         slider=(1, 60),
         auto=_usual_bins,
     )
+
+    @property
+    def algorithm(self) -> Callable[..., Any]:
+        return Counts.log_joint
 
     def check(self, data: Data) -> None:
         data.require_points()

@@ -65,6 +65,8 @@ class KNN(Learner):
     summary = (
         "Each point takes the class most common among its k nearest training points. Point at the plot to see them."
     )
+    formula = r"P(c \mid x) = \frac{k_c}{k},\quad p(x) = \frac{k}{n V}"
+    algorithm = staticmethod(ballot)
 
     k = Integer(
         "Neighbours k", None, "Automatic: 5, or 1 for very few points.", limits=(1, 1000), slider=(1, 51), auto=_usual_k

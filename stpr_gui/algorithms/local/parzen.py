@@ -46,6 +46,8 @@ class Parzen(Learner):
         "Estimates each class's density by putting a small Gaussian on every point, "
         "and chooses the most probable class."
     )
+    formula = r"p(x \mid k) = \frac{1}{n_k} \sum_i N(x;\, x_i, \sigma^2 I)"
+    algorithm = staticmethod(parzen)
     sigma = Real(
         "Width σ",
         None,

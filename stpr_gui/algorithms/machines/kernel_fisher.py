@@ -13,12 +13,13 @@ from ..core.data import CannotFit, Data
 from ..core.distances import FEW_FEATURES
 from ..core.functions import Function
 from ..core.learner import Learner, Step
-from ..core.marks import Level, Mark, Role
+from ..core.marks import Level, Lift, Mark, Role
 from ..core.model import Model
 from ..core.numbers import Array, number
 from ..core.parameters import Real
-from ..kernels import kernel_choice
+from ..kernels import Kernel, kernel_choice
 from ..kernels.eigen_space import MAX_FULL_MATRIX_POINTS, NeedsWholeMatrix, centre
+from ..kernels.lifts import lift_of
 from ..kernels.spaces import MonomialSpace
 from ..mappings.principal import PrincipalComponents
 
@@ -60,6 +61,8 @@ class KernelFisher(Learner):
     short_title = "Kernel Fisher"
     two_classes_only = True
     summary = "Fisher's discriminant in a kernel's feature space, with a ridge that keeps it from fitting every point."
+    formula = r"w = (S + \lambda I)^{-1} (\mu_2 - \mu_1)"
+    algorithm = staticmethod(kernel_fisher)
     kernel = kernel_choice()
     ridge = Real(
         "Ridge λ",
@@ -87,7 +90,7 @@ class KernelFisher(Learner):
         if np.square(means[1] - means[0]).sum() < 1e-22 * space.eigenvalues.sum():
             raise CannotFit(SAME_MEAN)
         w, b = kernel_fisher(means, space.eigenvalues, self.ridge)
-        model = KernelDiscriminant(data, space.function(w[None], np.array([b])), space.features @ w + b)
+        model = KernelDiscriminant(data, space.kernel, space.function(w[None], np.array([b])), space.features @ w + b)
         model.message = space.note if space.is_indefinite else ""
         return model
 
@@ -105,14 +108,14 @@ class KernelFisher(Learner):
             raise CannotFit(SAME_MEAN)
         scale, middle = 2 / (second - first), (first + second) / 2
         function = kernel.expansion(data.X, scale * alpha[:, None], -scale * (column_means @ alpha + middle))
-        return KernelDiscriminant(data, function, scale * (projections - middle))
+        return KernelDiscriminant(data, kernel, function, scale * (projections - middle))
 
 
 class KernelDiscriminant(Model):
-    def __init__(self, data: Data, function: Function, f: Array) -> None:
+    def __init__(self, data: Data, kernel: Kernel, function: Function, f: Array) -> None:
         """`f` holds its values at the training points."""
         super().__init__(data)
-        self.function = function
+        self.kernel, self.function = kernel, function
         self.criterion = 4 / max(float(np.square(f - data.signs).sum()), 1e-300)
 
     @property
@@ -121,6 +124,9 @@ class KernelDiscriminant(Model):
 
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Criterion J", number(self.criterion, 4)
+
+    def lift(self) -> Lift | None:
+        return lift_of(self.function, self.X, self.kernel)
 
     def marks(self) -> Iterator[Mark]:
         for k, level in enumerate((-1.0, 1.0)):

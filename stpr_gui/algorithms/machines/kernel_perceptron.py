@@ -13,13 +13,14 @@ import numpy as np
 
 from ..core.data import Data
 from ..core.learner import Learner, NoSolution, Step, step_limit
-from ..core.marks import Gallery, Mark, Rings, Role
+from ..core.marks import Gallery, Lift, Mark, Rings, Role
 from ..core.model import Model
 from ..core.numbers import Array, count, round_number
 from ..core.spots import Spots
 from ..gaussians.centres import squared_distances
 from ..kernels import Kernel, RBFKernel, kernel_choice
 from ..kernels.kernel import Expansion, gram_columns
+from ..kernels.lifts import lift_of
 from ..kernels.rbf import typical_distance
 from ..kernels.spaces import MonomialSpace
 from ..linear.separability import separable
@@ -36,7 +37,7 @@ def kernel_perceptron(column: Callable[[int], Array], y: Array) -> Iterator[tupl
     margins = np.zeros(len(y))
     while margins.min() <= NEGLIGIBLE:
         i = int((margins <= NEGLIGIBLE).argmax())  # the first misclassified point
-        alpha = alpha | {i: alpha.get(i, 0) + 1}
+        alpha = alpha | {i: alpha.get(i, 0) + 1}  # ← the update
         margins = margins + y * y[i] * (column(i) + 1)
         yield alpha, i, margins
 
@@ -50,6 +51,12 @@ class KernelPerceptron(Learner):
     summary = (
         "The Perceptron in a kernel's feature space: it counts its mistakes at each point, and sums their kernels."
     )
+    formula = (
+        r"f(x) = \sum_i \alpha_i y_i\,(k(x_i, x) + 1)"
+        "\n"
+        r"y_i f(x_i) \leq 0:\quad \alpha_i \leftarrow \alpha_i + 1"
+    )
+    algorithm = staticmethod(kernel_perceptron)
     kernel = kernel_choice()
     max_steps = step_limit()
     curves = ("misclassified points",)
@@ -89,6 +96,8 @@ def _separating_width(data: Data) -> float:
 
 
 class Mistakes(Model):
+    surrogate = "Perceptron"
+
     def __init__(self, data: Data, kernel: Kernel, counts: dict[int, int], latest: list[int]) -> None:
         super().__init__(data)
         self.kernel, self.counts, self.latest = kernel, counts, latest
@@ -111,6 +120,9 @@ class Mistakes(Model):
 
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Updates", f"{sum(self.counts.values()):,}, at {count(len(self.counts), 'point')}"
+
+    def lift(self) -> Lift | None:
+        return lift_of(self.function, self.X, self.kernel)
 
     def galleries(self) -> Iterator[Gallery]:
         rows = sorted(self.counts, key=lambda i: -self.counts[i])

@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.learner import Learner, Step
-from ..core.marks import Bars, Chart, Dots, Level, Mark, Role, Scatter, Segments, Shading
+from ..core.marks import Bars, Chart, Dots, Level, Lift, Mark, Role, Scatter, Segments, Shading
 from ..core.model import Model
 from ..core.numbers import Array, number, percent, subscript
 from ..core.parameters import Choice, Integer
 from ..core.progress import chunks
 from ..kernels import RBFKernel, kernel_choice
-from ..kernels.eigen_space import EigenSpace
+from ..kernels.eigen_space import EigenSpace, kernel_pca
 from .mappings import previous_space
 from .preimage import preimages
 from .principal import PrincipalComponents
@@ -34,6 +34,9 @@ class KernelPCA(Learner):
         "Finds the directions of greatest variance in the kernel's feature space, ignoring the classes. "
         "The shading shows one component's value across the plane."
     )
+    formula = r"K e_a = \lambda_a e_a,\quad K_{ij} = \phi(x_i) \cdot \phi(x_j)"
+    classifies = False
+    algorithm = staticmethod(kernel_pca)
     has_charts = True
 
     kernel = kernel_choice("The feature space in which the components are found.")
@@ -125,6 +128,12 @@ class Projection(Model):
         extent = np.abs(self.space.features[:, self.shown]).max()
         yield Shading(self.component, extent, name=f"component {self.shown + 1}, from − to +")
         yield Level(self.component, role=Role.GUIDE, name="zero")
+
+    def lift(self) -> Lift | None:
+        if len(self.space.eigenvalues) < 3:
+            return None
+        function = self.space.function(np.eye(3, len(self.space.eigenvalues)), np.zeros(3))
+        return Lift(function, ("component 1", "component 2", "component 3"))
 
     def charts(self) -> Iterator[Chart]:
         eigenvalues, features = self.space.eigenvalues, self.space.features

@@ -58,6 +58,9 @@ class PCA(Learner):
         "Finds the directions of greatest variance, ignoring the classes. "
         "Projecting onto the first few leaves the least squared residuals."
     )
+    formula = r"\Sigma u_a = \lambda_a u_a,\quad x \approx \mu + \sum_a u_a u_a^T (x - \mu)"
+    classifies = has_surface = False
+    algorithm = staticmethod(pca)
 
     components = Integer(
         "Components",

@@ -16,7 +16,7 @@ class PrincipalComponents(FeatureSpace):
     def __init__(
         self, kernel: Kernel, X: Array, count: int, previous: FeatureSpace | None = None, negligible: float = 1e-13
     ) -> None:
-        kernel = kernel.fitted(X)
+        self.kernel = kernel = kernel.fitted(X)
         if not np.ptp(X, axis=0).any():
             raise CannotFit("Kernel PCA needs at least two different points.")
         self.base = MonomialSpace.of(kernel, X) or EigenSpace.leading(kernel, X, count, negligible)

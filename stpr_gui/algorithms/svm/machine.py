@@ -12,10 +12,11 @@ from numpy.typing import ArrayLike
 
 from ..core.data import Data
 from ..core.functions import Flat, Function, Linear
-from ..core.marks import Gallery, Level, Mark, Rings, Role, Segments
+from ..core.marks import Gallery, Level, Lift, Mark, Rings, Role, Segments
 from ..core.model import Model
 from ..core.numbers import Array, number
 from ..kernels.kernel import Kernel
+from ..kernels.lifts import lift_of
 from ..kernels.spaces import FeatureSpace
 from ..linear.rule import weight_galleries
 from .dual import Solution
@@ -57,6 +58,8 @@ class OneVsOne(Function):
 
 
 class Machine(Model):
+    surrogate = "hinge"
+
     def __init__(
         self,
         data: Data,
@@ -68,7 +71,7 @@ class Machine(Model):
     ) -> None:
         super().__init__(data)
         self.kernel, self.space, self.dichotomies, self.solutions = kernel, space, dichotomies, solutions
-        self.pair = list(pair)
+        self.pair, self.penalty = list(pair), 1 / solutions[0].C
 
     def _weights(self) -> Array:
         """αᵢyᵢ, with one column per machine."""
@@ -128,6 +131,16 @@ class Machine(Model):
             yield "Total slack Σξ", number(solution.slacks[solution.slacks > 1e-4].sum())
         gap = max(solution.relative_gap for solution in self.solutions)
         yield "Duality gap", "below 0.001 %" if gap < 1e-5 else f"{number(100 * gap)} %"
+
+    def substituted(self) -> str:
+        norm = sum(solution.norm_squared for solution in self.solutions)
+        slack = sum(float(solution.slacks[solution.slacks > 1e-4].sum()) for solution in self.solutions)
+        C = self.solutions[0].C
+        charge = f" + {number(C)} · {number(slack, 4)}" if slack else ""
+        return f"½ · {number(norm, 4)}{charge} = {number(norm / 2 + C * slack, 5)}"
+
+    def lift(self) -> Lift | None:
+        return lift_of(self.function, self.X, self.kernel)
 
     def galleries(self) -> Iterator[Gallery]:
         yield from weight_galleries(self.function, self.classes)

@@ -33,7 +33,7 @@ def smo(kernel: Kernel, X: Array, y: Array, C: float, tolerance: float) -> Itera
         bound_i, bound_j = (C if y[i] > 0 else 0.0), (0.0 if y[j] > 0 else C)
         room_i, room_j = abs(bound_i - alpha[i]), abs(bound_j - alpha[j])
         h = min((F[i] - F[j]) / curvature[j], room_i, room_j)
-        alpha[i] = bound_i if h == room_i else alpha[i] + y[i] * h
-        alpha[j] = bound_j if h == room_j else alpha[j] - y[j] * h
+        alpha[i] = bound_i if h == room_i else alpha[i] + y[i] * h  # ← one gains
+        alpha[j] = bound_j if h == room_j else alpha[j] - y[j] * h  # ← one loses
         F = F - h * (column(i) - column(j))
         pair = i, j

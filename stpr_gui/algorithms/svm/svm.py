@@ -7,9 +7,10 @@ All three solvers find the same optimum, through the dual problem of `dual.py`. 
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -64,6 +65,11 @@ class SVM(Learner):
         "Finds the widest margin between the classes. Points inside it, or on the wrong side, "
         "cost C each per unit of slack."
     )
+    formula = (
+        r"\min\ \frac{1}{2}\|w\|^2 + C \sum_i \xi_i"
+        "\n"
+        r"y_i\,(w \cdot \phi(x_i) + b) \geq 1 - \xi_i,\quad \xi_i \geq 0"
+    )
 
     kernel = kernel_choice()
     C = Real(
@@ -101,12 +107,20 @@ class SVM(Learner):
     max_steps = step_limit(when=lambda svm: svm.solver != "quadprog")
 
     @property
+    def algorithm(self) -> Callable[..., Any]:
+        return smo.smo
+
+    @property
     def curves(self) -> tuple[str, ...]:
         return ("dual objective",) if self.solver == "smo" else ()
 
     @property
     def default_max_steps(self) -> int:
         return 100_000 if self.solver == "smo" else 2_000
+
+    @property
+    def has_weights(self) -> bool:
+        return isinstance(self.kernel, LinearKernel)
 
     def resumes_from(self, other: Learner) -> bool:
         return isinstance(other, SVM) and other.multiclass == self.multiclass

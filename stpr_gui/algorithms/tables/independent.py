@@ -33,7 +33,7 @@ def em(q: Array, A: Array, B: Array) -> Iterator[tuple[Array, Array, Array]]:
         # E step: state k's share of a cell is q p(k|x, y) = A[x, k] ratio[x, y] B[k, y].
         ratio = q / P
         # M step: add those shares up, over y for A and over x for B.
-        A, B = A * (ratio @ B.mT) + TINY, B * (A.mT @ ratio) + TINY
+        A, B = A * (ratio @ B.mT) + TINY, B * (A.mT @ ratio) + TINY  # ← the step
         B /= B.sum(axis=2, keepdims=True)
 
 
@@ -65,6 +65,9 @@ class IndependentEM(Learner):
         "Explains a table of counts by hidden states, within each of which the two features are independent. "
         "Points are first counted on a grid. Each cell is coloured by its states' posterior."
     )
+    formula = r"P(x, y) = \sum_k p(k)\, p(x \mid k)\, p(y \mid k)"
+    classifies = has_surface = False
+    algorithm = staticmethod(em)
     reads_table = has_charts = ignores_units = True
     default_max_steps = 5_000
 
