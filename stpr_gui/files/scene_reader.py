@@ -169,10 +169,12 @@ def _within(entry: Any, key: str, default: float, low: float, high: float) -> fl
 
 
 def _study(entry: Any, classes: int) -> Study:
-    _require_known(entry, "kind measure folds keys threshold cell noise strokes")
+    _require_known(entry, "kind measure folds keys threshold cell noise strokes weights all_losses turn tilt lift")
     kind, measure = _get(entry, "kind", str, Study.kind), _get(entry, "measure", str, Study.measure)
     folds, keys = _index(entry, "folds", 21, Study.folds), _names(entry, "keys", ())
     _require(kind in STUDIES | VIEWS and measure in MEASURES and folds > 1 and len(keys) <= 2, "its “study” is unknown")
+    weights = _numbers(_get(entry, "weights", list, []), "weights", 1, np.inf).tolist()
+    _require(len(weights) in (0, 2), "“weights” is not two numbers")
     return Study(
         kind,
         measure,
@@ -182,6 +184,11 @@ def _study(entry: Any, classes: int) -> Study:
         _pair(entry, "cell", 0, classes - 1),
         _within(entry, "noise", 0, 0, 1),
         _strokes(entry),
+        (weights[0], weights[1]) if weights else None,
+        _get(entry, "all_losses", bool, False),
+        _within(entry, "turn", Study.turn, -180, 180),
+        _within(entry, "tilt", Study.tilt, 0, 90),
+        _within(entry, "lift", Study.lift, 0, 1),
     )
 
 

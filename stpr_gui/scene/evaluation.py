@@ -26,6 +26,7 @@ T = TypeVar("T")
 MAX_IMPORT_SECONDS = 1.0
 #: In place of a class, where a model makes no decision.
 UNDECIDED = -1
+MAX_CURVE_POINTS = 5_000
 
 
 class Inputs(NamedTuple):
@@ -34,6 +35,15 @@ class Inputs(NamedTuple):
     data: Data
     slots: Array  #: the scene's class for each of its classes
     transform: Transform
+
+
+def _names(scene: Scene) -> tuple[str, ...]:
+    """The learner's features, briefly and without their units."""
+    if scene.preparation.project:
+        return "PC 1", "PC 2"
+    if scene.image_shape:
+        return tuple("pixel {},{}".format(*np.add(divmod(j, scene.image_shape[1]), 1)) for j in scene.used)
+    return tuple(scene.features[j].partition(" (")[0][:18] for j in scene.used)
 
 
 def inputs_for(learner: Learner, scene: Scene, points: Points, previous: Model | None = None) -> Inputs:
@@ -51,6 +61,7 @@ def inputs_for(learner: Learner, scene: Scene, points: Points, previous: Model |
         tuple(Gaussian(g.mean, g.covariance, int(index[g.label])) for g in gaussians),
         scene.table if learner.reads_table else None,
         previous,
+        features=_names(scene),
         units=transform.units,
     )
     return Inputs(data, slots, transform)
@@ -125,6 +136,7 @@ class Fit:
     transform: Transform = IDENTITY
     slice: Slice | None = None  #: the model on the plot's plane
     has_rule: bool = False  #: a classifier's, which at the start of a run may be still to come
+    errors: dict[str, Array] = field(default_factory=dict)  #: step and error, along the run, if the model can tell
 
     @property
     def model(self) -> Model | None:
@@ -293,7 +305,26 @@ class Evaluator:
         model, plane = fit.model, scene.plane
         if model is None:
             return fit
-        return self._once((fit, plane), lambda: replace(fit, slice=Slice(model, fit.transform, plane, fit.slots)))
+        errors = self._once((run, scene.test), lambda: _errors_along(run, inputs, scene))
+        return self._once(
+            (fit, plane), lambda: replace(fit, slice=Slice(model, fit.transform, plane, fit.slots), errors=errors)
+        )
+
+
+def _errors_along(run: Run, inputs: Inputs, scene: Scene) -> dict[str, Array]:
+    """Of very many points, a sample stands for them."""
+    curves = {}
+    for name, points in ("training error", scene.points), ("test error", scene.test):
+        rows = (
+            np.random.default_rng(0).permutation(len(points))[:MAX_CURVE_POINTS]
+            if len(points) > MAX_CURVE_POINTS
+            else ...
+        )
+        history = run.last.model.history(inputs.transform(points.X[rows])) if run.last_index and len(points) else None
+        if history is not None:
+            steps, winners = history
+            curves[name] = np.column_stack([steps, (inputs.slots[winners] != points.labels[rows]).mean(axis=1)])
+    return curves
 
 
 def _fit_at(index: int, run: Run, inputs: Inputs, scene: Scene) -> Fit:

@@ -3,11 +3,12 @@
 import threading
 import time
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from ..algorithms import Data, Learner, Step
+from ..algorithms.core.tracing import Trace
 
 MAX_STEPS_KEPT = 1_024
 
@@ -20,7 +21,8 @@ class Run:
         self._kept: dict[int, Step] = {}
         self._replayed: dict[int, Step] = {}
         self._replay: Iterator[tuple[int, Step]] | None = None
-        self._replaying = threading.Lock()
+        self._replaying, self._tracing = threading.Lock(), threading.Lock()
+        self._tracer: Callable[[int], Trace | None] | None = None
         started, numbers = time.perf_counter(), array("d")
         stepped = len(learner.curves)
         for index, step in enumerate(learner.steps_on(data)):
@@ -42,6 +44,14 @@ class Run:
             return step
         with self._replaying:
             return self._replay_to(index)
+
+    def kept_steps(self) -> list[tuple[int, Step]]:
+        return sorted(self._kept.items())
+
+    def trace(self, index: int) -> Trace | None:
+        with self._tracing:
+            self._tracer = self._tracer or self.learner.tracer(self.data)
+            return self._tracer(index)
 
     def _replay_to(self, index: int) -> Step:
         replay, self._replay = self._replay, None  # a cancelled replay cannot go on

@@ -64,8 +64,24 @@ class Costs:
         return self.losses[true][decided] if max(true, decided) < len(self.losses) else float(true != decided)
 
 
-STUDIES = {"confusion": "Confusion", "roc": "ROC", "folds": "Folds", "sweep": "Sweep"}
-VIEWS = {"features": "Features", "images": "Images", "pad": "Draw"}
+STUDIES = {
+    "confusion": "Confusion",
+    "roc": "ROC",
+    "folds": "Folds",
+    "sweep": "Sweep",
+    "learning": "Learning curve",
+    "bias": "Bias, variance",
+}
+VIEWS = {
+    "surface": "Surface",
+    "formula": "Formula",
+    "scores": "Scores",
+    "weights": "Weights",
+    "diagram": "Diagram",
+    "features": "Features",
+    "images": "Images",
+    "pad": "Draw",
+}
 #: What can stand above the points of a line.
 CURVES = {
     "densities": "Class densities",
@@ -85,10 +101,24 @@ class Study:
     measure: str = "test"  #: train, cv or test; without test points, cross-validation stands in for them
     folds: int = 5
     keys: tuple[str, ...] = ()  #: the one or two parameters to sweep
-    threshold: float = 0.0  #: on the ROC curve
+    threshold: float = 0.0  #: on the ROC curve, or along the scores
     cell: tuple[int, int] | None = None  #: the true and the predicted class of the images on show
     noise: float = 0.0  #: added to images before they are reconstructed, as a share of their range
     strokes: tuple[PenStroke, ...] = ()
+    weights: tuple[float, float] | None = None  #: the user's own, in weight space
+    all_losses: bool = False  #: beside the scores; else only the method's own
+    turn: float = -30.0  #: the surface's, in degrees
+    tilt: float = 22.0
+    lift: float = 1.0  #: from 0, with the points in the plane, to 1
+
+    @property
+    def unturned(self) -> Study:
+        return replace(self, turn=Study.turn, tilt=Study.tilt, lift=Study.lift)
+
+    @property
+    def on_the_plot(self) -> tuple[float, tuple[float, float] | None]:
+        """The threshold and the weights, as far as they are drawn."""
+        return self.threshold if self.kind in ("roc", "scores") else 0, self.weights if self.kind == "weights" else None
 
     def measure_in(self, scene: Scene) -> str:
         return "cv" if self.measure == "test" and not len(scene.test) else self.measure
@@ -248,4 +278,12 @@ class Scene:
 
     def contents(self) -> Scene:
         """Without how it is being looked at: the axes, the view, the step, and which learner is active."""
-        return replace(self, axes=Scene.axes, through=None, view=View(), step=None, active=0)
+        return replace(
+            self,
+            axes=Scene.axes,
+            through=None,
+            view=View(),
+            step=None,
+            active=0,
+            study=self.study and self.study.unturned,
+        )

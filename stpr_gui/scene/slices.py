@@ -89,6 +89,9 @@ class Slice:
         scaling, projection = self.transform.scaling, self.plane.projection[self.transform.columns or slice(None)]
         stretch = scaling.spread[:, None] * projection if scaling else projection
         for mark in marks:
+            if isinstance(mark, m.Box):
+                yield from self._box(mark, projection)
+                continue
             changes: dict[str, Any] = {}
             for field in fields(mark):
                 value = getattr(mark, field.name)
@@ -102,6 +105,14 @@ class Slice:
                 changes = {"centres": scaling.inverse(mark.centres), "sigma": mark.sigma * scaling.spread[0]}
             placed = replace(mark, **changes)
             yield from self._on_line(placed, mark) if self.plane.is_line else [placed]
+
+    def _box(self, box: m.Box, projection: Array) -> Iterator[m.Mark]:
+        """Its shadow, if the axes are features. Only a learner that ignores units has any."""
+        features = [np.flatnonzero(axis) for axis in projection.T]
+        if max(map(len, features)) == 1:
+            low = [box.low[own[0]] if len(own) else -np.inf for own in features]
+            high = [box.high[own[0]] if len(own) else np.inf for own in features]
+            yield replace(box, low=np.array(low), high=np.array(high))
 
     def _on_line(self, mark: m.Mark, original: m.Mark) -> Iterator[m.Mark]:
         """Rings go to their points' lanes. The rest stand just above the line, and an ellipse is an interval."""
@@ -134,6 +145,9 @@ class Slice:
                 pass
             case _:
                 yield mark
+
+    def placed(self, marks: Iterable[m.Mark]) -> tuple[m.Mark, ...]:
+        return tuple(self._in_plane(marks))
 
     @cached_property
     def marks(self) -> list[m.Mark]:

@@ -100,7 +100,7 @@ class Trial(NamedTuple):
     points: Points  #: as they were before
 
 
-def _trials_of(
+def trials_of(
     learner: Learner, scene: Scene, train: Points, judged: list[Points], step: int | None = None
 ) -> list[Trial]:
     """Fit to `train` alone, preparation and mapping included, up to that step or to the end."""
@@ -110,13 +110,13 @@ def _trials_of(
     return [Trial(model, slots, transform(points.X), points) for points in judged]
 
 
-def _with_values_of(learner: Learner, model: Model) -> Learner:
+def with_values_of(learner: Learner, model: Model) -> Learner:
     """With its automatic values as the model has them. Derived afresh in a fold, they would make another learner."""
     automatic = [key for key, value in learner.settings().items() if value is None and key != "max_steps"]
     return learner.replace(**{key: model.params[key] for key in automatic if key in model.params})
 
 
-def _loss(trial: Trial) -> float:
+def loss_of(trial: Trial) -> float:
     score = Score.of(trial.model, trial.slots, trial.X, trial.points.labels)
     if score.error is not None:
         return score.error
@@ -139,14 +139,14 @@ def _folds(learner: Learner, scene: Scene, folds: int, step: int | None = None) 
     fold_of = fold_numbers(scene.points.labels, folds)
     for fold in range(folds):
         try:
-            (trial,) = _trials_of(learner, scene, scene.points[fold_of != fold], [scene.points[fold_of == fold]], step)
+            (trial,) = trials_of(learner, scene, scene.points[fold_of != fold], [scene.points[fold_of == fold]], step)
         except CannotFit as refusal:
             raise CannotFit(f"Without the points of fold {fold + 1} there is no fit. {refusal}") from None
         yield trial
 
 
 def _cross_validation(trials: Iterable[Trial]) -> Folds:
-    losses, sizes, is_error = zip(*((_loss(t), len(t.X), t.model.is_classifier) for t in trials), strict=True)
+    losses, sizes, is_error = zip(*((loss_of(t), len(t.X), t.model.is_classifier) for t in trials), strict=True)
     return Folds(np.array(losses), float(np.average(losses, weights=sizes)), all(is_error))
 
 
@@ -155,7 +155,7 @@ def _folds_of(scene: Scene, study: Study, fit: Fit) -> Iterator[Trial]:
     assert fit.model
     step = fit.index if fit.run and fit.index < fit.run.last_index else None
     announce(f"fold 1 of {study.folds}")
-    for done, trial in enumerate(_folds(_with_values_of(fit.learner, fit.model), scene, study.folds, step), 1):
+    for done, trial in enumerate(_folds(with_values_of(fit.learner, fit.model), scene, study.folds, step), 1):
         yield trial
         announce(f"fold {min(done + 1, study.folds)} of {study.folds}")
 
@@ -203,10 +203,10 @@ def _sweep(scene: Scene, study: Study, fit: Fit) -> Sweep:
         announce(f"setting {done + 1} of {math.prod(shape)}")
         learner = scene.learner.replace(**{p.key: own[i] for p, own, i in zip(parameters, values, place, strict=True)})
         try:
-            train, test = _trials_of(learner, scene, scene.points, [scene.points, scene.test])
-            losses["train"][place], losses["test"][place], model = _loss(train), _loss(test), train.model
+            train, test = trials_of(learner, scene, scene.points, [scene.points, scene.test])
+            losses["train"][place], losses["test"][place], model = loss_of(train), loss_of(test), train.model
             is_error = model.is_classifier
-            losses["cv"][place] = _cross_validation(_folds(_with_values_of(learner, model), scene, study.folds)).mean
+            losses["cv"][place] = _cross_validation(_folds(with_values_of(learner, model), scene, study.folds)).mean
         except CannotFit as error:
             refusal = error
     if refusal and np.isnan(losses["train"]).all():
@@ -266,8 +266,8 @@ def study_inputs(outcome: Outcome) -> Hashable:
     """Everything that the finding depends on. Setting a swept value, or the threshold, changes none of it."""
     scene, fit = outcome.scene, outcome.active
     assert scene.study
-    study, learner, step = replace(scene.study, threshold=0.0), scene.learner, fit.index
-    if study.kind == "sweep":
+    study, learner, step = replace(scene.study.unturned, threshold=0.0), scene.learner, fit.index
+    if study.kind in ("sweep", "bias"):
         learner, study, step = (
             learner.replace(**{p.key: p.default for p in swept(scene)}),
             replace(study, measure="test"),
@@ -277,6 +277,7 @@ def study_inputs(outcome: Outcome) -> Hashable:
         study,
         fit_inputs(scene, learner, scene.points),
         scene.test,
+        study.kind == "bias" and scene.truth,
         scene.costs.for_learners and scene.costs,
         step,
         fit.model is None,
