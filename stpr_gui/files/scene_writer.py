@@ -13,7 +13,7 @@ from ..scene.document import Document
 from ..scene.points import Points
 from ..scene.preparation import Preparation
 from ..scene.reports import plain
-from ..scene.scene import Scene, Shown
+from ..scene.scene import Costs, Scene, Shown, Study
 from ..scene.slides import played
 from ..scene.unavailable import saved_form
 from .disk import replacing, require_size
@@ -43,7 +43,18 @@ def _preparation_entry(preparation: Preparation) -> dict[str, Any]:
     } | scaling
 
 
+def _unusual(entry: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
+    """What has its default value is left out, so that a file can be read."""
+    return {key: value for key, value in entry.items() if key not in usual or plain(value) != plain(usual[key])}
+
+
 def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[str, Any]:
+    whole = _whole_entry(scene, number)
+    always = {key: whole[key] for key in ("learners", "view")}
+    return _unusual(whole, _whole_entry(Scene(), number)) | always
+
+
+def _whole_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[str, Any]:
     table, generator = scene.table, scene.generator
     return {
         "title": scene.title,
@@ -60,12 +71,12 @@ def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
         "source": _gaussian_entries(scene.source),
         "table": table and {"rows": table.rows, "columns": table.columns, "counts": table.counts.tolist()},
         "generator": generator and {"id": generator.id, "settings": generator.settings()},
-        "costs": asdict(scene.costs),
-        "preparation": _preparation_entry(scene.preparation),
+        "costs": _unusual(asdict(scene.costs), asdict(Costs())),
+        "preparation": _unusual(_preparation_entry(scene.preparation), _preparation_entry(Preparation())),
         "learners": [_learner_entry(entry) for entry in scene.shown],
         "active": scene.active,
         "step": scene.step,
-        "study": scene.study and asdict(scene.study),
+        "study": scene.study and {"kind": scene.study.kind} | _unusual(asdict(scene.study), asdict(Study())),
         "seed": scene.seed,
         "axes": scene.axes,
         "through": scene.through,

@@ -33,6 +33,13 @@ VERSION_1 = ROOT / "tests/files/version-1.stpr"
 VERSION_2 = ROOT / "tests/files/version-2.stpr"
 
 
+DEFAULTS = "", 0, None, [], ["x₁", "x₂"], ["A", "B"], ["test", "truth"], {"priors": [], "losses": [], "reject": None}
+
+
+def holds(before, after):
+    return after.items() <= before.items() if isinstance(before, dict) and "kind" in before else before == after
+
+
 def test_version_1_opens_whole():
     document = open_file(VERSION_1).document
     first, second = document.scenes
@@ -64,7 +71,8 @@ def test_version_1_opens_whole():
     assert new["point_sets"] == old["point_sets"]
     for before, after in zip(old["scenes"], new["scenes"], strict=True):
         before["features"], before["view"]["ratio"] = before.pop("axes"), 1
-        assert before.items() <= after.items()
+        assert all(holds(before[key], after[key]) for key in before.keys() & after.keys())
+        assert all(before[key] in DEFAULTS for key in before.keys() - after.keys())
 
 
 def test_a_standardised_version_1_has_its_errors_and_still_scales_test_points():

@@ -38,7 +38,9 @@ def scenes_in(path):
     contents = json.loads(path.read_bytes())
     sets = [{(x, y) for x, y, _ in points} for points in contents["point_sets"]]
     plays = [scene["play"] for scene in contents["scenes"] if "play" in scene]
-    return [[set() if s["points"] is None else sets[s["points"]] for s in part] for part in (contents["scenes"], plays)]
+    return [
+        [set() if s.get("points") is None else sets[s["points"]] for s in part] for part in (contents["scenes"], plays)
+    ]
 
 
 @dataclass
