@@ -28,7 +28,8 @@ def _extent(mark: m.Mark) -> Array:
     if isinstance(mark, m.Cells):
         return np.column_stack([mark.xs[[0, -1]], mark.ys[[0, -1]]])
     places = [getattr(mark, name) for name in ("points", "starts", "ends", "start", "end", "at") if hasattr(mark, name)]
-    return np.vstack([np.empty((0, 2)), *places])
+    everything = np.vstack([np.empty((0, 2)), *places])
+    return everything[np.isfinite(everything).all(axis=1)]
 
 
 def _view_of_bars(bars: list[m.Bars], columns: int) -> View:
@@ -87,6 +88,8 @@ def run_curve(fit: Fit, theme: Theme, width: float, height: float, bare: bool = 
     assert fit.run
     curves, last = np.nan_to_num(fit.run.curves, posinf=0, neginf=0), max(fit.run.last_index, 1)
     low, high = curves.min(), curves.max()
+    if fit.errors:
+        low, high = 0, max(high, *(curve[:, 1].max() for curve in fit.errors.values()))
     margin = 0.14 * (high - low) or 0.1 * abs(high) or 1
     view = View.around(np.array([[0, low], [last, high]]), equal=False)
     view = View(-0.015 * last, 1.015 * last, min(view.bottom, low - margin), max(view.top, high + margin), False)
@@ -100,8 +103,19 @@ def run_curve(fit: Fit, theme: Theme, width: float, height: float, bare: bool = 
         legend[name] = stroke = Stroke(line, colour, thickness, DASHED if k and len(line) < 120 else ())
         dot = Symbol("circle", 8 * theme.scale, colour, theme.paper, theme.scale)
         primitives += [stroke, Markers(np.array([[fit.index, values[fit.index]]]), dot)]
+    for (name, curve), colour in zip(fit.errors.items(), (theme.muted, theme.palette[1]), strict=False):
+        legend[name] = stroke = Stroke(curve, colour, 1.4 * theme.scale)
+        primitives.insert(1, stroke)
     size = theme.text_size
     names = ", ".join(name + (" (grey)" if k else "") for k, name in enumerate(fit.learner.curves))
+    if fit.errors:
+        names += "; training error (grey)" + ", test error (orange)" * (len(fit.errors) - 1)
+    if bare and fit.errors:
+        for row, (name, sample) in enumerate(legend.items()):
+            assert isinstance(sample, Stroke)
+            at = viewport.to_data(np.array([width - 0.6 * size, (0.65 + 0.95 * row) * size]))
+            primitives.append(Text(at, name, sample.colour, 0.8 * size, anchor="right"))
+        return Picture(viewport, tuple(primitives), Axis(), Axis(), legend)
     if bare:
         falls = curves[-1, 0] < curves[0, 0]
         at = viewport.to_data(np.array([width * 0.6, 0.8 * size if falls else height - 0.8 * size]))

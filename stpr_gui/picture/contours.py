@@ -60,6 +60,13 @@ class Tracer:
         self._tolerance = TOLERANCE
         self._last: tuple[Array, Any] | None = None
 
+    @classmethod
+    def over(cls, viewport: Viewport, xs: Array, ys: Array) -> "Tracer":
+        """For heights that are known on this grid."""
+        tracer = cls(viewport, np.inf, np.empty((0, 2)))
+        tracer.xs, tracer.ys = xs, ys
+        return tracer
+
     def values(self, function: Function) -> Array:
         if function not in self._values:
             self._values[function] = _finite(function.on_grid, self.xs, self.ys)
@@ -161,7 +168,7 @@ class Tracer:
 
     def _add_lines(self, function: Function, axis: int, lines: Array) -> None:
         axes = [self.xs, self.ys]
-        exact = partial(Function.on_grid, function)
+        exact = function.on_grid if function.has_exact_grid else partial(Function.on_grid, function)
         added = _finite(exact, *(lines if i == axis else own for i, own in enumerate(axes)))
         places = np.searchsorted(axes[axis], lines)
         self._values = {function: np.insert(self.values(function), places, added, axis=2 - axis)}

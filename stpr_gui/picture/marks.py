@@ -73,19 +73,21 @@ class MarkPainter:
             return Symbol("circle", 11 * theme.scale, colour, theme.paper, 1.5 * theme.scale)
         return Symbol("circle", 11 * theme.scale, theme.paper, colour, 3 * theme.scale)
 
-    def relief_colours(self) -> tuple[Colour, ...]:
+    def relief_colours(self, mark: m.Shading) -> tuple[Colour, ...]:
         theme = self.theme
         if theme.is_grey:  # with no hues to tell the signs apart, one ramp runs through both
             return tuple(mixed(theme.paper, theme.ink, depth) for depth in np.linspace(0, 0.2, 2 * RELIEF_BANDS))
         low, high = theme.component_colour(0), theme.component_colour(1)
-        depths = 3.4 * theme.wash * (np.arange(RELIEF_BANDS) + 0.3) / RELIEF_BANDS
+        if mark.between_classes:
+            low, high = map(theme.class_colour, self.slots if len(self.slots) == 2 else (0, 1))
+        depths = (2.2 if mark.between_classes else 3.4) * theme.wash * (np.arange(RELIEF_BANDS) + 0.3) / RELIEF_BANDS
         return (*(mixed(theme.paper, low, d) for d in depths[::-1]), *(mixed(theme.paper, high, d) for d in depths))
 
     def sample(self, mark: m.Mark) -> Stroke | Markers | Swatch:
         """What stands for the mark in the legend: the same, in no class's colour."""
         nowhere, mark = np.empty((0, 2)), replace(mark, of_class=None, of_component=None)
         if isinstance(mark, m.Shading):
-            return Swatch(self.relief_colours())
+            return Swatch(self.relief_colours(mark))
         if isinstance(mark, m.Sizes):
             return Markers(nowhere, self.theme.class_symbol(0, self.theme.text_size, self.theme.muted))
         if isinstance(mark, m.Cells) and mark.shares is not None:
@@ -112,7 +114,7 @@ class MarkPainter:
 
     @paint.register
     def _(self, mark: m.Shading) -> Iterator[Primitive]:
-        heights, (lowest, *colours) = self.tracer.values(mark.function)[mark.output], self.relief_colours()
+        heights, (lowest, *colours) = self.tracer.values(mark.function)[mark.output], self.relief_colours(mark)
         yield Fill(self.tracer.everything, lowest)
         levels = mark.extent * np.arange(1 - RELIEF_BANDS, RELIEF_BANDS) / RELIEF_BANDS
         for outline, colour in zip(self.tracer.above(heights, levels), colours, strict=True):
@@ -125,6 +127,15 @@ class MarkPainter:
     @paint.register
     def _(self, mark: m.Path) -> Iterator[Primitive]:
         yield self.stroke(mark, mark.points)
+
+    @paint.register
+    def _(self, mark: m.Box) -> Iterator[Primitive]:
+        view = self.viewport.view
+        corners = np.clip([mark.low, mark.high], view.centre - view.size, view.centre + view.size)
+        outline = polylines.rectangles(*corners.T.ravel())
+        stroke = self.stroke(mark, outline)
+        yield Fill(outline, faded(stroke.colour, 0.1))
+        yield stroke
 
     @paint.register
     def _(self, mark: m.Segments) -> Iterator[Primitive]:

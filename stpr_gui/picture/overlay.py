@@ -6,12 +6,13 @@ import numpy as np
 
 from ..algorithms.core import marks as m
 from ..algorithms.core.functions import Function, two_class_score
-from ..algorithms.core.numbers import Array
+from ..algorithms.core.numbers import Array, percent
 from ..scene.datasets import MANY_FEATURES
 from ..scene.evaluation import Fit, Outcome, Truth
 from ..scene.scene import Scene
 from ..scene.slices import Slice
 from ..scene.view import View
+from ..scene.weights import own_rule
 from .contours import CELL, Tracer
 from .line import CurvePainter, Curves, line_extent
 from .marks import MarkPainter, layer_of
@@ -129,8 +130,11 @@ class _Composer:
                 overlay.over.insert(0, stroke)  # or dense points would hide it
             else:
                 overlay.under.append(replace(stroke, colour=faded(stroke.colour, 0.3), width=0.5 * self.theme.scale))
-        if leader == scene.active and scene.study and scene.study.kind == "roc" and scene.study.threshold:
-            self._threshold(fits[leader], scene.study.threshold)
+        threshold, weights = scene.study.on_the_plot if scene.study and leader == scene.active else (0, None)
+        if threshold:
+            self._threshold(fits[leader], threshold)
+        if weights:
+            self._own_weights(fits[leader], weights)
         self._errors(fits[leader])
         overlay.title = plot_title(self.outcome, members)
         overlay.notice, overlay.alarming = notice_of(self.outcome, members, named=len(members) > 1)
@@ -255,8 +259,16 @@ class _Composer:
             scores = two_class_score(self.tracer.values(fit.slice.scores))
             stroke = Stroke(self.tracer.level(scores, (threshold,)), *self.theme.line(m.Role.FOCUS, None))
             if is_drawn(stroke):
-                self.overlay.legend["ROC threshold"] = stroke
+                self.overlay.legend["your threshold"] = stroke
                 self.overlay.over.insert(0, stroke)
+
+    def _own_weights(self, fit: Fit, weights: tuple[float, float]) -> None:
+        rule = own_rule(fit, weights)
+        if rule and fit.model and fit.slice:
+            error = np.mean((rule(fit.model.X)[:, 0] > 0) != fit.model.y)
+            stroke = Stroke(self._line(fit.slice.on_plane(rule)), *self.theme.line(m.Role.FOCUS, None))
+            self.overlay.legend[f"your weights: {percent(error)} wrong"] = stroke
+            self.overlay.over.insert(0, stroke)
 
     def _errors(self, fit: Fit) -> None:
         scene, theme = self.scene, self.theme

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -69,6 +69,14 @@ class Raster:
 
 
 @dataclass(frozen=True, eq=False)
+class Mesh:
+    """Convex polygons, to be filled in their order."""
+
+    polygons: Array  #: polygons × corners × 2
+    colours: Array  #: polygons × red, green, blue and opacity, as bytes
+
+
+@dataclass(frozen=True, eq=False)
 class Swatch:
     """A colour scale, for the legend only."""
 
@@ -85,7 +93,7 @@ class Remark:
     """A legend's entry that is words alone."""
 
 
-Primitive = Fill | Stroke | Markers | Text | Raster
+Primitive = Fill | Stroke | Markers | Text | Raster | Mesh
 Legend = dict[str, Stroke | Markers | Swatch | Remark]
 
 
@@ -93,7 +101,7 @@ def is_drawn(primitive: Primitive) -> bool:
     """Whether there is anything to see of it. A legend lists nothing else."""
     if isinstance(primitive, Text):
         return bool(primitive.text)
-    if isinstance(primitive, Raster):
+    if isinstance(primitive, Raster | Mesh):
         return True
     if isinstance(primitive, Markers):
         return len(primitive.xy) > 0
@@ -158,7 +166,7 @@ class Target:
     act: Callable[[Scene, Array, Array | None], Scene] | None = None
     name: str = ""  #: of the edit; without one it is only a change of view, which undo passes over
     drags: bool = False
-    marks: tuple[Mark, ...] = ()  #: lit on the plot while the pointer is here, in the plot's coordinates
+    marks: Callable[[Array], Iterable[Mark]] | None = None  #: at → what to light on the plot, in its coordinates
 
     def place_of(self, xy: Array) -> Array:
         return (xy - self.corners[0]) / (self.corners[1] - self.corners[0])
@@ -179,6 +187,9 @@ class Picture:
     alarming: bool = False
     notice_depth: float = 0.0  #: from 0 at the top of the plot to 1 at its foot
     targets: tuple[Target, ...] = ()
+    echo: Callable[[Array], Iterable[Primitive]] | None = (
+        None  #: what to add while the pointer is at a place of the plot
+    )
 
     @property
     def is_bare(self) -> bool:

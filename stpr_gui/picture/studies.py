@@ -10,6 +10,7 @@ from ..algorithms.core.marks import Cells
 from ..algorithms.core.numbers import Array, number, percent
 from ..scene.evaluation import Outcome
 from ..scene.points import NO_POINTS
+from ..scene.sampling import Decomposition, LearningCurve
 from ..scene.scene import Scene, Study
 from ..scene.studies import MEASURES, Confusion, Finding, Folds, Roc, Sweep
 from ..scene.view import View
@@ -17,11 +18,13 @@ from ..scene.views import with_study
 from .axes import named_axis, numeric_axis
 from .marks import MarkPainter
 from .polylines import joined, rectangles, simplified
-from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Symbol, Target, Text, Viewport
+from .primitives import Axis, Fill, Legend, Markers, Picture, Primitive, Stroke, Swatch, Symbol, Target, Text, Viewport
 from .themes import DASHED, DOTTED, Theme, faded, mixed
 
 
-def study_picture(finding: Finding, outcome: Outcome, theme: Theme, width: float, height: float) -> Picture:
+def study_picture(
+    finding: Finding | LearningCurve | Decomposition, outcome: Outcome, theme: Theme, width: float, height: float
+) -> Picture:
     study = outcome.scene.study or Study()
     if isinstance(finding, Confusion):
         picture = _confusion(finding, theme, width, height)
@@ -30,6 +33,12 @@ def study_picture(finding: Finding, outcome: Outcome, theme: Theme, width: float
         return _roc(finding, study.threshold, theme, width, height)
     if isinstance(finding, Folds):
         return _folds(finding, theme, width, height)
+    if isinstance(finding, LearningCurve):
+        x = _value_axis("training points", finding.sizes, width / (3.3 * theme.text_size))
+        picture = _loss_curves(finding.losses, finding.is_error, theme, width, height)
+        return replace(picture, x=x, title="Learning curve")
+    if isinstance(finding, Decomposition):
+        return _decomposition(finding, theme, width, height)
     if isinstance(finding, Sweep):
         present = outcome.active.model.params if outcome.active.model else {}
         places = [
@@ -173,30 +182,61 @@ def _value_axis(label: str, values: list[float], room: float) -> Axis:
     return Axis(label, tuple((i + 0.5, text) for i, text in enumerate(texts) if i % every == 0))
 
 
-def _curves(sweep: Sweep, place: float, theme: Theme, width: float, height: float) -> Picture:
-    (parameter,), (values,), factor = sweep.parameters, sweep.values, 100 if sweep.is_error else 1
-    low, high, y = _loss_axis(factor * np.array(list(sweep.losses.values())), sweep.is_error, theme, height)
+def _loss_curves(losses: dict[str, Array], is_error: bool, theme: Theme, width: float, height: float) -> Picture:
+    """With a slot for each entry, and no horizontal axis yet."""
+    factor = 100 if is_error else 1
+    low, high, y = _loss_axis(factor * np.array(list(losses.values())), is_error, theme, height)
     legend: Legend = {}
     primitives: list[Primitive] = []
-    styles = (theme.muted, DOTTED, "square"), (theme.accent, (), "circle"), (theme.palette[1], DASHED, "triangle")
-    for (measure, losses), (colour, dashes, shape) in zip(sweep.losses.items(), styles, strict=True):
-        if np.isfinite(losses).any():
-            line = np.column_stack(
-                [np.arange(len(values)) + 0.5, np.where(np.isfinite(losses), factor * losses, np.nan)]
-            )
-            line[np.isnan(losses)] = np.nan
+    styles = {
+        "train": (theme.muted, DOTTED, "square"),
+        "cv": (theme.accent, (), "circle"),
+        "test": (theme.palette[1], DASHED, "triangle"),
+    }
+    for measure, own in losses.items():
+        colour, dashes, shape = styles[measure]
+        if np.isfinite(own).any():
+            line = np.column_stack([np.arange(len(own)) + 0.5, factor * own])
+            line[~np.isfinite(own)] = np.nan
             legend[MEASURES[measure]] = stroke = Stroke(line, colour, 1.8 * theme.scale, dashes)
-            primitives += [stroke, Markers(line[np.isfinite(losses)], Symbol(shape, 6 * theme.scale, colour))]
+            primitives += [stroke, Markers(line[np.isfinite(own)], Symbol(shape, 6 * theme.scale, colour))]
+    return Picture(_slots(len(own), low, high, width, height), tuple(primitives), Axis(), y, legend)
+
+
+def _curves(sweep: Sweep, place: float, theme: Theme, width: float, height: float) -> Picture:
+    (parameter,), (values,) = sweep.parameters, sweep.values
+    picture = _loss_curves(sweep.losses, sweep.is_error, theme, width, height)
     if np.isfinite(place):
-        legend["present value"] = stroke = Stroke(
-            np.array([[place, low], [place, high]]), theme.alarm, 1.5 * theme.scale
+        view = picture.viewport.view
+        stroke = Stroke(np.array([[place, view.bottom], [place, view.top]]), theme.alarm, 1.5 * theme.scale)
+        picture = replace(
+            picture, primitives=(*picture.primitives, stroke), legend=picture.legend | {"present value": stroke}
         )
-        primitives.append(stroke)
     title = f"Sweep of {parameter.label}"
     if np.isfinite(sweep.losses["cv"]).any():
         title = f"Cross-validation is best at {parameter.symbol} = {number(values[np.nanargmin(sweep.losses['cv'])])}"
-    x = _value_axis(parameter.label, values, width / (3.3 * theme.text_size))
-    return Picture(_slots(len(values), low, high, width, height), tuple(primitives), x, y, legend, title)
+    return replace(picture, x=_value_axis(parameter.label, values, width / (3.3 * theme.text_size)), title=title)
+
+
+def _decomposition(parts: Decomposition, theme: Theme, width: float, height: float) -> Picture:
+    """Stacked bars. The dot is the expected error, which lies inside the bias where the variance is negative."""
+    tops = 100 * np.cumsum([0 * parts.bias, 0 * parts.bias + parts.noise, parts.bias, parts.variance], axis=0)
+    shown = np.flatnonzero(np.isfinite(tops[-1]))
+    _, high, y = _loss_axis(np.append(tops, 1), True, theme, height)
+    colours = {
+        "Bayes error": theme.hairline,
+        "bias": theme.blended(faded(theme.palette[1], 0.7)),
+        "variance": theme.blended(faded(theme.accent, 0.7)),
+    }
+    primitives: list[Primitive] = [
+        Fill(rectangles(shown + 0.15, shown + 0.85, tops[i, shown], np.maximum(tops[i], tops[i + 1])[shown]), colour)
+        for i, colour in enumerate(colours.values())
+    ]
+    dots = Markers(np.column_stack([shown + 0.5, tops[-1, shown]]), Symbol("circle", 7 * theme.scale, theme.ink))
+    legend: Legend = {name: Swatch((colour,)) for name, colour in colours.items()}
+    x = _value_axis(parts.parameter.label, parts.values, width / (3.3 * theme.text_size)) if parts.parameter else Axis()
+    viewport = _slots(len(parts.values), 0, high, width, height)
+    return Picture(viewport, (*primitives, dots), x, y, legend | {"expected error": dots}, "Bias and variance")
 
 
 def _heat_map(sweep: Sweep, places: list[float], measure: str, theme: Theme, width: float, height: float) -> Picture:

@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from ...algorithms.core.numbers import Array
 from ...picture.axes import legible_axes
-from ...picture.primitives import Colour, Fill, Markers, Picture, Primitive, Raster, Stroke, Text
+from ...picture.primitives import Colour, Fill, Markers, Mesh, Picture, Primitive, Raster, Stroke, Text
 from ...picture.shapes import SHAPES
 from ...picture.themes import Theme, faded, mixed
 from .lettering import FONTS, text_width, wrapped
@@ -88,7 +89,7 @@ def draw_primitives(
     for order, item in enumerate(primitives):
         if isinstance(item, Fill) and len(item.outline):
             last_solid_fill += item.colour[3] == 1 and order == last_solid_fill + 1
-            depth = last_solid_fill + 0.5 if opaque and item.colour[3] < 1 else order  # or it would hide the lines
+            depth = last_solid_fill + 0.5 if opaque and item.colour[3] < 0.99 else order  # or it would hide the lines
             axes.add_artist(
                 PathPatch(_rings(place(item.outline)), facecolor=paint(item.colour), linewidth=0, zorder=depth)
             )
@@ -96,6 +97,12 @@ def draw_primitives(
             axes.add_artist(_stroke_line(item, place(item.line), paint)).set_zorder(order)
         elif isinstance(item, Markers) and len(item.xy):
             axes.add_artist(_marker_line(item, place(item.xy), paint)).set_zorder(order)
+        elif isinstance(item, Mesh):
+            colours = [paint(tuple(colour)) for colour in (item.colours / 255).tolist()]
+            axes.add_collection(
+                PolyCollection(list(place(item.polygons)), facecolors=colours, linewidths=0, zorder=order),
+                autolim=False,
+            )
         elif isinstance(item, Raster):
             (left, top), (right, bottom) = place(item.corners)
             kind = "bilinear" if item.is_smooth else "none"

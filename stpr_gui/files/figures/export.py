@@ -19,6 +19,7 @@ from ...picture.sheet import Sheet, sheet_of
 from ...scene.document import Document
 from ...scene.evaluation import Evaluator, Outcome, evaluate
 from ...scene.scene import Scene
+from ...scene.views import with_study
 from ..disk import FileProblem, replacing
 from .options import MAX_PIXELS, PIXELS_PER_INCH, FigureOptions
 
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from .page import Layout
 
 FORMATS = ("png", "pdf", "svg", "eps", "gif")
-MAX_FRAMES = 60
+MAX_FRAMES, LIFT_FRAMES = 60, 44
 GIF_WIDTH = 800
 MAX_GIF_PIXELS = 200_000_000  #: in all frames together, which are held in memory
 
@@ -88,10 +89,32 @@ def lesson_sheets(document: Document, options: FigureOptions) -> list[Sheet]:
     return sheets
 
 
+def shows_a_lift(scene: Scene) -> bool:
+    return scene.study is not None and scene.study.kind == "surface"
+
+
+def _lift_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator) -> list[Sheet]:
+    """The camera sinks and turns while the points rise. The boundary reaches the plot when the cut has fallen."""
+    assert scene.study
+    sheets = []
+    for share in np.linspace(0, 1, LIFT_FRAMES).tolist():
+        left = (1 - min(1.6 * share, 1)) ** 2
+        turn, tilt = (
+            scene.study.turn * (1 - left) * (0.6 + 0.4 * share),
+            scene.study.tilt + (65 - scene.study.tilt) * left,
+        )
+        hidden = scene.hidden | {"regions", "boundary", "margins", "rings", "errors"} if share < 1 else scene.hidden
+        moment = with_study(replace(scene, hidden=hidden), lift=share, turn=turn, tilt=tilt)
+        sheets.append(_sheet(evaluator(moment), options, ""))
+    return sheets
+
+
 def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> list[Sheet]:
     """The first steps one by one; later ones ever more sparsely, if there are too many."""
     evaluator, scene = evaluator or Evaluator(), options.applied_to(scene)
     fit = evaluator(replace(scene, step=None)).active
+    if shows_a_lift(scene) and fit.model and (fit.model.lift() or not fit.learner.curves):
+        return _lift_sheets(scene, options, evaluator)
     if fit.run is None or not fit.learner.curves:
         raise FileProblem(
             fit.refusal or f"{fit.learner.title} has no steps to show with these settings; choose a stepped solver."
@@ -204,6 +227,7 @@ def _write_gif(pages: Iterator[tuple[Layout, Sheet]], count: int, options: Figur
         frames.append(
             Image.open(png).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
         )
-    pauses = [900] + [max(8000 // len(frames), 180) if len(frames) > 12 else 700] * (len(frames) - 1)
+    pause = 80 if not sheet.caption else max(8000 // len(frames), 180) if len(frames) > 12 else 700  # time to read it
+    pauses = [900] + [pause] * (len(frames) - 1)
     pauses[-1] = 2500
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)

@@ -8,11 +8,21 @@ from ...scene.scene import Study
 from ..primitives import Picture
 from ..studies import study_picture
 from ..themes import Theme
+from .diagram import diagram_picture
 from .features import scatter_matrix
+from .formula import formula_picture
 from .galleries import galleries_picture
 from .pad import pad_picture
+from .scores import scores_picture
+from .surface import surface_picture
+from .weights import weights_picture
 
 _PICTURES: dict[str, Callable[[Any, Outcome, Theme, float, float], Picture]] = {
+    "surface": surface_picture,
+    "formula": formula_picture,
+    "scores": scores_picture,
+    "weights": weights_picture,
+    "diagram": diagram_picture,
     "features": scatter_matrix,
     "images": galleries_picture,
     "pad": pad_picture,

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from ...algorithms.core.marks import Dots, Gallery, Role
+from ...algorithms.core.marks import Dots, Gallery, Mark, Role
 from ...algorithms.core.numbers import Array
 from ...scene.evaluation import Outcome
 from ...scene.feature_edits import through
@@ -24,6 +24,10 @@ GAP, TITLE, CAPTION = 0.35, 1.7, 1.25
 
 def _choose(point: Array, scene: Scene, *_: object) -> Scene:
     return through(scene, None if scene.through == tuple(point.tolist()) else point)
+
+
+def _light(scene: Scene, point: Array, at: Array) -> list[Mark]:
+    return [Dots(scene.plane.place_of(point[None]), role=Role.FOCUS)]
 
 
 def _rows(galleries: Sequence[Gallery], side: float, aspect: float, width: float, height: float) -> list[int] | None:
@@ -79,9 +83,13 @@ def lay_out_galleries(
                 pixels = signed_pixels((image / (np.abs(image).max() or 1)).reshape(shape), theme)
             else:
                 pixels = grey_pixels(image, shape, levels)
-                place = Dots(scene.plane.place_of(image[None]), role=Role.FOCUS)
                 targets.append(
-                    Target(corners, "Click to slice through this image.", partial(_choose, image), marks=(place,))
+                    Target(
+                        corners,
+                        "Click to slice through this image.",
+                        partial(_choose, image),
+                        marks=partial(_light, scene, image),
+                    )
                 )
             primitives += framed(corners, pixels, theme, scene.through == tuple(image.tolist()))
             if i < len(gallery.captions):
