@@ -12,7 +12,7 @@ from ..algorithms import CannotFit
 from ..picture.overlay import Overlay, overlay_of, viewport_of
 from ..picture.themes import Theme
 from ..scene.evaluation import Evaluator, Fit, Outcome, fit_inputs
-from ..scene.scene import Scene
+from ..scene.scene import Scene, Study
 from .session import Session
 from .worker import Job, Worker
 
@@ -39,8 +39,8 @@ class Request(NamedTuple):
 
     def has_the_plots_of(self, other: "Request") -> bool:
         """Whether only a view beside them differs, or nothing but that a drag has begun."""
-        studies = [study for study in (self.scene.study, other.scene.study) if study and study.kind == "roc"]
-        scene = other.scene if studies else replace(other.scene, study=self.scene.study)
+        mine, theirs = ((request.scene.study or Study()).on_the_plot for request in (self, other))
+        scene = replace(other.scene, study=self.scene.study) if mine == theirs else other.scene
         return self == other._replace(scene=scene, is_draft=self.is_draft and other.is_draft)
 
     def frame_of(self, outcome: Outcome) -> Frame:

@@ -21,7 +21,8 @@ NOTHING = np.empty(0, dtype=int)
 class Session(QObject):
     changed = Signal()  #: the document
     dragged = Signal()  #: only its points, Gaussians, threshold or views, in the middle of a gesture
-    lit = Signal(object)  #: marks for the plot, while the pointer is on something beside it
+    lit = Signal(object)  #: a function that gives marks for the plot, while the pointer is beside it; or None
+    pointed = Signal(object)  #: the place on the plot that the pointer is at, or None
     controls_changed = Signal()  #: the tool, the class or the selection
     theme_changed = Signal()
     message_posted = Signal(str, bool)  #: a sentence for the user, and whether it reports a failure

@@ -17,6 +17,7 @@ from .. import __version__
 from ..algorithms.core.progress import Cancelled
 from ..picture.themes import LIGHT, THEMES
 from ..scene.document import Document
+from ..scene.views import FIRST_VIEWS, offered_views
 from ..scene.work import needs_saving
 from . import storage
 from .bars import Rail, TopBar, icon_size
@@ -143,6 +144,14 @@ class Window(QMainWindow):
     def choose_learner(self) -> None:
         panel = self.stage.presenter if self.session.presenting else self.sidebar.learner
         panel.picker.showPopup()
+
+    def look_inside(self) -> None:
+        """At the view that tells most of the learner; or, if one is open, no longer."""
+        scene = self.session.scene
+        if scene.has_view:
+            self.editing.close_pane()
+        else:
+            self.stage.study.controls.choose_kind(min(offered_views(scene), key=FIRST_VIEWS.index))
 
     def export_study(self) -> None:
         study = self.stage.study

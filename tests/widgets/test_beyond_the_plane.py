@@ -109,3 +109,26 @@ def test_costs_move_a_learner_that_has_probabilities(user):
     assert after.undecided > 100 and after.error < before.error / 2
     assert "rejected" in user.window.sidebar.tiles.test.parts[2].text()
     assert f"{after.error + 0.2 * after.undecided / 1000:.3g}" in panel.figure.text()
+
+
+def opened(user, data, learner, kind):
+    user.menu(f"data-{data}")
+    user.choose_learner(learner)
+    user.menu(f"view-{kind}")
+    view = user.window.stage.study.view
+    user.wait(lambda: view.picture and view.picture.targets and user.window.stage.study.worker.latest is None)
+    return view
+
+
+def test_turning_the_surface_is_no_edit(user):
+    view = opened(user, "circles", "svm", "surface")
+    before, target = user.scene, view.picture.targets[0]
+    user.drag(pixel_of(view, target), pixel_of(view, target, (0.7, 0.6)), widget=view.viewport())
+    assert user.scene.study.turn != before.study.turn and user.scene.contents() == before.contents()
+
+
+def test_dragging_the_weights_draws_their_line(user):
+    view = opened(user, "ripley", "logistic", "weights")
+    user.drag(pixel_of(view, view.picture.targets[0], (0.7, 0.3)), widget=view.viewport())
+    user.wait()
+    assert user.scene.study.weights and any("your" in name for name in user.canvas.picture.legend)

@@ -141,7 +141,7 @@ def test_a_click_on_a_sweep_sets_the_value_and_the_roc_threshold_drags(user):
     user.wait(lambda: isinstance(pane.finding, Roc))
     user.drag(middle, (pane.view.width() - 30, 30), widget=pane.view.viewport())
     user.wait()
-    assert user.scene.study.threshold < -1 and "ROC threshold" in user.canvas.picture.legend
+    assert user.scene.study.threshold < -1 and "your threshold" in user.canvas.picture.legend
 
 
 def test_a_typed_table(user):

@@ -58,7 +58,7 @@ class Editing(Commands):
     def toggle_view(self, kind: str) -> None:
         study = self.session.scene.study
         if study and study.kind == kind:
-            self.toggle_study()
+            self.close_pane()
         else:
             self.session.edit("Show view", with_study, kind=kind)
 
@@ -79,7 +79,11 @@ class Editing(Commands):
             self.session.edit_document("Add slide", slides.add_slide, *texts)  # a refusal replaces that message
 
     def toggle_study(self) -> None:
-        self.session.edit("Evaluate", replace, study=None if self.session.scene.study else Study())
+        scene = self.session.scene
+        self.session.edit("Evaluate", replace, study=None if scene.study and not scene.has_view else Study())
+
+    def close_pane(self) -> None:
+        self.session.edit("Close the pane", replace, study=None)
 
     def toggle_equal_scales(self) -> None:
         view = self.session.scene.view

@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 from ...algorithms.core.progress import Cancelled
 from ...files import numbers
 from ...files.disk import FileProblem
-from ...files.figures.export import export_figure, lesson_sheets, png_of, run_sheets, scene_sheet
+from ...files.figures.export import export_figure, lesson_sheets, png_of, run_sheets, scene_sheet, shows_a_lift
 from ...files.figures.options import FigureOptions
 from ...files.script import python_script
 from ...picture.overlay import viewport_of
@@ -74,7 +74,9 @@ class Exports(Commands):
     def figure(self) -> None:
         scene, document, evaluator = self._scene_on_screen(), self.session.document, self.live.evaluator.fork()
         kinds = (
-            FORMAT_TITLES | (RUN_TITLES if scene.learner.curves else {}) | (LESSON_TITLES if document.is_lesson else {})
+            FORMAT_TITLES
+            | (RUN_TITLES if scene.learner.curves or shows_a_lift(scene) else {})
+            | (LESSON_TITLES if document.is_lesson else {})
         )
         sheet = partial(scene_sheet, scene, evaluator=evaluator.fork())
         kind, options, path = self._ask(scene, sheet, kinds, list(LAYERS))

@@ -67,6 +67,7 @@ class Parts(Protocol):
     def choose_theme(self, id: str) -> None: ...
     def close(self) -> bool: ...
     def export_study(self) -> None: ...
+    def look_inside(self) -> None: ...
     def open_window(self) -> object: ...
     def show_about(self) -> None: ...
     def show_shortcuts(self) -> None: ...
@@ -100,7 +101,7 @@ def _file(w: Parts) -> Iterator[Command]:
         "export-table", menu, "Export table of errors…", exports.table, icon="table-arrow-right", short="Export table"
     )
     yield Command(
-        "export-study", menu, "Export evaluation…", w.export_study, icon="export-variant", enabled=lambda: s.scene.study
+        "export-study", menu, "Export the pane…", w.export_study, icon="export-variant", enabled=lambda: s.scene.study
     )
     yield Command("close", f"-{menu}", "Close", w.close, "Ctrl+Q Ctrl+W")
 
@@ -252,6 +253,7 @@ def _learner(w: Parts) -> Iterator[Command]:
         partial(s.edit, "Pin", learner_edits.pin),
         "C",
         "pin-outline",
+        "Pin",
         enabled=lambda: len(s.scene.shown) < MAX_LEARNERS,
     )
     yield Command("next-learner", menu, "Set the next pinned learner", next_learner, "Shift+C", enabled=compares)
@@ -292,12 +294,15 @@ def _learner(w: Parts) -> Iterator[Command]:
         w.editing.toggle_study,
         "Ctrl+T",
         "chart-box-outline",
-        checked=lambda: s.scene.study,
+        checked=lambda: s.scene.study and not s.scene.has_view,
+    )
+    yield Command(
+        "inside", menu, "Look inside", w.look_inside, "I", "cube-outline", "Inside", checked=lambda: s.scene.has_view
     )
     for id, title in VIEWS.items():
         yield Command(
             f"view-{id}",
-            f"{menu}/Look inside",
+            f"{menu}/Views",
             title,
             partial(w.editing.toggle_view, id),
             enabled=partial(lambda id: id in offered_views(s.scene), id),
@@ -318,7 +323,7 @@ def _learner(w: Parts) -> Iterator[Command]:
         enabled=lambda: s.scene.is_line,
         checked=lambda: s.scene.threshold is not None,
     )
-    yield Command("close-study", "", "Close the evaluation", w.editing.toggle_study, icon="close")
+    yield Command("close-study", "", "Close this pane", w.editing.close_pane, icon="close")
     yield Command("paper", menu, "The paper's experiment", w.documents.paper_experiment)
     yield Command("load-learner", f"-{menu}", "Load learner from file…", w.lab.load, "Ctrl+Shift+L")
     yield Command("template", menu, "New learner from template…", w.lab.new_from_template)

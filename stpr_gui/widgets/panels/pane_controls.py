@@ -1,7 +1,10 @@
 """The pane's tabs, and the few controls that each of them has."""
 
+import time
+from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -15,7 +18,9 @@ from ..style import button, choose, column, combo, offer, row
 from .form import Form
 
 NOISE = Real("Noise", 0.0, "Added to the images before they are reconstructed.", limits=(0, 1), slider=(0, 0.6))
-NOISE.key = "noise"
+LIFT = Real("Lift", 1.0, "From the plane, up into three dimensions, and the cut back down.", limits=(0, 1))
+NOISE.key, LIFT.key = "noise", "lift"
+RISE_SECONDS = 3.5
 
 
 class PaneControls(QWidget):
@@ -38,6 +43,12 @@ class PaneControls(QWidget):
             combo("Its class"),
         )
 
+        self.rise, self.all_losses = button("Rise", "outlined"), button("All losses", "outlined")
+        self.all_losses.setCheckable(True)
+        self.all_losses.clicked.connect(lambda on: self.session.edit("Show losses", with_study, all_losses=on))
+        self.rise.clicked.connect(self.start_rising)
+        self._rising, self._rise_began = QTimer(self, interval=16), 0.0
+        self._rising.timeout.connect(self._rise)
         self.kinds.activated.connect(lambda: self.choose_kind(self.kinds.currentData()))
         for kind, tab in self.tabs.items():
             tab.setCheckable(True)
@@ -55,17 +66,44 @@ class PaneControls(QWidget):
 
         buttons = (button(actions[id]) for id in ("export-study", "close-study"))
         self.header.setLayout(row(self.kinds, *self.tabs.values(), None, *buttons, spacing=2))
-        own = *self.keys, self.measure, self.folds, self.all_errors, self.form, self.clear, self.add, self.label
+        own = (
+            *self.keys,
+            self.measure,
+            self.folds,
+            self.all_errors,
+            self.all_losses,
+            self.rise,
+            self.form,
+            self.clear,
+            self.add,
+            self.label,
+        )
         self.setLayout(column(self.header, row(*own, None), spacing=4, margins=(10, 6, 8, 0)))
         live.details_due.connect(self.refresh)
 
     def choose_kind(self, kind: str, *_: object) -> None:
         measure = {"measure": "cv"} if kind == "sweep" else {}  # parameters are not to be chosen by the test points
         self.session.edit("Evaluate", with_study, kind=kind, cell=None, **measure)
+        if kind == "surface":
+            self.start_rising()
         self.refresh()
 
+    def start_rising(self) -> None:
+        self._rise_began = time.monotonic()
+        self._rising.start()
+        self._rise()
+
+    def _rise(self) -> None:
+        study, lift = self.session.scene.study, min((time.monotonic() - self._rise_began) / RISE_SECONDS, 1)
+        if study:
+            self.session.look(study=replace(study, lift=lift if study.kind == "surface" else 1.0))
+        if lift == 1 or not (study and study.kind == "surface"):
+            self._rising.stop()
+
     def _set(self, key: str, value: object) -> None:
-        self.session.edit(f"Change {key}", lambda scene: with_study(scene, **{key: NOISE.parse(value)}))
+        self._rising.stop()
+        parameter = NOISE if key == NOISE.key else LIFT
+        self.session.edit(f"Change {key}", lambda scene: with_study(scene, **{key: parameter.parse(value)}))
 
     def _read(self) -> None:
         keys = tuple(key for box in self.keys if (key := box.currentData()))
@@ -90,7 +128,9 @@ class PaneControls(QWidget):
         for box, own, key in zip(self.keys, (options, {"": "alone"} | others), [*chosen, "", ""], strict=False):
             offer(box, own)
             choose(box, key)
-            box.setVisible(is_at_desk and kind == "sweep" and bool(options))
+            box.setVisible(
+                is_at_desk and bool(options) and (kind == "sweep" or (kind == "bias" and box is self.keys[0]))
+            )
 
         measure, has_errors = study.measure_in(scene), kind == "images" and bool(fit and fit.has_rule)
         has_measure = kind in ("confusion", "roc") or has_errors or (kind == "sweep" and len(chosen) == 2)
@@ -99,7 +139,14 @@ class PaneControls(QWidget):
         self.measure.setVisible(is_at_desk and has_measure)
         self.folds.setVisible(is_at_desk and (kind in ("folds", "sweep") or (has_measure and measure == "cv")))
         self.all_errors.setVisible(is_at_desk and has_errors and study.cell is not None)
-        self.form.show_values([(NOISE, study.noise)] if kind == "images" and scene.learner.reconstructs else [])
+        sliders = {
+            "surface": [(LIFT, round(study.lift, 2))],
+            "images": [(NOISE, study.noise)] if scene.learner.reconstructs else [],
+        }
+        self.form.show_values(list(sliders.get(kind, [])))
+        self.rise.setVisible(kind == "surface")
+        self.all_losses.setVisible(is_at_desk and kind == "scores" and bool(fit and fit.model and fit.model.surrogate))
+        self.all_losses.setChecked(study.all_losses)
         self.form.setVisible(bool(self.form.fields))
 
         offer(self.label, dict(enumerate(scene.classes)))

@@ -1,5 +1,6 @@
 """The pane's picture, whose targets answer the pointer."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -43,6 +44,7 @@ class PaneView(PictureView):
         self.session.history.begin_gesture()
         xy = self._place(event)
         target = self._target_at(xy)
+        self.session.lit.emit(None)
         self._held = (target, target.place_of(xy)) if target else None
         if self._held:
             self._act(*self._held, None)
@@ -54,7 +56,7 @@ class PaneView(PictureView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         xy = self._place(event)
         if not event.buttons():
-            self._point_at(self._target_at(xy))
+            self._point_at(self._target_at(xy), xy)
         elif not self.session.history.in_gesture:  # something else has ended it
             return
         elif self._held is None and self.picture:
@@ -74,7 +76,11 @@ class PaneView(PictureView):
     def hideEvent(self, event: Any) -> None:
         self._point_at(None)
 
-    def _point_at(self, target: Target | None) -> None:
+    def _point_at(self, target: Target | None, xy: Array | None = None) -> None:
+        if target and target.marks and xy is not None:
+            self.session.lit.emit(partial(target.marks, target.place_of(xy)))
+        elif self._pointed:
+            self.session.lit.emit(None)
         if target is self._pointed:
             return
         self._pointed, shapes = target, Qt.CursorShape
@@ -87,11 +93,15 @@ class PaneView(PictureView):
         )
         self.viewport().setCursor(shape)
         self.hinted.emit(target.hint if target else "")
-        self.session.lit.emit(target.marks if target else ())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         direction = _ARROWS.get(Qt.Key(event.key()))
-        if direction and not self.session.presenting:
+        dragged = (
+            [target for target in self.picture.targets if target.drags and not target.name] if self.picture else []
+        )
+        if direction and dragged and not self.session.presenting:
+            self._act(dragged[0], 0.03 * np.array(direction) * [1, -1], np.zeros(2))
+        elif direction and not self.session.presenting:
             self.nudged.emit(np.array(direction))
         else:
             event.ignore()

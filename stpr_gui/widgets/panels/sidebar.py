@@ -61,7 +61,9 @@ class Sidebar(Area):
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(inside)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        extras = row(*(button(actions[id], "outlined", with_text=True) for id in ("pin", "evaluate")), None)
+        extras = row(
+            *(button(actions[id], "outlined", with_text=True) for id in ("pin", "evaluate", "inside")), None, spacing=4
+        )
         self.setLayout(
             column(
                 self.scroller,

@@ -1,7 +1,7 @@
 """The pane beside the plot: an evaluation, or a view inside the model, worked out in the background."""
 
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import partial
 
 import numpy as np
@@ -9,13 +9,17 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QProgressBar
 
+from ...algorithms import CannotFit
 from ...algorithms.core.numbers import Array
-from ...picture.primitives import Legend, Remark
+from ...picture.primitives import Legend, Primitive, Remark
 from ...picture.studies import place_among
+from ...picture.typesetting import typeset
 from ...picture.views import pane_picture
 from ...scene import learner_edits
 from ...scene.evaluation import Outcome
 from ...scene.handwriting import Reading
+from ...scene.scores import Scores
+from ...scene.structure import Working
 from ...scene.studies import Confusion, Folds, Roc, Sweep, swept
 from ...scene.views import finding_inputs, finding_of, with_study
 from ..live import Live
@@ -30,9 +34,19 @@ CANCELLED = "Cancelled."
 
 def _examine(outcome: Outcome, dragging: bool) -> tuple[Outcome, object]:
     """A sweep would slow a drag down, so it waits for the mouse to rest."""
-    if dragging and outcome.scene.study and outcome.scene.study.kind == "sweep":
+    if dragging and outcome.scene.study and outcome.scene.study.kind in ("sweep", "learning", "bias"):
         time.sleep(0.1)
-    return outcome, finding_of(outcome)
+    finding = finding_of(outcome)
+    for tex in finding.formula.splitlines() if isinstance(finding, Working) else ():
+        typeset(tex)  # it is slow only the first time
+    return outcome, finding
+
+
+def _echo(echo: Callable[[Array], Iterable[Primitive]], xy: Array) -> list[Primitive]:
+    try:
+        return list(echo(xy))
+    except CannotFit:
+        return []
 
 
 class StudyPane(Area):
@@ -57,6 +71,9 @@ class StudyPane(Area):
         self.worker.finished.connect(self._accept)
         self.worker.failed.connect(self._fail)
         self.stop.clicked.connect(self._stop_or_restart)
+        self.echoes = Worker(self)
+        self.echoes.finished.connect(self._show_echo)
+        self.session.pointed.connect(self._ask_echo)
         self.view.picked.connect(self._pick)
         self.view.nudged.connect(self._nudge)
         self.view.hinted.connect(self._show_legend)
@@ -124,13 +141,28 @@ class StudyPane(Area):
         self.stop.setText("Cancel" if waiting else "Start again")
         if not (outcome and self.isVisible()):
             return
+        self.echoes.cancel()
         picture = pane_picture(self.finding, outcome, theme, *self.view.plot_size)
         self.view.item.has_frame = not picture.is_bare
-        ticks = 3.8 if isinstance(self.finding, Confusion | Folds) else 3.0
+        ticks = 3.8 if isinstance(self.finding, Confusion | Folds | Scores) else 3.0
         self.view.configure(theme, title=True, ticks=0 if picture.is_bare else ticks)
         if (picture.viewport.width, picture.viewport.height) == self.view.plot_size:  # else the resizing has drawn it
             self.view.show_picture(picture, is_pale=waiting or self.live.outdated)
             self._show_legend()
+
+    def _ask_echo(self, xy: Array | None) -> None:
+        echo = self.view.picture and self.view.picture.echo
+        if self.isVisible() and not (self.live.outdated or self.worker.latest or self.session.history.in_gesture):
+            if echo and xy is not None:
+                self.echoes.submit(Job(partial(_echo, echo, xy), grace_seconds=1))
+            else:
+                self.echoes.cancel()
+                self._show_echo(None, [])
+
+    def _show_echo(self, job: Job | None, primitives: list[Primitive]) -> None:
+        if primitives or self.view.item.extras:
+            self.view.item.extras = primitives
+            self.view.item.update()
 
     def _show_legend(self, hint: str = "") -> None:
         legend: Legend = {hint: Remark()} if hint else self.view.picture.legend if self.view.picture else {}

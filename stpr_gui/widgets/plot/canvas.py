@@ -22,7 +22,7 @@ from ...algorithms.core.numbers import Array
 from ...picture.images import image_near
 from ...picture.line import HANDLE, Curves
 from ...picture.overlay import viewport_of
-from ...picture.primitives import Markers, Picture, Primitive, Symbol, Viewport
+from ...picture.primitives import Fill, Markers, Picture, Primitive, Symbol, Viewport
 from ..live import Live
 from .tools import TOOLS, EraseTool, PanTool, Pointer, ThresholdTool, Tool, editing_marks
 from .touch import Touch
@@ -77,7 +77,7 @@ class Canvas(PictureView):
             return []
         extras = [
             *self.cursor_marks,
-            *self.lit_marks,
+            *self._light(),
             *editing_marks(self.session, viewport, self._curves.bells),
             *self._image_under_cursor(viewport),
             *(self._tool.decorations() if self._tool else ()),
@@ -96,6 +96,16 @@ class Canvas(PictureView):
                 Markers(viewport.to_data(self._key_cursor)[None], Symbol("crosshair", 26 * theme.scale, theme.alarm))
             )
         return extras
+
+    def _light(self) -> Sequence[Primitive]:
+        """Shading would hide the points, so they are drawn again on top of it."""
+        is_shaded = any(isinstance(item, Fill) and item.colour[3] == 1 for item in self.lit_marks)
+        points = (
+            [item for item in self.picture.primitives if isinstance(item, Markers)]
+            if self.picture and is_shaded
+            else []
+        )
+        return [*self.lit_marks, *points]
 
     def _image_under_cursor(self, viewport: Viewport) -> list[Primitive]:
         if self._hover is None or self._tool:

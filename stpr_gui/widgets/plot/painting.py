@@ -1,6 +1,7 @@
 """Draws a Picture's primitives with Qt, as files/figures/artists.py does with matplotlib."""
 
 import math
+import sys
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
@@ -8,6 +9,8 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
+    QBrush,
+    QColor,
     QFont,
     QFontDatabase,
     QFontMetricsF,
@@ -21,7 +24,7 @@ from PySide6.QtGui import (
 )
 
 from ...algorithms.core.numbers import Array
-from ...picture.primitives import Fill, Markers, Primitive, Raster, Stroke, Symbol, Text
+from ...picture.primitives import Fill, Markers, Mesh, Primitive, Raster, Stroke, Symbol, Text
 from ...picture.shapes import SHAPES
 from ..style import qcolour
 
@@ -105,6 +108,21 @@ def _text(painter: QPainter, at: Array, text: Text) -> None:
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text.text)
 
 
+@lru_cache(maxsize=1024)
+def _brush(rgba: int) -> QBrush:
+    return QBrush(QColor(*rgba.to_bytes(4, sys.byteorder)))
+
+
+def _mesh(painter: QPainter, pixels: Array, mesh: Mesh) -> None:
+    polygon = pg.functions.create_qpolygonf(pixels.shape[1])
+    corners = pg.functions.ndarray_from_qpolygonf(polygon)
+    painter.setPen(Qt.PenStyle.NoPen)
+    for own, rgba in zip(pixels, mesh.colours.view(np.uint32).ravel().tolist(), strict=True):
+        corners[:] = own
+        painter.setBrush(_brush(rgba))
+        painter.drawConvexPolygon(polygon)
+
+
 def _raster(painter: QPainter, corners: Array, raster: Raster) -> None:
     pixels = np.ascontiguousarray(raster.pixels)
     image = QImage(pixels.data, pixels.shape[1], len(pixels), pixels.strides[0], QImage.Format.Format_RGB888)
@@ -118,9 +136,11 @@ def paint_primitives(
     for item in primitives:
         # Lines cover the edges of regions, and smoothing a large area is slow.
         is_large = isinstance(item, Fill) and item.colour[3] == 1 and len(item.outline) != 4
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not (is_large or isinstance(item, Markers)))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, not (is_large or isinstance(item, Markers | Mesh)))
         if isinstance(item, Text):
             _text(painter, np.clip(to_pixels(item.at), -1e5, 1e5), item)
+        elif isinstance(item, Mesh):
+            _mesh(painter, to_pixels(item.polygons), item)
         elif isinstance(item, Raster):
             _raster(painter, to_pixels(item.corners), item)
         elif isinstance(item, Fill) and len(item.outline):

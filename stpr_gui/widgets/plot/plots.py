@@ -1,6 +1,6 @@
 """The scene's plots, side by side, with their legend above and a line of status beneath."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -15,12 +15,11 @@ from ...algorithms.core.numbers import Array, number
 from ...picture.marks import MarkPainter
 from ...picture.overlay import Overlay, dimmed
 from ...picture.plot import class_legend, plot
-from ...picture.primitives import Legend, Viewport
+from ...picture.primitives import Legend, Primitive, Viewport
 from ...picture.sheet import columns_for, plot_aspect
 from ...scene.evaluation import Fit
 from ...scene.scene import Scene
 from ..live import Live
-from ..session import NOTHING
 from ..style import column, discard, label, row
 from ..worker import Job, Worker
 from .canvas import Canvas
@@ -33,6 +32,13 @@ def _look_at(fit: Fit, point: Array) -> tuple[Fit, str, list[Any]]:
         return (fit, fit.slice.reading(point), fit.slice.marks_at(point)) if fit.slice else (fit, "", [])
     except CannotFit:
         return fit, "", []
+
+
+def _lit(painter: MarkPainter, marks: Callable[[], Iterable[Mark]]) -> list[Primitive]:
+    try:
+        return [primitive for mark in marks() for primitive in painter.paint(mark)]
+    except CannotFit:
+        return []
 
 
 def _names_axes(scene: Scene) -> bool:
@@ -61,7 +67,9 @@ class Plots(QWidget):
         self.setLayout(layout)
         layout.setStretch(1, 1)
 
-        self.reader = Worker(self)
+        self.reader, self.lighter = Worker(self), Worker(self)
+        self.lighter.finished.connect(self._show_light)
+        self.session.changed.connect(partial(self._light, None))
         self._pointed: tuple[int, Array] | None = None
         self._ticker = QTimer(self, interval=120)
         self._ticker.timeout.connect(self._show_status)
@@ -154,18 +162,26 @@ class Plots(QWidget):
             self.status.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.status.width())
         )
 
-    def _light(self, marks: Sequence[Mark]) -> None:
+    def _light(self, marks: Callable[[], Iterable[Mark]] | None) -> None:
         scene, fit = self.session.scene, self.live.fit
+        if marks is None or fit is None:
+            self.lighter.cancel()
+            self._show_light(None, [])
+            return
+        viewport = self.canvases[0].current_viewport
+        painter = MarkPainter(viewport, self.session.theme.within(viewport), fit.slots, scene.plotted)
+        self.lighter.submit(Job(partial(_lit, painter, marks), grace_seconds=1))
+
+    def _show_light(self, job: Job | None, primitives: list[Primitive]) -> None:
+        scene = self.session.scene
         for canvas, members in zip(self.canvases, scene.panels, strict=False):
-            viewport = canvas.current_viewport
-            painter = MarkPainter(
-                viewport, self.session.theme.within(viewport), fit.slots if fit else NOTHING, scene.plotted
-            )
-            canvas.lit_marks = [item for mark in marks if scene.active in members for item in painter.paint(mark)]
-            canvas.decorate()
+            before, canvas.lit_marks = canvas.lit_marks, primitives if scene.active in members else []
+            if before or canvas.lit_marks:
+                canvas.decorate()
 
     def _point_at(self, panel: int, pixels: Array | None) -> None:
         self._pointed = None if pixels is None else (panel, pixels)
+        self.session.pointed.emit(None if pixels is None else self.canvases[panel].current_viewport.to_data(pixels))
         self._read()
 
     def _read(self) -> None:
