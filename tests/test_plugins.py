@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,9 @@ from stpr_gui.algorithms import LEARNERS, make_learner
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.plugins import host, load_plugin, template
 from stpr_gui.scene.document import Document
+from stpr_gui.scene.evaluation import evaluate
+from stpr_gui.scene.scene import Study
+from stpr_gui.scene.views import finding_of
 from tests.samples import RIPLEY, RIPLEY_TEST, ROOT, clouds, scene_with
 
 PERCEPTRON = re.search(r"# my_perceptron.py\n(.*?)```", (ROOT / "docs/lab.md").read_text(encoding="utf-8"), re.DOTALL)[
@@ -186,3 +190,12 @@ def test_a_model_cannot_bring_its_own_labels(stpr):
         "rule = LinearRule(data, [0, 0, 0]); rule.y = 0 * rule.y; yield Step(rule,",
     )
     assert "made from the data" in stpr("fit", "separable", "--plugin", written(source))[2]
+
+
+def test_a_plug_in_offers_its_own_diagram_formula_and_loop():
+    source = re.search(r"# my_stump.py\n(.*?)```", (ROOT / "docs/lab.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    load_plugin(written(source))
+    scene = scene_with("ripley", "mine")
+    structure, working = (finding_of(evaluate(replace(scene, study=Study(kind)))) for kind in ("diagram", "formula"))
+    assert [node.text for node in structure.diagram.nodes] == ["x₂ ≤ 0.504", "yes", "no"]
+    assert working.formula and ["yield" in working.trace.lines[line] for line in working.trace.lit] == [True]

@@ -19,6 +19,7 @@ SHAPES: dict[type, dict[str, tuple[int | str, ...]]] = {
     marks.Shading: {"extent": ()},
     marks.Ellipse: {"centre": (2,), "covariance": (2, 2), "radius": ()},
     marks.Path: {"points": ("m", 2)},
+    marks.Box: {"low": (2,), "high": (2,)},
     marks.Segments: {"starts": ("m", 2), "ends": ("m", 2)},
     marks.Arrow: {"start": (2,), "end": (2,)},
     marks.Rings: {"points": ("m", 2), "labels": ("m",)},
@@ -31,6 +32,7 @@ SHAPES: dict[type, dict[str, tuple[int | str, ...]]] = {
     marks.Scatter: {"points": ("n", 2)},
 }
 LARGEST = 1e150
+MAX_NODES = 500
 
 
 class Mistake(Exception):
@@ -165,6 +167,11 @@ def mark(item: Any, model: Model) -> marks.Mark:
         if value is None and getattr(type(item), key, 0) is None:  # it is optional
             continue
         has_gaps = isinstance(item, marks.Bars | marks.Path) and getattr(value, "dtype", None) == np.float64
+        value = (
+            np.clip(value, -1e100, 1e100)
+            if isinstance(item, marks.Box) and np.asarray(value).dtype.kind == "f"
+            else value
+        )
         array = numbers(np.where(np.isnan(value), 0, value) if has_gaps else value, shape, f"{key} of {kind}", sizes)
         _check_range(item, key, array)
         fields[key] = value if has_gaps else array[()]
@@ -191,6 +198,45 @@ def chart(item: Any, model: Model) -> marks.Chart:
     require(all(isinstance(part, Iterable) for part in (item.marks, item.columns, item.rows)), "a Chart takes tuples")
     own = tuple(mark(part, model) for part in item.marks)
     return marks.Chart(str(item.title), own, tuple(map(str, item.columns)), tuple(map(str, item.rows)))
+
+
+def diagram(item: Any, model: Model) -> marks.Diagram | None:
+    if item is None:
+        return None
+    require(isinstance(item, marks.Diagram), f"diagram must return a marks.Diagram, not {type(item).__name__}")
+    nodes, edges = list(each(item.nodes, lambda own: node(own, model), "nodes")), []
+    require(len(nodes) <= MAX_NODES, f"a Diagram has at most {MAX_NODES} nodes")
+    for edge in each(item.edges, lambda own: own, "edges"):
+        is_sound = (
+            isinstance(edge, tuple) and len(edge) in (2, 3) and all(_is_index(end, len(nodes)) for end in edge[:2])
+        )
+        require(is_sound, "an Edge joins two nodes, by their indices")
+        start, end, weight = marks.Edge(*edge)
+        edges.append(
+            marks.Edge(int(start), int(end), None if weight is None else float(numbers(weight, (), "a weight")))
+        )
+    return marks.Diagram(nodes, edges, str(item.title), item.chart and chart(item.chart, model))
+
+
+def node(item: Any, model: Model) -> marks.Node:
+    require(isinstance(item, marks.Node) and isinstance(item.role, marks.Role), "a Diagram's nodes must be marks.Node")
+    across = float(numbers(item.across, (), "across of Node"))
+    require(
+        0 <= across <= 1 and _is_index(item.layer, MAX_NODES), "a Node needs across from 0 to 1, and a layer from 0 up"
+    )
+    counts = None if item.counts is None else numbers(item.counts, (len(model.classes),), "counts of Node")
+    require(counts is None or (counts.min() >= 0 and counts.any()), "counts of Node must not be negative, nor all zero")
+    require(
+        item.function is None or _is_index(item.output, outputs(item.function, model.X)), "output of Node is too high"
+    )
+    own = tuple(each(item.marks, lambda own: mark(own, model), "marks")) if model.X.shape[1] == 2 else ()
+    return replace(item, across=across, text=str(item.text), note=str(item.note), counts=counts, marks=own)
+
+
+def lit_nodes(result: Any, whole: marks.Diagram) -> dict[int, str]:
+    is_sound = isinstance(result, dict) and all(_is_index(key, len(whole.nodes)) for key in result)
+    require(is_sound, "nodes_at must return a dict from the indices of nodes to text")
+    return {int(key): str(value) for key, value in result.items()}
 
 
 def fact(item: Any) -> tuple[str, str]:

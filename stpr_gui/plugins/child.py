@@ -22,6 +22,7 @@ import numpy as np
 
 from ..algorithms import BadSetting, CannotFit, Data, Function, Kernel, Model, Step
 from ..algorithms.core.model import NoDensity
+from ..algorithms.core.tracing import Trace
 from . import checks
 from .checks import Mistake
 from .contents import describe, find_contents
@@ -61,6 +62,12 @@ class Plugin:
         self._run = token, start + len(batch), run
         return batch
 
+    def trace(self, settings: dict[str, Any], data: Data, index: int) -> Trace | None:
+        """Always from the start, since other questions may have drawn random numbers meanwhile."""
+        random.seed(0)
+        np.random.seed(0)  # noqa: NPY002
+        return self.kind(**settings).tracer(data)(index)  # type: ignore[union-attr]
+
     def resolved(self, settings: dict[str, Any], data: Data) -> dict[str, Any]:
         return self.kind(**settings).resolved(data).settings()
 
@@ -90,6 +97,12 @@ class Plugin:
                 return checks.numbers(thing.on_grid(xs, ys), shape, "the result of on_grid")
             case "log_density":
                 return _log_density(thing, *arguments)
+            case "substituted":
+                return str(thing.substituted())
+            case "diagram":
+                return checks.diagram(thing.diagram(), thing)
+            case "nodes_at":
+                return checks.lit_nodes(thing.nodes_at(*arguments), thing.diagram())
             case "facts":
                 return list(checks.each(thing.facts(), checks.fact, name))
             case "marks" | "marks_at" | "charts":

@@ -15,6 +15,8 @@ from ..algorithms.core.parameters import always
 from . import checks
 from .checks import Mistake
 
+_FLAGS = "reads_gaussians", "reads_table", "has_charts", "has_diagram", "has_weights", "classifies"
+
 
 class Predictions(Function):
     """`predict` always decides. The classifier's own scores, where they agree with it, make the boundary smooth."""
@@ -84,6 +86,9 @@ def find_contents(module: ModuleType, path: Path) -> type[Learner] | type[Kernel
         kind = _learner_around(names["classifier"])
     elif found:
         kind = found[-1]  # a learner rather than a kernel, and a subclass rather than its base
+        loops = [vars(kind)[name] for name in ("learn", "run") if name in vars(kind)]
+        if loops and "algorithm" not in vars(kind):
+            kind.algorithm = staticmethod(loops[0])  # type: ignore[union-attr, method-assign]
     elif callable(names.get("kernel")):
         kind = _kernel_around(names["kernel"])
     else:
@@ -114,9 +119,9 @@ def describe(kind: type[Learner] | type[Kernel]) -> dict[str, Any]:
     attributes |= {"title": str(kind.title), "is_kernel": isinstance(instance, Kernel)}
     if not isinstance(instance, Learner):
         return attributes
-    flags = {name: bool(getattr(instance, name)) for name in ("reads_gaussians", "reads_table", "has_charts")}
+    flags = {name: bool(getattr(instance, name)) for name in _FLAGS}
     summary = " ".join(str(instance.summary or kind._written_doc).split())
-    return attributes | flags | {"curves": _curves_of(instance), "summary": summary}
+    return attributes | flags | {"curves": _curves_of(instance), "summary": summary, "formula": str(instance.formula)}
 
 
 def _check_its_steps(kind: type[Learner]) -> None:

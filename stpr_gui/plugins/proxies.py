@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import count
 from typing import Any, ClassVar, Self
 
@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 from ..algorithms import CannotFit, Data, Function, Kernel, Learner, Model, Step
 from ..algorithms.core.numbers import Array
+from ..algorithms.core.tracing import Trace
 from .host import Host
 
 _RUNS = count()
@@ -79,6 +80,15 @@ class RemoteModel(_Frozen, Model):
     def charts(self) -> Any:
         return self._call("charts")
 
+    def substituted(self) -> str:
+        return self._call("substituted")
+
+    def diagram(self) -> Any:
+        return self._call("diagram")
+
+    def nodes_at(self, point: Array) -> Any:
+        return self._call("nodes_at", point)
+
     def reading(self, point: Array) -> str:
         return self._call("reading", point)
 
@@ -92,6 +102,9 @@ class RemoteLearner(Learner):
         while steps := self.host.ask("steps", token, self.settings(), data, taken):
             yield from steps
             taken += len(steps)
+
+    def tracer(self, data: Data) -> Callable[[int], Trace | None]:
+        return partial(self.host.ask, "trace", self.settings(), data.without_previous)
 
 
 class RemoteKernel(Kernel):
