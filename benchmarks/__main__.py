@@ -5,7 +5,7 @@ import subprocess
 import sys
 import tempfile
 
-SECTIONS = ("picture", "drag", "svm", "peers", "variants", "files", "start", "large", "beyond", "accuracy")
+SECTIONS = ("picture", "drag", "svm", "peers", "variants", "files", "start", "large", "beyond", "views", "accuracy")
 
 
 def main() -> None:

@@ -87,8 +87,10 @@ def _counterparts(X: np.ndarray) -> dict[str, tuple[Any, dict[str, Any], Any]]:
         mixture,
         naive_bayes,
         neighbors,
+        neural_network,
         pipeline,
         preprocessing,
+        tree,
     )
 
     class Parzen:
@@ -132,6 +134,13 @@ def _counterparts(X: np.ndarray) -> dict[str, tuple[Any, dict[str, Any], Any]]:
         "k-NN": (make_learner("knn", k=5), {}, neighbors.KNeighborsClassifier(5)),
         "k-means": (make_learner("kmeans", start="drawn"), start, cluster.KMeans(4, init=X[:4], n_init=1, tol=0)),
         "AdaBoost": (make_learner("adaboost"), {}, ensemble.AdaBoostClassifier(n_estimators=40)),
+        "tree": (make_learner("decision-tree", depth=20), {}, tree.DecisionTreeClassifier(max_depth=20)),
+        "100 trees": (make_learner("random-forest"), {}, ensemble.RandomForestClassifier()),
+        "network, 200 epochs": (
+            make_learner("neural-network"),
+            {},
+            neural_network.MLPClassifier([8], activation="tanh", learning_rate_init=0.01, n_iter_no_change=200),
+        ),
         "Parzen": (make_learner("parzen", sigma=0.1), {}, Parzen()),
     }
 
