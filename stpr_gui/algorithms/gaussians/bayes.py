@@ -100,9 +100,7 @@ class GaussianClassifier(Learner):
         return self.estimate != "ml"
 
     def check(self, data: Data) -> None:
-        if self.estimate == "ml":
-            data.require_classes()
-        elif not data.gaussians:
+        if not data.gaussians:
             data.require_points()
 
     def run(self, data: Data) -> Iterator[Step]:
