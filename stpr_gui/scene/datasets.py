@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any, NamedTuple
@@ -67,6 +68,16 @@ def ripley() -> Scene:
     )
 
 
+def esl_mixture() -> Scene:
+    """The book judges on a lattice; here 5,000 test points come from the true distribution."""
+    train, means, test = (_cells(f"esl_mixture{part}.csv")[1:].astype(float) for part in ("", "_means", "_test"))
+    return replace(
+        scene_of(Points(train[:, :2], train[:, 2].astype(int)), "The ESL mixture", ("0", "1")),
+        test=Points(test[:, :2], test[:, 2].astype(int)),
+        source=tuple(Gaussian(row[:2], np.eye(2) / 5, int(row[2])) for row in means),
+    )
+
+
 def faithful() -> Scene:
     xy = _cells("old_faithful.csv")[1:].astype(float)
     points, features = Points(xy, np.zeros(len(xy), dtype=int)), ("eruption (min)", "wait (min)")
@@ -126,8 +137,28 @@ def caithness() -> Scene:
 
 class Dataset(NamedTuple):
     title: str
-    load: Callable[[], Scene]
+    make: Callable[[], Scene]
     file: Path | None = None  #: where other columns can be found
+
+    def load(self) -> Scene:
+        return _named(self) if self.file else self.make()
+
+
+@cache
+def _named(dataset: Dataset) -> Scene:
+    """A scene file can name such points, instead of repeating them. So they must never change."""
+    scene, id = dataset.make(), next(id for id, other in DATASETS.items() if other is dataset)
+    test = replace(scene.test, name=f"{id}, test") if len(scene.test) else scene.test
+    return replace(scene, points=replace(scene.points, name=id), test=test)
+
+
+def data_of(id: str, generator: Generator | None = None) -> Scene:
+    """Only what a scene takes from the data set that it names; without a name, an empty scene."""
+    if not id:
+        return Scene()
+    scene = generated(generator) if generator and generator.id == id else DATASETS[id].load()
+    names = "features", "columns", "label", "image_shape", "classes", "points", "test", "source", "generator"
+    return Scene(**{name: getattr(scene, name) for name in names})
 
 
 def _generator(kind: type[Generator]) -> Dataset:
@@ -136,6 +167,7 @@ def _generator(kind: type[Generator]) -> Dataset:
 
 DATASETS = {
     "ripley": Dataset("Ripley", ripley, DATA / "ripley_train.csv"),
+    "esl-mixture": Dataset("The ESL mixture", esl_mixture, DATA / "esl_mixture.csv"),
     "faithful": Dataset("Old Faithful", faithful, DATA / "old_faithful.csv"),
     "iris": Dataset("Iris (petals)", iris, DATA / "iris.csv"),
     "iris-all": Dataset("Iris (four features)", whole_iris, DATA / "iris.csv"),

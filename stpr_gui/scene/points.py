@@ -18,6 +18,7 @@ class Points:
     X: Array  #: a row for each point, and a column for each feature, in its own units
     labels: Array  #: indices into the scene's classes
     is_sample: bool = False  #: drawn at random, and untouched since
+    name: str = ""  #: the id of the built-in data set whose training or test points these are
 
     def __post_init__(self) -> None:
         self.X.flags.writeable = self.labels.flags.writeable = False
