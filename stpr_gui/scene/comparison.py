@@ -39,6 +39,8 @@ def _has_ripleys_data(scene: Scene) -> bool:
 
 
 def _state(fit: Fit) -> str:
+    if fit.is_withheld:
+        return ""
     if fit.model is None:
         return " (no fit)"
     if fit.model.status == "running":
@@ -48,11 +50,16 @@ def _state(fit: Fit) -> str:
 
 def comparison(outcome: Outcome) -> list[list[str]]:
     """A header, and a row for each learner. The paper's own learners, on its data, get its figures too."""
-    published = all(fit.learner in PUBLISHED for fit in outcome.fits) and _has_ripleys_data(outcome.scene)
+    published = (
+        not outcome.scene.is_asking
+        and all(fit.learner in PUBLISHED for fit in outcome.fits)
+        and _has_ripleys_data(outcome.scene)
+    )
     paper = ["Published training (%)", "Published test (%)"] if published else []
     rows = [["Learner", "Training error (%)", "Test error (%)", *paper, "Fit time (ms)"]]
     for fit in outcome.fits:
-        errors = ["–" if score.error is None else f"{100 * score.error:.1f}" for score in (fit.train, fit.test)]
+        unknown = "?" if fit.is_withheld else "–"
+        errors = [unknown if score.error is None else f"{100 * score.error:.1f}" for score in (fit.train, fit.test)]
         figures = [str(figure) for figure in PUBLISHED[fit.learner]] if published else []
         rows.append(
             [describe(fit) + _state(fit), *errors, *figures, f"{1000 * fit.run.seconds:.1f}" if fit.run else "–"]

@@ -1,18 +1,23 @@
 """Changes to a scene's data and view, as functions from Scene to Scene."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from string import ascii_uppercase
 
 import numpy as np
 
 from ..algorithms import CannotFit, CountTable, Data, Gaussian, IndependentEM, Learner
+from ..algorithms.core.data import MAX_COORDINATE
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.scaling import Scaling
+from .annotations import without_drawings
 from .datasets import generated
 from .generators import Generator, sample_gaussians
 from .learner_edits import with_learner
 from .points import Points
-from .scene import MAX_CLASSES, MAX_EARLIER_SAMPLES, MAX_GAUSSIANS, MAX_POINTS, CannotEdit, Costs, Scene
+from .scene import COLOUR, MAX_CLASSES, MAX_EARLIER_SAMPLES, MAX_GAUSSIANS, MAX_POINTS, CannotEdit, Costs, Scene
+from .view import View
 
 # Points and classes
 
@@ -66,6 +71,7 @@ def keep_classes(scene: Scene, kept: list[int]) -> Scene:
     return replace(
         with_points(scene, points(scene.points)),
         classes=tuple(scene.classes[k] for k in kept),
+        colours=tuple(scene.colours[k] for k in kept if k < len(scene.colours)),
         test=points(scene.test),
         gaussians=gaussians(scene.gaussians),
         source=gaussians(scene.source),
@@ -98,6 +104,14 @@ def rename_class(scene: Scene, label: int, name: str) -> Scene:
     if not name or name in scene.classes[:label] + scene.classes[label + 1 :]:
         raise CannotEdit("Each class needs a name of its own.")
     return replace(scene, classes=(*scene.classes[:label], name, *scene.classes[label + 1 :]))
+
+
+def colour_class(scene: Scene, label: int, colour: str) -> Scene:
+    if not re.fullmatch(COLOUR, colour):
+        raise CannotEdit(f"A colour is written like #0072b2, not “{colour}”.")
+    colours = [*scene.colours, *[""] * (label + 1 - len(scene.colours))]
+    colours[label] = colour.lower()
+    return replace(scene, colours=tuple(colours))
 
 
 def _random(scene: Scene) -> tuple[Scene, np.random.Generator]:
@@ -201,6 +215,8 @@ def with_table(scene: Scene, table: CountTable | None) -> Scene:
 def with_data_of(scene: Scene, loaded: Scene) -> Scene:
     """The data of `loaded` under the learners of `scene`, whose parameters follow the new data's scale."""
 
+    scene = without_drawings(scene)
+
     def adapted(learner: Learner) -> Learner:
         needs_gaussians = not loaded.gaussians and not _accepts(learner, [0, 1]) and _accepts(type(learner)(), [0, 1])
         return type(learner)() if needs_gaussians else learner.automatic()
@@ -209,6 +225,8 @@ def with_data_of(scene: Scene, loaded: Scene) -> Scene:
     hidden = scene.hidden - {"points", "gaussians"}
     study = scene.study and replace(scene.study, cell=None, strokes=())
     result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption, study=study)
+    result = replace(result, question=scene.question, withheld=scene.withheld, controls=scene.controls)
+    result = replace(result, exercise=scene.exercise, is_answered=scene.is_answered)
     unsuited = (
         (loaded.table is not None and not result.learner.reads_table)
         or (result.learner.reads_table and len(loaded.used) != 2 and not loaded.preparation.project)
@@ -245,6 +263,17 @@ def regenerate(scene: Scene, generator: Generator) -> Scene:
 def rename_axes(scene: Scene, names: list[str]) -> Scene:
     renamed = dict(zip(scene.features_on_show, names, strict=False))
     return replace(scene, features=tuple(renamed.get(j, name) for j, name in enumerate(scene.features)))
+
+
+def with_limits(scene: Scene, across: Sequence[float], up: Sequence[float]) -> Scene:
+    """Exactly these, whatever the plot's shape."""
+    limits = np.array([*across, *up])
+    if len(across) != 2 or len(up) != 2 or not (np.abs(limits) < MAX_COORDINATE).all():
+        raise CannotEdit("An axis's limits are two numbers, such as -1, 2.5.")
+    view = View(across[0], across[1], up[0], up[1], equal=False)
+    if (view.size < view.narrowest).any():
+        raise CannotEdit("An axis's lower limit comes first, and must be less than its upper one.")
+    return replace(scene, view=view)
 
 
 def fit_view(scene: Scene) -> Scene:

@@ -15,6 +15,7 @@ from ..algorithms.core.model import NoDensity, ProbabilisticModel
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Configurable
 from ..algorithms.decisions.truth import BayesDecision, Performance
+from ..algorithms.local.guess import Guess
 from .checking import verdict
 from .points import Points
 from .preparation import IDENTITY, Preparation, Transform, fit_transform
@@ -137,6 +138,7 @@ class Fit:
     slice: Slice | None = None  #: the model on the plot's plane
     has_rule: bool = False  #: a classifier's, which at the start of a run may be still to come
     errors: dict[str, Array] = field(default_factory=dict)  #: step and error, along the run, if the model can tell
+    is_withheld: bool = False  #: in part or wholly, until a question is answered
 
     @property
     def model(self) -> Model | None:
@@ -144,7 +146,7 @@ class Fit:
 
     @property
     def message(self) -> str:
-        if self.model is None:
+        if self.model is None or self.is_withheld:
             return self.refusal
         predicted = self.train.predicted
         if self.model.message or self.model.status == "running" or predicted is None or np.ptp(predicted):
@@ -161,7 +163,8 @@ class Fit:
 
     @property
     def in_trouble(self) -> bool:
-        return self.model is not None and self.model.status in ("limit", "no-solution") and not self.is_as_planned
+        has_failed = self.model is not None and self.model.status in ("limit", "no-solution")
+        return has_failed and not (self.is_as_planned or self.is_withheld)
 
     @property
     def idle_keys(self) -> set[str]:
@@ -211,6 +214,21 @@ class Outcome:
         return self.fits[self.scene.active]
 
 
+def _as_asked(outcome: Outcome) -> Outcome:
+    """Without whatever would give the answer away. Every part of the screen shows only an outcome, so none can."""
+    withheld = outcome.scene.withheld
+
+    def hidden(fit: Fit) -> Fit:
+        if isinstance(fit.learner, Guess) or fit.model is None:
+            return fit
+        if withheld == "boundary":
+            return Fit(fit.learner, is_withheld=True)
+        fit = replace(fit, run=None, facts=(), errors={}, is_withheld=True)
+        return fit if withheld == "step" else replace(fit, train=Score(), test=Score(), charts=())
+
+    return Outcome(outcome.scene, tuple(map(hidden, outcome.fits)), () if withheld == "boundary" else outcome.earlier)
+
+
 def _is_zero(model: Model) -> bool:
     """As the Perceptron's rule is before its first step."""
     return model.is_classifier and len(model.X) > 0 and not model.function(model.X[:: len(model.X) // 50 + 1]).any()
@@ -244,7 +262,7 @@ class Evaluator:
         checked = self._once((own, reference), lambda: verdict(own, reference)) if own and reference else None
         self._results = {key: self._results[key] for key in self._used}
         self._last = Outcome(scene, fits, earlier, truth, checked)
-        return self._last
+        return _as_asked(self._last) if scene.is_asking else self._last
 
     def fork(self) -> Evaluator:
         """One that knows the same results, for another thread."""
@@ -298,8 +316,8 @@ class Evaluator:
         run, inputs = self._run(scene, learner, scene.points, self._previous(scene, i))
         if isinstance(run, str):
             return Fit(learner, refusal=run)
-        is_stepped = scene.step is not None and i in (scene.active, scene.reference)
-        index = min(scene.step or 0, run.last_index) if is_stepped else run.last_index
+        step = scene.step if scene.step is not None and i in (scene.active, scene.reference) else scene.shown[i].step
+        index = run.last_index if step is None else min(step, run.last_index)
         costs = scene.costs if scene.costs.for_learners else None
         fit = self._once((run, index, scene.test, costs), lambda: _fit_at(index, run, inputs, scene))
         model, plane = fit.model, scene.plane

@@ -107,3 +107,18 @@ def to_panel(scene: Scene, index: int, panel: int) -> Scene:
 def toggle_side_by_side(scene: Scene) -> Scene:
     apart = len(scene.panels) == 1
     return replace(scene, shown=tuple(replace(entry, panel=i * apart) for i, entry in enumerate(scene.shown)))
+
+
+def in_panels(scene: Scene, choice: str) -> Scene:
+    """The active learner, side by side at some steps or values. `choice` is such as “step=0,1,5” or “k=1,15”."""
+    key, _, listed = (part.strip() for part in choice.partition("="))
+    values = listed.replace(",", " ").split()
+    if not 1 < len(values) <= MAX_LEARNERS:
+        raise CannotEdit(f"Panels take a key and 2 to {MAX_LEARNERS} values, such as step=0,1,5 or C=1,100.")
+    if key != "step":
+        shown = [Shown(scene.learner.replace(**{key: value}), i) for i, value in enumerate(values)]
+    elif scene.learner.curves and all(value.isdecimal() and len(value) < 8 for value in values):
+        shown = [Shown(scene.learner, i, step=int(value)) for i, value in enumerate(values)]
+    else:
+        raise CannotEdit("Panels of steps take a learner with a timeline, and whole numbers from 0.")
+    return replace(scene, shown=tuple(shown), active=len(shown) - 1, step=None)

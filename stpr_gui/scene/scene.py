@@ -11,6 +11,7 @@ from .generators import Generator
 from .plane import PRINCIPAL_AXES, WHOLE_PLANE, Axes, Plane, in_plane, plane_of
 from .points import NO_POINTS, Points
 from .preparation import Preparation, fit_transform
+from .teaching import Annotation, Exercise
 from .view import View
 
 MAX_CLASSES = 12
@@ -21,6 +22,7 @@ MAX_LEARNERS = 6
 MAX_EARLIER_SAMPLES = 20
 MAX_SCENES = 200
 MAX_CAPTION_LENGTH = 5_000
+COLOUR = "(#[0-9a-fA-F]{6})?"
 
 LAYERS = {
     "regions": "Regions",
@@ -49,6 +51,7 @@ class Shown:
     learner: Learner
     panel: int = 0
     is_reference: bool = False  #: the active learner is checked against it, step by step
+    step: int | None = None  #: at which it is held, as in a figure of chosen steps
 
 
 @dataclass(frozen=True)
@@ -153,6 +156,29 @@ class Scene:
     threshold: float | None = None  #: on a line, the user's own rule
     view: View = field(default_factory=View)
     hidden: frozenset[str] = frozenset({"test", "truth"})
+    colours: tuple[str, ...] = ()  #: by class, such as "#0072b2"; an empty one is the theme's
+    annotations: tuple[Annotation, ...] = ()
+    has_formulas: bool = False  #: whether $…$ is a formula in the title and the axes' names, as it is in a caption
+    is_text_only: bool = False
+    question: str = ""  #: stands in the caption's place until it is answered
+    withheld: str = "boundary"  #: meanwhile; a key of `teaching.WITHHELD`
+    is_answered: bool = False
+    controls: tuple[str, ...] | None = None  #: in a presentation: keys of settings and of `teaching.CONTROLS`
+    exercise: Exercise | None = None
+
+    @property
+    def is_asking(self) -> bool:
+        return bool(self.question) and not self.is_answered
+
+    def answered(self) -> Scene:
+        return replace(self, is_answered=True) if self.is_asking else self
+
+    @property
+    def plane_name(self) -> str:
+        """Tells apart the planes on which something can be drawn."""
+        return ",".join(map(str, self.features_on_show)) or (
+            "projection" if self.preparation.project else str(self.axes)
+        )
 
     @property
     def plane(self) -> Plane:
@@ -277,7 +303,7 @@ class Scene:
         return replace(self, view=View.around(everything, equal, float(up / across)))
 
     def contents(self) -> Scene:
-        """Without how it is being looked at: the axes, the view, the step, and which learner is active."""
+        """Without how it is being looked at: the axes, the view, the step, the answer, and which learner is active."""
         return replace(
             self,
             axes=Scene.axes,
@@ -285,5 +311,6 @@ class Scene:
             view=View(),
             step=None,
             active=0,
+            is_answered=False,
             study=self.study and self.study.unturned,
         )

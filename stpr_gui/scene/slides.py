@@ -2,12 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
+from .annotations import without_drawings
 from .document import Document
 from .scene import MAX_SCENES, CannotEdit, Scene
 
 #: A slide, and the scene that playing has made of it.
 Pair = tuple[Scene, Scene]
+#: Fields of a Scene, such as its title and caption.
+Words = dict[str, Any]
 
 
 def _pairs(document: Document) -> list[Pair]:
@@ -30,7 +34,9 @@ def played(document: Document) -> list[int]:
 
 def has_stale_caption(document: Document) -> bool:
     slide, scene = _pairs(document)[document.current]
-    return slide.caption == scene.caption and slide.contents() != scene.contents()
+    if slide.caption != scene.caption or scene.exercise:
+        return False
+    return without_drawings(slide).contents() != without_drawings(scene).contents()
 
 
 def on_show(document: Document) -> Scene:
@@ -46,15 +52,15 @@ def change_both(document: Document, change: Callable[[Scene], Scene]) -> Documen
     return _lesson(document, pairs, document.current)
 
 
-def caption(document: Document, title: str, text: str) -> Document:
-    """The caption of what is on show, be that a slide or play. A scene that gets one becomes a lesson of one slide."""
+def rewrite(document: Document, words: Words) -> Document:
+    """Change the words of what is on show, be that a slide or play. A scene thus becomes a lesson of one slide."""
     if document.current in played(document):
-        return document.with_scene(replace(document.scene, title=title, caption=text))
-    return change_both(document, lambda scene: replace(scene, title=title, caption=text))
+        return document.with_scene(replace(document.scene, **words))
+    return change_both(document, lambda scene: replace(scene, **words))
 
 
 def update_slide(document: Document) -> Document:
-    return change_both(document, lambda _: document.scene)
+    return change_both(document, lambda _: replace(document.scene, is_answered=False))
 
 
 def reset_slide(document: Document) -> Document:
@@ -65,13 +71,13 @@ def reset_slides(document: Document) -> Document:
     return replace(document, scenes=document.slides or document.scenes)
 
 
-def add_slide(document: Document, title: str, text: str) -> Document:
+def add_slide(document: Document, words: Words) -> Document:
     """What is on show becomes a new slide, after the one that it was made from."""
     if not document.is_lesson:
-        return caption(document, title, text)
+        return rewrite(document, words)
     if len(document.slides) >= MAX_SCENES:
         raise CannotEdit(f"A lesson holds at most {MAX_SCENES} slides.")
-    new = replace(document.scene, title=title, caption=text)
+    new = replace(document.scene, is_answered=False, **words)
     pairs = _pairs(reset_slide(document))
     pairs.insert(document.current + 1, (new, new))
     return _lesson(document, pairs, document.current + 1)
@@ -87,3 +93,12 @@ def move_slide(document: Document, by: int) -> Document:
     pairs, target = _pairs(document), go_to(document, document.current + by).current
     pairs.insert(target, pairs.pop(document.current))
     return _lesson(document, pairs, target)
+
+
+def reorder(document: Document, order: list[int]) -> Document:
+    pairs = _pairs(document)
+    return _lesson(document, [pairs[i] for i in order], order.index(document.current))
+
+
+def answered(document: Document) -> Document:
+    return replace(document, scenes=tuple(scene.answered() for scene in document.scenes))

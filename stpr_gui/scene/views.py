@@ -71,6 +71,8 @@ def finding_inputs(outcome: Outcome) -> Hashable:
     """Everything that `finding_of` depends on."""
     scene = outcome.scene
     assert scene.study
+    if scene.is_asking:
+        return "asking"
     if scene.study.kind in STUDIES:
         return study_inputs(outcome)
     study = replace(scene.study.unturned, threshold=0.0, weights=None)
@@ -81,6 +83,8 @@ def finding_of(outcome: Outcome) -> object:
     """What the pane is to show; or, as text, the reason why there is nothing."""
     scene, fit = outcome.scene, outcome.active
     assert scene.study
+    if scene.is_asking:
+        return "This comes with the answer."
     kind = (KINDS | _EVALUATIONS).get(scene.study.kind)
     if kind is None:
         return examine(outcome)

@@ -21,6 +21,11 @@ def _made_in(scene: Scene) -> Iterator[Hashable]:
             yield "class", name
     if scene.caption:
         yield "caption", scene.caption
+    yield from scene.annotations
+    if scene.question:
+        yield "question", scene.question
+    if scene.exercise:  # its settings are its solution
+        yield scene.exercise, scene.shown, scene.preparation
     yield from (("pinned learner", i) for i in range(1, len(scene.shown)))
     if scene.table is not None:
         yield scene.table
