@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import pairwise
 from os.path import commonprefix
 
@@ -74,8 +75,8 @@ def _thinned(axis: Axis, pixels_per_unit: float, extent: Callable[[str], float])
     for every in range(1, len(axis.ticks)):
         ticks = axis.ticks[nearest_zero % every :: every]
         if all(abs(b - a) * pixels_per_unit >= (extent(s) + extent(t)) / 2 for (a, s), (b, t) in pairwise(ticks)):
-            return Axis(axis.label, ticks)
-    return Axis(axis.label, axis.ticks[nearest_zero : nearest_zero + 1])
+            return replace(axis, ticks=ticks)
+    return replace(axis, ticks=axis.ticks[nearest_zero : nearest_zero + 1])
 
 
 def legible_axes(picture: Picture, size: float, measure: Measure) -> tuple[Axis, Axis]:

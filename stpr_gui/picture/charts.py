@@ -48,7 +48,7 @@ def chart_picture(chart: m.Chart, fit: Fit, scene: Scene, theme: Theme, width: f
         view = View.around(np.vstack([np.empty((0, 2)), *map(_extent, chart.marks)]), equal=False)
     viewport = Viewport.of(view, width, height)
     view, size = viewport.view, theme.text_size
-    painter = MarkPainter(viewport, theme.for_classes(scene.classes), fit.slots, scene.plotted)
+    painter = MarkPainter(viewport, theme.for_classes(scene.classes, scene.colours), fit.slots, scene.plotted)
     primitives = [primitive for mark in chart.marks for primitive in painter.paint(mark)]
     places = sorted({bar.of_component or 0 for bar in bars})
     for bar in bars:

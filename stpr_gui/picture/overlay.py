@@ -13,6 +13,7 @@ from ..scene.scene import Scene
 from ..scene.slices import Slice
 from ..scene.view import View
 from ..scene.weights import own_rule
+from .annotations import answers_to_queries
 from .contours import CELL, Tracer
 from .line import CurvePainter, Curves, line_extent
 from .marks import MarkPainter, layer_of
@@ -76,7 +77,7 @@ def overlay_of(
     outcome: Outcome, panel: int, viewport: Viewport, theme: Theme, cell: float = CELL, is_draft: bool = False
 ) -> Overlay:
     """`is_draft` is for the middle of a drag: the grid is not refined."""
-    theme = theme.within(viewport).for_classes(outcome.scene.classes)
+    theme = theme.within(viewport).for_classes(outcome.scene.classes, outcome.scene.colours)
     return _Composer(outcome, viewport, theme, cell * theme.scale**0.5).compose(outcome.scene.panels[panel], is_draft)
 
 
@@ -139,11 +140,13 @@ class _Composer:
         overlay.title = plot_title(self.outcome, members)
         overlay.notice, overlay.alarming = notice_of(self.outcome, members, named=len(members) > 1)
         overlay.over = _stacked(overlay.over, self.viewport)
+        overlay.over += answers_to_queries(scene, fits[leader], self.viewport, self.theme)
         return overlay
 
     def _say_slice(self, fit: Fit, drawn: Slice) -> None:
         scene = self.scene
-        if not (fit.has_rule or any(hasattr(mark, "function") for mark in drawn.marks)):
+        has_rule = fit.has_rule and (scene.shows("regions") or scene.shows("boundary"))
+        if not (has_rule or any(hasattr(mark, "function") and scene.shows(layer_of(mark)) for mark in drawn.marks)):
             return
         self.overlay.legend[slice_in_words(scene)] = Remark()
         if scene.through is not None:

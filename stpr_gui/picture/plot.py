@@ -9,6 +9,7 @@ from ..algorithms.core.numbers import Array
 from ..scene.evaluation import Outcome
 from ..scene.points import Points
 from ..scene.scene import Scene
+from .annotations import drawings
 from .axes import named_axis, numeric_axis
 from .overlay import Overlay, overlay_of, viewport_of
 from .points import drawn_gaussian, test_markers, test_symbol, training_markers
@@ -37,7 +38,7 @@ def class_legend(scene: Scene, theme: Theme, tinted: bool) -> Legend:
     )
     if len(present) < 2 or scene.shows_table:
         return {}
-    titles, theme = class_titles(scene.classes), theme.for_classes(scene.classes)
+    titles, theme = class_titles(scene.classes), theme.for_classes(scene.classes, scene.colours)
     return {
         titles[k]: Markers(_NOWHERE, theme.class_symbol(k, 9 * theme.scale, theme.muted if tinted else None))
         for k in present
@@ -70,7 +71,7 @@ def _numbers(points: Points, viewport: Viewport, theme: Theme, names: tuple[str,
 
 def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Picture:
     """`overlay` may lag behind `scene` by an edit; the data never do."""
-    theme = theme.within(viewport).for_classes(scene.classes)
+    theme = theme.within(viewport).for_classes(scene.classes, scene.colours)
     data: list[Primitive] = []
     numbers: list[Text] = []
     points, legend = scene.plotted, dict(overlay.legend)
@@ -98,7 +99,9 @@ def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Pi
             needs_names = not is_plain and len(scene.classes) > 1
             numbers = _numbers(points, viewport, theme, scene.classes if needs_names else ())
 
-    primitives = (*overlay.under, *data, *overlay.over, *numbers)
+    primitives = (*overlay.under, *data, *overlay.over, *numbers, *drawings(scene, viewport, theme))
+    if scene.has_formulas:  # but what came from a data file stays plain
+        x, y = (replace(axis, has_formulas=axis.label not in scene.columns) for axis in (x, y))
     depth = _emptiest_band(points.X[:2000], viewport) if overlay.notice else 0
     return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming, depth)
 

@@ -151,6 +151,7 @@ class Viewport:
 class Axis:
     label: str = ""
     ticks: tuple[tuple[float, str], ...] = ()
+    has_formulas: bool = False  #: in its label, between dollar signs
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+from ..scene.captions import as_plain_text
 from ..scene.evaluation import Outcome
 from ..scene.reports import result_in_words, truth_in_words
 from ..scene.scene import Scene
@@ -27,25 +28,28 @@ class Sheet:
     plots: list[Panel]
     aspect: float  #: the height that suits each plot, over its width
     charts: tuple[tuple[Panel, float], ...] = ()  #: each with its share of the row
-    title: str = ""
+    title: str = ""  #: this and the caption are written as `scene/captions.py` tells
     caption: str = ""
     tall_charts: bool = False  #: a study is among them, and its legend joins the plots'
     notes: tuple[str, ...] = ()  #: on the fits; on paper they could not be panned out of the data's way
     beside: Panel | None = None  #: a view inside the model
+    page: str = ""  #: its number, in a handout
 
-    def with_axis_labels(self, x: str | None, y: str | None) -> Sheet:
+    def with_axis_labels(self, x: str | None, y: str | None, formulas: bool = False) -> Sheet:
         """None leaves a label as it is."""
 
         def relabelled(plot: Panel, theme: Theme, width: float, height: float) -> Picture:
             picture = plot(theme, width, height)
-            across = picture.x if x is None else replace(picture.x, label=x)
-            return replace(picture, x=across, y=picture.y if y is None else replace(picture.y, label=y))
+            across = picture.x if x is None else replace(picture.x, label=x, has_formulas=formulas)
+            return replace(
+                picture, x=across, y=picture.y if y is None else replace(picture.y, label=y, has_formulas=formulas)
+            )
 
         return replace(self, plots=[partial(relabelled, plot) for plot in self.plots])
 
     @property
     def footer(self) -> str:
-        return "\n".join(filter(None, [self.caption, *self.notes]))
+        return "\n".join(filter(None, [self.caption, *map(as_plain_text, self.notes)]))
 
 
 def columns_for(plots: int, width: float, height: float, aspect: float, margins: tuple[float, float]) -> int:
@@ -76,6 +80,8 @@ def sheet_of(
     outcome: Outcome, with_curve: bool = False, with_results: bool = False, title: str = "", caption: str = ""
 ) -> Sheet:
     scene, fit = outcome.scene, outcome.active
+    if scene.is_text_only:
+        return Sheet([], 0, title=title, caption=caption)
     charts = chart_panels(outcome)
     if with_curve and fit.run and fit.learner.curves:
         charts.append((partial(run_curve, fit), 1.5))

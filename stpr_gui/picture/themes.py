@@ -6,6 +6,7 @@ import math
 import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import zip_longest
 
 from ..algorithms.core.marks import Role
 from .primitives import Colour, Symbol, Viewport
@@ -78,9 +79,12 @@ class Theme:
         room = min(viewport.width, viewport.height / 0.6) / (560 * self.scale)
         return replace(self, marker_scale=round(min(max(room, 0.3), 1) ** 0.75, 1))
 
-    def for_classes(self, names: tuple[str, ...]) -> Theme:
-        """A class named “red” is drawn red."""
+    def for_classes(self, names: tuple[str, ...], chosen: tuple[str, ...] = ()) -> Theme:
+        """A class named “red” is drawn red, unless another colour has been `chosen` for it."""
         colours = () if self.is_grey else _colours_by_name(names, self.palette, self.ink)
+        if chosen and not self.is_grey:
+            pairs = zip_longest(chosen, colours or self.palette)
+            colours = tuple(rgb(code[1:]) if code else colour for code, colour in pairs)
         return self if colours == self.class_palette else replace(self, class_palette=colours)
 
     def scaled(self, scale: float) -> Theme:

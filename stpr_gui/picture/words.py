@@ -17,6 +17,9 @@ def name_in_plot(outcome: Outcome, index: int) -> str:
 def plot_title(outcome: Outcome, members: list[int]) -> str:
     if len(outcome.scene.panels) == 1:
         return ""
+    if len(members) == 1 and outcome.scene.shown[members[0]].step is not None:
+        fit = outcome.fits[members[0]]
+        return f"Step {fit.index:,}" + (f" ({fit.step.phase})" if fit.step and fit.step.phase else "")
     return "  ·  ".join(describe(outcome.fits[i], numbers=len(members) == 1) for i in members)
 
 

@@ -33,4 +33,4 @@ def pane_picture(finding: Any, outcome: Outcome, theme: Theme, width: float, hei
     """`finding` is what `finding_of` gave for the outcome's study."""
     kind = (outcome.scene.study or Study()).kind
     draw = study_picture if isinstance(finding, str) else _PICTURES.get(kind, study_picture)
-    return draw(finding, outcome, theme.for_classes(outcome.scene.classes), width, height)
+    return draw(finding, outcome, theme.for_classes(outcome.scene.classes, outcome.scene.colours), width, height)
