@@ -2,6 +2,7 @@
 
 It had two features, whose names it called “axes”. Standardising rewrote the points, and left its formula in those
 names, as in “(mass − 4200) / 800”. Such a scene gets its own units back, and keeps that scaling as its preparation.
+Its captions had neither formulas nor lists.
 """
 
 import re
@@ -13,6 +14,7 @@ import numpy as np
 
 from ..algorithms import Gaussian
 from ..algorithms.core.scaling import Scaling
+from ..scene.captions import as_plain_text
 from ..scene.document import Document
 from ..scene.points import Points
 from ..scene.preparation import Preparation
@@ -62,5 +64,5 @@ def from_version_1(contents: dict[str, Any], parse: Callable[[Any], Document]) -
         if isinstance(entry, dict) and "axes" in entry:
             entry["features"] = entry.pop("axes")
     document = parse(contents)
-    scenes = tuple(map(_in_own_units, document.scenes))
+    scenes = tuple(replace(_in_own_units(s), caption=as_plain_text(s.caption)) for s in document.scenes)
     return replace(document, scenes=scenes, slides=scenes if document.is_lesson else ())

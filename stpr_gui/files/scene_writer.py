@@ -2,19 +2,21 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import repeat
 from pathlib import Path
 from typing import Any
 
 from ..algorithms import Gaussian
 from ..algorithms.core.progress import checkpoint
+from ..scene.datasets import data_of
 from ..scene.document import Document
 from ..scene.points import Points
 from ..scene.preparation import Preparation
 from ..scene.reports import plain
 from ..scene.scene import Costs, Scene, Shown, Study
 from ..scene.slides import played
+from ..scene.teaching import Exercise
 from ..scene.unavailable import saved_form
 from .disk import replacing, require_size
 
@@ -25,9 +27,15 @@ _WIDTH = 110
 def _learner_entry(entry: Shown) -> dict[str, Any]:
     id, settings, file = saved_form(entry.learner)
     values = {key: "auto" if value is None else plain(value) for key, value in settings.items()}
-    return {"id": id, "settings": values, "panel": entry.panel} | {
-        key: value for key, value in {"plugin": file, "reference": entry.is_reference}.items() if value
-    }
+    extras = {"plugin": file, "reference": entry.is_reference, "step": entry.step}
+    return {"id": id, "settings": values, "panel": entry.panel} | _unusual(
+        extras, {"plugin": "", "reference": False, "step": None}
+    )
+
+
+def _exercise_entry(exercise: Exercise) -> dict[str, Any]:
+    conditions = [{"quantity": c.quantity, "least" if c.is_least else "most": c.bound} for c in exercise.conditions]
+    return {"conditions": conditions, "locks": sorted(exercise.locks), "reference": exercise.reference}
 
 
 def _gaussian_entries(gaussians: tuple[Gaussian, ...]) -> list[dict[str, Any]]:
@@ -49,23 +57,39 @@ def _unusual(entry: dict[str, Any], usual: dict[str, Any]) -> dict[str, Any]:
 
 
 def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[str, Any]:
-    whole = _whole_entry(scene, number)
+    """The points of a built-in data set are named, and not repeated."""
+    id = scene.points.name
+    sets = {"points": scene.points, "test": scene.test}
+    own = {key: number(points) for key, points in sets.items() if not (id and points.name.partition(",")[0] == id)}
+    whole, usual = (
+        _whole_entry(scene, number),
+        _whole_entry(replace(data_of(id, scene.generator), generator=None), number),
+    )
     always = {key: whole[key] for key in ("learners", "view")}
-    return _unusual(whole, _whole_entry(Scene(), number)) | always
+    return (
+        ({"data": id} if id else {})
+        | _unusual(whole, usual)
+        | (own if id else _unusual(own, dict.fromkeys(sets)))
+        | always
+    )
 
 
 def _whole_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[str, Any]:
     table, generator = scene.table, scene.generator
     return {
         "title": scene.title,
+        "question": scene.question,
+        "withheld": scene.withheld,
         "caption": scene.caption,
+        "text_only": scene.is_text_only,
+        "formulas": scene.has_formulas,
+        "controls": scene.controls,
+        "exercise": scene.exercise and _exercise_entry(scene.exercise),
         "features": scene.features,
         "columns": scene.columns,
         "label": scene.label,
         "image_shape": scene.image_shape,
         "classes": scene.classes,
-        "points": number(scene.points),
-        "test": number(scene.test),
         "earlier": [number(points) for points in scene.earlier],
         "gaussians": _gaussian_entries(scene.gaussians),
         "source": _gaussian_entries(scene.source),
@@ -84,6 +108,8 @@ def _whole_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
         "threshold": scene.threshold,
         "view": asdict(scene.view),
         "hidden": sorted(scene.hidden),
+        "colours": scene.colours,
+        "annotations": [asdict(annotation) for annotation in scene.annotations],
     }
 
 

@@ -102,3 +102,8 @@ def _parsed(column: Sequence[str], text: str, decimal_mark: str) -> Array:
         known = {cell: parse_number(cell, decimal_mark) for cell in set(column)}
         values = np.fromiter(map(known.__getitem__, column), float)
     return np.where(np.abs(values) < MAX_COORDINATE, values, np.nan)
+
+
+def typed_numbers(text: str) -> list[float]:
+    """Parted by commas, semicolons or spaces; NaN for what is no number."""
+    return [parse_number(part) for part in re.split(r"[,;\s]+", text.strip("()[] ")) if part]
