@@ -64,14 +64,14 @@ def test_wrapped_text_is_whole_and_within_its_width(text):
 
 
 def test_a_handout_shows_runs_ended_and_comparisons_with_their_errors():
-    first, *_, last = lesson_sheets(open_built_in("perceptron-to-svm").document, FigureOptions())
+    first, *_, last, _, _ = lesson_sheets(open_built_in("perceptron-to-svm").document, FigureOptions())
     assert "end of the run" in first.footer and last.footer.count("training error 0.0 %") == 3
     assert any(isinstance(p, Stroke) and len(p.line) for p in first.plots[0](LIGHT, 400, 300).primitives)
 
 
 def test_results_name_the_step_and_the_true_rule():
     options, lesson = FigureOptions(results=True), open_built_in("bayes-decisions").document
-    assert "Bayes error 8.93 %" in scene_sheet(lesson.scenes[0], options).footer
+    assert "Bayes error 8.93 %" in scene_sheet(lesson.scenes[2].answered(), options).footer
     assert "at step 2: training" in scene_sheet(replace(scene_with("separable", "perceptron"), step=2), options).footer
 
 

@@ -16,6 +16,7 @@ from ...picture.axes import legible_axes
 from ...picture.primitives import Colour, Fill, Markers, Mesh, Picture, Primitive, Raster, Stroke, Text
 from ...picture.shapes import SHAPES
 from ...picture.themes import Theme, faded, mixed
+from ...picture.typesetting import mathtext
 from .lettering import FONTS, text_width, wrapped
 
 POINTS_PER_PIXEL = 0.75
@@ -138,6 +139,9 @@ def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> No
         axis.set_label_text(
             own.label, color=theme.ink, size=fitted(own.label, (viewport.width, viewport.height)[dimension])
         )
+        formula = mathtext(own.label) if own.has_formulas else None
+        if formula:
+            axis.label.set(text=formula, parse_math=True, math_fontfamily="stix", size=size)
         axis.labelpad = 0.3 * size
     view = viewport.view
     axes.set(xlim=(view.left, view.right), ylim=(view.bottom, view.top))

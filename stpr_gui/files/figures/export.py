@@ -16,6 +16,7 @@ import numpy as np
 
 from ...algorithms.core.progress import checkpoint
 from ...picture.sheet import Sheet, sheet_of
+from ...scene.captions import as_plain_text
 from ...scene.document import Document
 from ...scene.evaluation import Evaluator, Outcome, evaluate
 from ...scene.scene import Scene
@@ -64,28 +65,31 @@ def format_of(path: Path) -> str:
 
 
 def _sheet(outcome: Outcome, options: FigureOptions, caption: str) -> Sheet:
-    own_title = outcome.scene.title if outcome.scene.caption else ""
+    own_title = outcome.scene.title if outcome.scene.caption and not outcome.scene.is_asking else ""
     title = own_title if options.title is None else options.title
-    sheet = sheet_of(outcome, options.curve, options.results, title, caption)
-    return sheet.with_axis_labels(options.x_label, options.y_label)
+    formulas = options.formulas or outcome.scene.has_formulas
+    sheet = sheet_of(outcome, options.curve, options.results, title if formulas else as_plain_text(title), caption)
+    return sheet.with_axis_labels(options.x_label, options.y_label, formulas)
 
 
 def scene_sheet(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> Sheet:
     outcome = (evaluator or evaluate)(options.applied_to(scene))
-    caption = scene.caption if options.title is None else ""
-    return _sheet(outcome, options, caption)
+    caption = scene.question if scene.is_asking else scene.caption
+    return _sheet(outcome, options, caption if options.title is None else "")
 
 
 def lesson_sheets(document: Document, options: FigureOptions) -> list[Sheet]:
     """Paper has no clicker and no table: a run that waits at its start is shown ended, and comparisons get figures."""
     sheets = []
-    for scene in document.slides:
-        own = replace(options, results=options.results or len(scene.shown) > 1)
-        sheet = scene_sheet(replace(scene, step=scene.step or None), own)
+    for number, scene in enumerate(document.slides, 1):
+        compares = len(scene.shown) > 1 and scene.shown[0].step is None
+        own = replace(options, results=options.results or compares, title=scene.title)
+        sheet = scene_sheet(replace(scene.answered(), step=scene.step or None), own)
         if scene.step is not None:
             moment = f"Shown at step {scene.step:,}." if scene.step else "Shown at the end of the run."
             sheet = replace(sheet, notes=(moment, *sheet.notes))
-        sheets.append(replace(sheet, title=scene.title, caption=scene.caption))
+        caption = "\n".join(filter(None, [scene.question, scene.caption]))
+        sheets.append(replace(sheet, caption=caption, page=f"{number} / {len(document.slides)}"))
     return sheets
 
 
@@ -111,7 +115,7 @@ def _lift_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator) -> 
 
 def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None = None) -> list[Sheet]:
     """The first steps one by one; later ones ever more sparsely, if there are too many."""
-    evaluator, scene = evaluator or Evaluator(), options.applied_to(scene)
+    evaluator, scene = evaluator or Evaluator(), options.applied_to(scene.answered())
     fit = evaluator(replace(scene, step=None)).active
     if shows_a_lift(scene) and fit.model and (fit.model.lift() or not fit.learner.curves):
         return _lift_sheets(scene, options, evaluator)
@@ -126,7 +130,7 @@ def run_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator | None
     for step in np.unique(steps).tolist():
         outcome = evaluator(replace(scene, step=step))
         sentence = outcome.active.step.sentence if outcome.active.step else ""
-        caption = f"Step {step:,} of {fit.index:,}. {sentence}"
+        caption = as_plain_text(f"Step {step:,} of {fit.index:,}. {sentence}")
         sheets.append(_sheet(outcome, options, caption))
     return sheets
 
@@ -176,6 +180,8 @@ def export_figure(sheets: Sequence[Sheet], options: FigureOptions, path: Path, s
     with _matplotlib(), replacing(path) as file:
         from .page import Layout
 
+        if sheets[0].page:
+            options = options.on_paper()
         if format == "gif":
             options = replace(options, transparent=False)
         shared = (

@@ -15,6 +15,8 @@ PER_INCH = {"cm": 2.54, "mm": 25.4, "in": 1.0}
 #: A figure whose size is given in pixels is laid out at this width, so its proportions never depend on that size.
 NOMINAL_INCHES = 8.0
 MAX_PIXELS = 64_000_000
+#: Landscape, in millimetres.
+PAPERS = {"a4": (297.0, 210.0), "letter": (279.4, 215.9)}
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class FigureOptions:
     curve: bool = False  #: the run's curve, beneath the plot
     results: bool = False  #: each learner's settings and errors, in words
     transparent: bool = False
+    formulas: bool = False  #: whether $…$ is a formula in the title and the labels
+    paper: str = "a4"  #: of a handout, unless it has a height
     hidden: frozenset[str] | None = None  #: None keeps the scene's layers
 
     def __post_init__(self) -> None:
@@ -63,6 +67,12 @@ class FigureOptions:
         if not match:
             raise FileProblem(f"A size is written like 12x9cm, 6in or 1920x1080px, not “{text}”.")
         return replace(self, width=float(match[1]), height=float(match[2]) if match[2] else None, unit=match[3])
+
+    def on_paper(self) -> FigureOptions:
+        if self.height:
+            return self
+        width, height = PAPERS[self.paper]
+        return replace(self, width=width, height=height, unit="mm", text_scale=max(0.85 * self.text_scale, 0.3))
 
     def applied_to(self, scene: Scene) -> Scene:
         return scene if self.hidden is None else replace(scene, hidden=self.hidden)

@@ -4,23 +4,26 @@ import io
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ...picture.legend import lay_out_legend
-from ...picture.primitives import Axis, Legend, Picture
+from ...picture.primitives import Axis, Legend, Picture, Text
+from ...picture.prose import Prose, lay_out
 from ...picture.sheet import Panel, Sheet, columns_for
 from ...picture.themes import Theme
 from ..disk import FileProblem
-from .artists import POINTS_PER_PIXEL, draw_picture, draw_primitives
-from .lettering import text_width, wrapped
+from .artists import draw_picture, draw_primitives
+from .lettering import text_width
 from .options import PIXELS_PER_INCH, FigureOptions
 
 CHART_TEXT = 0.82
 #: Of the width, if a view stands beside them.
 PLOTS_SHARE = 0.47
+PAPER_MARGIN = 0.6 * PIXELS_PER_INCH
 
 
 def _margins(pictures: Sequence[Picture], theme: Theme) -> tuple[float, float, float, float]:
@@ -51,33 +54,44 @@ class Layout:
         if len(sheets[0].plots) > 2 or sheets[0].beside:  # small plots take smaller text, as far as it stays legible
             self.theme = self.theme.scaled(max(0.75 * self.theme.scale, min(self.theme.scale, 0.66)))
         sheet, em = sheets[0], self.theme.text_size
+        self._words = options.styled.text_size if sheet.page else em  #: their size, which is even in a handout
         self.width = options.width / options.units_per_inch * PIXELS_PER_INCH
-        self.edge, self.inner = 0.6 * em, self.width - 1.2 * em
+        self.height = (options.height or math.inf) / options.units_per_inch * PIXELS_PER_INCH
+        self.edge = PAPER_MARGIN if sheet.page else 0.6 * em
+        self.inner = self.width - 2 * self.edge
+        self.title_height = max(self._title(each).height for each in sheets)
+        self.caption_height = max(self._caption(each).height for each in sheets)
+        self.legend: Legend = {}
+        if sheet.plots:
+            self._place_plots(sheets)
+        else:
+            self.caption_top = self.edge + self.title_height + em
+            self.height = self.height if options.height else self.caption_top + self.caption_height + self.edge
+
+    def _place_plots(self, sheets: Sequence[Sheet]) -> None:
+        sheet, options, em = sheets[0], self.options, self.theme.text_size
         self.room = self.inner * (PLOTS_SHARE if sheet.beside else 1)  #: for the plots
-        self.columns = len(sheet.plots) if len(sheet.plots) <= 3 else math.ceil(len(sheet.plots) / 2)
+        self.columns = (
+            len(sheet.plots) if len(sheet.plots) <= (2 if sheet.beside else 3) else math.ceil(len(sheet.plots) / 2)
+        )
         guess = self.room / self.columns - 5 * em  # the margins and the legend are found from drafts of this width
         drafts = [plot(self.theme, guess, guess * sheet.aspect) for each in sheets for plot in each.plots]
         self.margins = left, right, above, below = _margins(drafts, self.theme)
         drafts += [chart(self.theme, guess, guess) for each in sheets for chart, _ in each.charts if each.tall_charts]
         drafts += [each.beside(self.theme, guess, guess) for each in sheets if each.beside]
-        self.legend: Legend = {
-            name: sample for draft in drafts for name, sample in draft.legend.items() if options.legend
-        }
+        self.legend = {name: sample for draft in drafts for name, sample in draft.legend.items() if options.legend}
 
-        self.title_height = 1.75 * em * max(len(self.title_lines(each)) for each in sheets)
         self.plots_top = (
             self.edge + self.title_height + lay_out_legend(self.legend, self.inner - left, self.theme, text_width)[1]
         )
         self.chart_height = (
             (13 if any(each.tall_charts for each in sheets) else 10.5) * em * any(each.charts for each in sheets)
         )
-        self.caption_height = 1.45 * em * max(len(wrapped(each.footer, em, self.inner)) for each in sheets)
         around = self.plots_top + self.chart_height + self.caption_height + self.edge
         if options.height is None:
             plot_height = ((self.room - left) / self.columns - right) * sheet.aspect + above + below
             self.height = around + math.ceil(len(sheet.plots) / self.columns) * plot_height
         else:
-            self.height = options.height / options.units_per_inch * PIXELS_PER_INCH
             self.columns = columns_for(
                 len(sheet.plots), self.room - left, self.height - around, sheet.aspect, (right, above + below)
             )
@@ -91,14 +105,24 @@ class Layout:
                 "The figure is too small for all that it holds; enlarge it, or leave out the legend or charts."
             )
 
-    def title_lines(self, sheet: Sheet) -> list[str]:
-        return wrapped(sheet.title, 1.25 * self.theme.text_size, self.inner)
+    def _title(self, sheet: Sheet) -> Prose:
+        return lay_out(sheet.title, 1.25 * self._words, self.inner, self.theme.ink, text_width, is_centred=True)
+
+    def _caption(self, sheet: Sheet) -> Prose:
+        """On a page of fixed height, a long one shrinks to leave the plots their room."""
+        size, room = self._words * (1 if sheet.plots else 1.25), self.height * (0.35 if sheet.plots else 0.7)
+        while True:
+            prose = lay_out(sheet.footer, size, self.inner, self.theme.ink, text_width)
+            if prose.height <= room or size < 0.45 * self._words:
+                return prose
+            size *= 0.88
 
     def figure(self, sheet: Sheet, opaque: bool = False) -> Figure:
         inches = self.width / PIXELS_PER_INCH, self.height / PIXELS_PER_INCH
         figure = Page(inches, facecolor="none" if self.options.transparent else self.theme.paper)
-        self._draw_plots(figure, sheet, opaque)
-        self._draw_charts(figure, sheet, opaque)
+        if sheet.plots:
+            self._draw_plots(figure, sheet, opaque)
+            self._draw_charts(figure, sheet, opaque)
         if sheet.beside:
             size = self.inner - self.room, self.caption_top - self.chart_height - self.plots_top
             self._draw_panel(figure, sheet.beside, (self.edge + self.room, self.plots_top, *size), opaque)
@@ -112,9 +136,16 @@ class Layout:
             row, column = divmod(i, self.columns)
             x, y = self.edge + column * self.cell[0] + left, self.plots_top + row * self.cell[1] + above
             picture = plot(self.theme, width, height)
-            if column:  # the views are linked, so a row shares its vertical axis
+            inset = 0.0
+            if not column:
+                shared = picture.y
+            elif picture.y == shared:  # the views are linked, so a row shares its vertical axis
                 picture = replace(picture, y=Axis("", tuple((value, "") for value, _ in picture.y.ticks)))
-            draw_picture(self._axes(figure, x, y, width, height), picture, self.theme, opaque)
+            else:  # but the curves above a line have scales of their own
+                inset = 2.2 * self.theme.text_size
+                picture = plot(self.theme, width - inset, height)
+                picture = replace(picture, y=replace(picture.y, label=""))
+            draw_picture(self._axes(figure, x + inset, y, width - inset, height), picture, self.theme, opaque)
 
     def _draw_charts(self, figure: Figure, sheet: Sheet, opaque: bool) -> None:
         x, top = self.edge, self.caption_top - self.chart_height
@@ -135,19 +166,19 @@ class Layout:
 
     def _draw_words(self, figure: Figure, sheet: Sheet, opaque: bool) -> None:
         """The legend, the title and the caption."""
-        theme, em, left = self.theme, self.theme.text_size, self.margins[0]
+        theme, left = self.theme, self.margins[0] if sheet.plots else 0
         page = self._axes(figure, 0, 0, self.width, self.height)
         page.set(xlim=(0, self.width), ylim=(self.height, 0))
         page.set_axis_off()
         legend, _ = lay_out_legend(self.legend, self.inner - left, theme, text_width)
-        corner = np.array([self.edge + left, self.edge + self.title_height])
-        draw_primitives(page, legend, lambda xy: xy + corner, theme, opaque)
-        points = em * POINTS_PER_PIXEL
-        for i, line in enumerate(self.title_lines(sheet)):
-            y = self.edge + (1.75 * i + 1.2) * em
-            page.text(self.width / 2, y, line, size=1.25 * points, ha="center", color=theme.ink)
-        for i, line in enumerate(wrapped(sheet.footer, em, self.inner)):
-            page.text(self.edge, self.caption_top + (1.45 * i + 1.15) * em, line, size=points, color=theme.ink)
+        number = Text(np.array([self.inner, 0]), sheet.page, theme.muted, 0.8 * self._words, anchor="right")
+        for primitives, x, y in (
+            (self._title(sheet).primitives, 0, self.edge - 0.2 * theme.text_size),
+            (legend, left, self.edge + self.title_height),
+            (self._caption(sheet).primitives, 0, self.caption_top + 0.15 * theme.text_size),
+            ([number] if sheet.page else [], 0, self.height - 0.6 * self.edge),
+        ):
+            draw_primitives(page, primitives, partial(np.add, (self.edge + x, y)), theme, opaque)
 
     def _axes(self, figure: Figure, x: float, y: float, width: float, height: float) -> Axes:
         box = x / self.width, 1 - (y + height) / self.height, width / self.width, height / self.height
