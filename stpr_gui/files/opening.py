@@ -14,6 +14,7 @@ from ..scene import edits
 from ..scene.datasets import DATASETS
 from ..scene.document import Document
 from ..scene.scene import Scene, Shown
+from .course import COURSE
 from .disk import FileProblem, read_bytes, require_size, stamp_of
 from .images import import_images, with_test_images
 from .reading.importing import Imported, import_points, with_test_points
@@ -24,20 +25,6 @@ from .reading.text import decode, read_text
 from .reading.variables import GaussianSet, matlab_arrays, numpy_arrays, octave_arrays, read_variables
 from .reading.workbook import read_workbook
 from .scene_reader import parse_document
-
-#: In teaching order. Each is resources/lessons/ID.stpr.
-LESSONS = {
-    "perceptron-to-svm": "From the Perceptron to Kozinec to the SVM",
-    "soft-margin": "Soft margin and kernels",
-    "andersons-task": "Anderson's task",
-    "minimax-estimate": "Minimax against maximum likelihood",
-    "em-mixtures": "EM, and how it fails",
-    "conditional-independence": "The conditionally independent model",
-    "overfitting": "Polynomial degree and overfitting",
-    "kernel-components": "Kernel PCA",
-    "bayes-decisions": "Bayes decisions",
-    "paper-experiment": "The paper's experiment",
-}
 
 Contents = Document | GaussianSet | list[Table]
 _TRAINING_NAMES = ("trn", "train", "training", "x", "data")
@@ -147,19 +134,19 @@ def open_file(path: Path, request: Request = Request(), for_counts: bool = False
 
 
 def open_built_in(id: str) -> Opened:
-    if id in LESSONS:
-        lesson = open_file(RESOURCES / "lessons" / f"{id}.stpr").document
+    if id in COURSE:
+        lesson = open_file(RESOURCES / COURSE[id] / f"{id}.stpr").document
         return Opened(lesson.coming_from("demonstration"), is_whole=True)
     return Opened(Document((DATASETS[id].load(),)))
 
 
 def is_built_in(name: str) -> bool:
     """A file that has the very name of a built-in id comes first."""
-    return (name in LESSONS or name in DATASETS) and not Path(name).is_file()
+    return (name in COURSE or name in DATASETS) and not Path(name).is_file()
 
 
 def names_a_scene(name: str) -> bool:
-    return name.lower().endswith(".stpr") or (name in LESSONS and is_built_in(name))
+    return name.lower().endswith(".stpr") or (name in COURSE and is_built_in(name))
 
 
 def path_of(name: str) -> Path:
@@ -170,7 +157,7 @@ def path_of(name: str) -> Path:
 def open_named(name: str, request: Request, for_counts: bool = False) -> Opened:
     """A path, or the file of a built-in data set."""
     if is_built_in(name):
-        if name in LESSONS or DATASETS[name].file is None:
+        if name in COURSE or DATASETS[name].file is None:
             raise FileProblem(f"The built-in {name} has no other columns to choose.")
     elif not Path(name).suffix and not os.path.exists(name):  # noqa: PTH110 (Path.exists can raise)
         raise FileProblem(f"“{name}” is neither a file nor a built-in data set or lesson; `stpr list` shows those.")
