@@ -43,7 +43,9 @@ def test_every_learner_reports_in_strict_json_and_in_words(stpr, id):
 
 def test_list(stpr):
     listing = json.loads(stpr("list", "--json")[1])
-    assert [entry["id"] for entry in listing["learners"]] == list(BUILT_IN) and len(listing["lessons"]) == 10
+    assert [entry["id"] for entry in listing["learners"]] == list(BUILT_IN) and [
+        len(listing[kind]) for kind in ("lessons", "figures", "exercises")
+    ] == [20, 20, 12]
     assert all(stpr("fit", entry["id"])[0] == 0 for entry in listing["datasets"])
 
 

@@ -1,4 +1,4 @@
-"""The command line: `stpr` opens the window; `fit`, `plot`, `list` and `paper` need no display."""
+"""The command line: `stpr` opens the window; its other commands need no display."""
 
 import errno
 import os
@@ -24,9 +24,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     _prepare_streams()
     options = parse(sys.argv[1:] if arguments is None else arguments)
 
-    from . import commands, marking, printing, scenes
+    from . import commands, fitting, marking, printing, scenes
 
-    command = marking.fit if options.command == "fit" else getattr(commands, options.command)
+    command = {"fit": fitting.fit, "mark": marking.mark}.get(options.command) or getattr(commands, options.command)
     try:
         status = int(command(options) or 0)
         sys.stdout.flush()

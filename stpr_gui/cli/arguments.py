@@ -11,11 +11,12 @@ from ..scene.scene import CURVES, STUDIES, VIEWS
 COMMANDS = {
     "fit": "fit a learner and report; several files give one table",
     "plot": "write a figure, a run's animation or a lesson's handout",
-    "list": "the learners with their settings, the data sets and the lessons",
+    "mark": "judge hand-ins by an exercise's conditions",
+    "list": "the learners with their settings, the data sets, lessons, figures and exercises",
     "paper": "repeat Franc and Hlaváč's experiment: Table 1 and Figure 1",
     "launcher": "put STPR among the applications, on macOS or Linux",
 }
-DATA = "a points file, a folder of images, a .stpr scene, or the id of a data set or lesson"
+DATA = "a points file, a folder of images, a .stpr scene, or the id of a data set, lesson, figure or exercise"
 
 
 class _Parser(argparse.ArgumentParser):
@@ -57,6 +58,10 @@ def _add_scene_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--check", metavar="ID", help="check the learner against this built-in one")
     add("--step", metavar="N", type=int, help="stop at this step of the run")
+    add("--panels", metavar="KEY=A,B,…", help="the learner side by side at these steps or values, such as step=0,1,5")
+    add("--colours", "--colors", metavar="#RRGGBB,…", default="", help="by class")
+    add("--x-limits", "--xlim", metavar="LOW,HIGH", help="write --x-limits=-1,2 for a negative one")
+    add("--y-limits", "--ylim", metavar="LOW,HIGH")
     add("--slide", metavar="N", type=int, help="just this slide of a lesson")
 
 
@@ -68,7 +73,7 @@ def _add_figure_options(parser: argparse.ArgumentParser, required: bool) -> None
         metavar="FILE",
         type=Path,
         required=required,
-        help=".pdf, .svg, .png, .eps, or .gif for the run",
+        help=".pdf, .svg, .png, .eps; .gif for the run; .html for a lesson",
     )
     add("--preset", choices=["default", "slide", "column", "greyscale"], default="default")
     add("--size", help="such as 12x9cm, 6in or 1920x1080px")
@@ -78,6 +83,8 @@ def _add_figure_options(parser: argparse.ArgumentParser, required: bool) -> None
     add("--title")
     add("--x-label", "--xlabel", metavar="TEXT")
     add("--y-label", "--ylabel", metavar="TEXT")
+    add("--formulas", action="store_true", default=None, help="typeset $…$ in the title and the labels")
+    add("--paper", choices=["a4", "letter"], help="of a handout")
     add("--legend", action=argparse.BooleanOptionalAction)
     add("--transparent", action="store_true", default=None)
     add("--curve", action="store_true", default=None, help="the run's curve beneath the plot")
@@ -105,7 +112,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         _add_scene_options(parser)
     if command in ("plot", "paper"):
         _add_figure_options(parser, required=command == "plot")
-    if command in ("fit", "list"):
+    if command == "mark":
+        parser.add_argument("exercise", metavar="EXERCISE", help="your own copy, or a built-in one's id")
+        parser.add_argument("files", metavar="FILE", nargs="+", help="a scene, a folder of them, or a .py file to run")
+    if command in ("fit", "mark", "list"):
         parser.add_argument("--json", action="store_true")
     if command == "fit":
         parser.add_argument("--csv", action="store_true", help="the table, even for one file")

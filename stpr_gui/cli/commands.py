@@ -6,16 +6,18 @@ from argparse import Namespace
 from dataclasses import fields, replace
 
 from ..algorithms import LEARNERS
+from ..files import course
 from ..files.disk import FileProblem
 from ..files.figures import export
 from ..files.figures.options import PRESETS, FigureOptions, layers_named
 from ..files.numbers import export_table
-from ..files.opening import LESSONS, path_of
+from ..files.opening import path_of
 from ..files.reading.roles import Ambiguous
 from ..plugins import load_plugin
 from ..scene import slides
 from ..scene.comparison import comparison, paper_scene
 from ..scene.datasets import DATASETS
+from ..scene.document import Document
 from ..scene.evaluation import Evaluator, evaluate
 from ..scene.scene import Scene
 from . import printing
@@ -32,11 +34,17 @@ def _figure_options(options: Namespace, scene: Scene) -> FigureOptions:
 
 
 def plot(options: Namespace) -> None:
-    format = export.format_of(options.output)
+    format = "html" if options.output.suffix.lower() == ".html" else export.format_of(options.output)
     opened = opened_with(options.data, options, [load_plugin(path) for path in options.plugin])
     note(opened.note)
     document, evaluator = opened.document, Evaluator()
     figure, as_run = _figure_options(options, document.scene), format == "gif" or options.steps
+    if format == "html":
+        from ..files.figures.web import export_page
+
+        whole = slides.update_slide(document) if options.slide is None else Document((document.scene,))
+        export_page(whole, figure, options.output)
+        return
     if is_handout(document, options):
         sheets = export.lesson_sheets(slides.update_slide(document), figure)
     else:
@@ -45,7 +53,8 @@ def plot(options: Namespace) -> None:
                 f"This is slide {document.current + 1} of {len(document.scenes)}; choose with --slide, "
                 "or write a .pdf for all."
             )
-        note(fitted(figure.applied_to(document.scene), evaluator).active.message)
+        if not (document.scene.is_text_only or document.scene.exercise):
+            note(fitted(figure.applied_to(document.scene), evaluator).active.message)
         sheets = (
             export.run_sheets(document.scene, figure, evaluator)
             if as_run
@@ -71,8 +80,7 @@ def catalogue(options: Namespace) -> None:
     listing = {
         "learners": [printing.learner_entry(kind) for kind in LEARNERS.values()],
         "datasets": [{"id": id, "title": dataset.title} for id, dataset in DATASETS.items()],
-        "lessons": [{"id": id, "title": title} for id, title in LESSONS.items()],
-    }
+    } | {kind: [{"id": id, "title": title} for id, title in titles.items()] for kind, titles in course.KINDS.items()}
     print(json.dumps(listing) if options.json else printing.catalogue_text(listing))
 
 

@@ -1,7 +1,6 @@
 """`stpr fit`: one report, or a table with a row for each file and each student's plug-in."""
 
 import json
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from dataclasses import replace
@@ -10,7 +9,6 @@ from typing import Any
 
 from ..algorithms import CannotFit
 from ..algorithms.core.parameters import Configurable
-from ..files.numbers import table_as_csv
 from ..files.opening import names_a_scene
 from ..plugins import load_plugin, rest_plugin
 from ..scene.learner_edits import with_mistake
@@ -67,13 +65,6 @@ def _are_rivals(paths: list[Path], names: list[str], options: Namespace) -> bool
     return len(paths) > 1 and not is_named and (options.check or not any(map(names_a_scene, names)))
 
 
-def _csv(rows: list[Row]) -> str:
-    """Excel reads UTF-8 only after a byte-order mark."""
-    text = table_as_csv(printing.marking_table(rows)).rstrip("\n")
-    is_for_excel = sys.platform == "win32" and not sys.stdout.isatty() and not text.isascii()
-    return f"\ufeff{text}" if is_for_excel else text
-
-
 def fit(options: Namespace) -> int:
     names, paths = expanded(options.data), [Path(name) for name in expanded(map(str, options.plugin))]
     are_rivals = _are_rivals(paths, names, options)
@@ -89,7 +80,7 @@ def fit(options: Namespace) -> int:
             rest_plugin(path)
     else:
         rows += _rows(names, options, paths)
-    print(json.dumps(rows) if options.json else _csv(rows))
+    print(json.dumps(rows) if options.json else printing.csv_text(printing.marking_table(rows)))
     failed = sum(row["status"] == "error" for row in rows)
     if failed:
         note(f"{failed} of {len(rows)} could not be fitted; the table says why.")

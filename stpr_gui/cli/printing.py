@@ -9,6 +9,7 @@ import numpy as np
 from ..algorithms import Learner
 from ..algorithms.core.numbers import abridged, percent
 from ..algorithms.core.parameters import Configurable, Options, Part
+from ..files.numbers import table_as_csv
 from ..scene.reports import plain
 
 
@@ -121,14 +122,18 @@ def learner_entry(kind: type[Learner]) -> dict[str, Any]:
 
 
 def catalogue_text(listing: dict[str, list[dict[str, Any]]]) -> str:
-    learners = [
+    learners: list[tuple[str, ...]] = [
         ("  " + entry["id"], entry["title"], " ".join(dict.fromkeys(p["key"] for p in entry["parameters"])))
         for entry in listing["learners"]
     ]
-    others = (
-        aligned([("  " + entry["id"], entry["title"]) for entry in listing[key]], numbers=False)
-        for key in ("datasets", "lessons")
-    )
-    return "Learners, and their keys (--json explains each)\n{}\n\nData sets\n{}\n\nLessons\n{}".format(
-        aligned(learners, numbers=False), *others
-    )
+    parts = {"Learners, and their keys (--json explains each)": learners}
+    for key in list(listing)[1:]:
+        parts[key.replace("datasets", "data sets").capitalize()] = [(f"  {e['id']}", e["title"]) for e in listing[key]]
+    return "\n\n".join(f"{title}\n{aligned(rows, numbers=False)}" for title, rows in parts.items())
+
+
+def csv_text(rows: list[list[str]]) -> str:
+    """Excel reads UTF-8 only after a byte-order mark."""
+    text = table_as_csv(rows).rstrip("\n")
+    is_for_excel = sys.platform == "win32" and not sys.stdout.isatty() and not text.isascii()
+    return f"\ufeff{text}" if is_for_excel else text

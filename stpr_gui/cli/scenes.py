@@ -11,6 +11,7 @@ from ..algorithms.core.numbers import abridged
 from ..algorithms.core.parameters import Configurable
 from ..files.disk import FileProblem
 from ..files.opening import Opened, is_built_in, open_built_in, open_named, open_test_points
+from ..files.reading.numerals import typed_numbers
 from ..files.reading.roles import Request
 from ..scene import edits, feature_edits, learner_edits, slides
 from ..scene.document import Document
@@ -88,14 +89,29 @@ def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurabl
         scene = with_study(scene, kind=options.view)
     if options.step is not None and options.step < 0:
         raise BadSetting("--step counts from 0, the start of the run.")
-    return scene if options.step is None else replace(scene, step=options.step)
+    return _styled(scene if options.step is None else replace(scene, step=options.step), options)
+
+
+def _styled(scene: Scene, options: Namespace) -> Scene:
+    colours = [colour.strip() for colour in options.colours.split(",")] if options.colours else []
+    if len(colours) > len(scene.classes):
+        raise BadSetting(f"--colours has more colours than the {len(scene.classes)} classes.")
+    for label, colour in enumerate(colours):
+        scene = edits.colour_class(scene, label, colour and f"#{colour.lstrip('#')}")
+    if options.x_limits or options.y_limits:
+        view = scene.view
+        across = typed_numbers(options.x_limits) if options.x_limits else (view.left, view.right)
+        scene = edits.with_limits(
+            scene, across, typed_numbers(options.y_limits) if options.y_limits else (view.bottom, view.top)
+        )
+    return learner_edits.in_panels(scene, options.panels) if options.panels else scene
 
 
 def is_handout(document: Document, options: Namespace) -> bool:
     """Whether the command is about all of a lesson's slides."""
     if options.command != "plot" or options.slide is not None or options.steps:
         return False
-    return len(document.slides) > 1 and options.output.suffix.lower() == ".pdf"
+    return len(document.slides) > 1 and options.output.suffix.lower() in (".pdf", ".html")
 
 
 def _for_a_batch(document: Document, options: Namespace) -> tuple[Document, str]:
@@ -123,7 +139,10 @@ def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]
         document = slides.go_to(document, options.slide - 1)
     if options.command != "window":
         document, remark = _for_a_batch(document, options)
+        document = slides.answered(document)
         notes.append(remark)
+    elif options.slide is None:
+        document = slides.go_to(document, 0)
     scene = _configured(document.scene, options, plugins, adopt=not opened.is_whole or bool(options.check))
     if plugins and options.command != "window" and not any(saved_form(entry.learner)[2] for entry in scene.shown):
         notes.append("No plug-in is used here; name one with --learner or --set kernel.")
