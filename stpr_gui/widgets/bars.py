@@ -5,8 +5,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from ..picture.themes import Theme
+from ..scene.controls import offers
 from .panels.classes import ClassBar
-from .plot.tools import TOOLS
+from .plot.pens import PENS, TOOLS
 from .session import Session
 from .style import Area, button, column, control_scale, icon, row
 
@@ -32,11 +33,33 @@ class TopBar(Area):
 
 
 class Rail(Area):
-    def __init__(self, actions: dict[str, QAction]) -> None:
+    def __init__(self, session: Session, actions: dict[str, QAction]) -> None:
         super().__init__("rail")
-        tools = [button(actions[id]) for id in TOOLS]
+        self.session, self.pens = session, button(actions["pen"])
+        self.pens.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.choices = QMenu(self)
+        self.choices.addActions([actions[id] for id in PENS])
+        self.pens.setMenu(self.choices)
+        self._actions = actions
+        self._slide: object = None  #: the one that has put the tools away
+        tools = [*(button(actions[id]) for id in TOOLS if id not in PENS), self.pens]
         views = [button(actions[id]) for id in ("zoom-in", "zoom-out", "fit")]
         self.setLayout(column(*tools, None, *views, spacing=3, margins=(5, 8, 6, 8)))
+        for signal in session.changed, session.theme_changed, session.controls_changed:
+            signal.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        """A slide that is presented without the tools starts with the pointer, so that no click changes its data."""
+        session = self.session
+        is_away = session.presenting and (session.scene.is_text_only or not offers(session.scene, "tools"))
+        self.setVisible(not is_away)
+        if session.tool in PENS and self.pens.defaultAction() is not self._actions[session.tool]:
+            self.pens.removeAction(self.pens.defaultAction())
+            self.pens.setDefaultAction(self._actions[session.tool])
+            self.pens.setMenu(self.choices)
+        before, self._slide = self._slide, session.document.subject if is_away else None
+        if self._slide != before:
+            session.set_tool("pointer" if is_away else "point")
 
 
 def icon_size(theme: Theme, on_rail: bool = False) -> QSize:

@@ -2,14 +2,13 @@
 
 import time
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from ..scene import slides
+from ..scene.stops import stops
 from .live import Live
 
 SPEEDS = (1, 2, 5, 20, 60, 600, 6000)  #: steps per second
-#: Where the clicker stops in a lesson: at single steps, and then in strides, so that no slide needs many clicks.
-STOPS = (*range(8), *(8 * 2**k for k in range(30)))
 
 
 class Playback(QObject):
@@ -21,7 +20,10 @@ class Playback(QObject):
         self._timer, self._due, self._last_tick = QTimer(self, interval=16), 0.0, 0.0
         self._timer.timeout.connect(self._tick)
         self._subject: object = None
+        self._found: tuple[object, list[int]] = None, []  #: a run, and the clicker's stops in it
+        self.waiting = 0  #: a click that came before its run
         self.session.changed.connect(self._stop_for_another_run)
+        live.redraw.connect(self._click_late, Qt.ConnectionType.QueuedConnection)
 
     @property
     def playing(self) -> bool:
@@ -34,13 +36,15 @@ class Playback(QObject):
 
     @property
     def index(self) -> int:
-        step = self.session.scene.step
+        scene = self.session.scene
+        step = scene.shown[scene.active].step if scene.step is None else scene.step
         return self.last if step is None else min(step, self.last)
 
     def seek(self, index: int) -> None:
         """At the end the step is left open, so that it stays the end when an edit changes the run's length."""
         if self.last:
-            self.session.look(step=None if index >= self.last else max(index, 0))
+            is_held = self.session.scene.shown[self.session.scene.active].step is not None
+            self.session.look(step=None if index >= self.last and not is_held else max(min(index, self.last), 0))
 
     def go_to(self, index: int) -> None:
         self.pause()
@@ -82,24 +86,48 @@ class Playback(QObject):
         document = self.session.document
         subject = (document.subject, type(document.scene.learner))
         if subject != self._subject:
-            self._subject = subject
+            self._subject, self.waiting = subject, 0
             self.pause()
 
     def turn_slide(self, by: int) -> None:
         self.session.history.end_gesture()
         self.session.look_at(slides.go_to(self.session.document, self.session.document.current + by))
 
+    def _stops(self) -> list[int]:
+        document, fit = self.session.document, self.live.fit
+        key = fit and fit.run, document.subject
+        if fit and key != self._found[0]:
+            self._found = key, stops(fit, document.scene, document.slides[document.current].step or 0)
+        return self._found[1]
+
     def click(self, by: int) -> None:
-        """Page Down and Page Up: a step while the run has any left, and then the next slide."""
+        """Page Down and Page Up: the answer, a step while the run has any left, and then the next slide."""
         self.pause()
-        step = self.session.scene.step
-        if len(self.session.document.scenes) == 1:
-            self.seek(0 if by > 0 and self.index >= self.last else self.index + by)
-        elif step is not None and not self.live.is_current:  # the run's length is not known yet
-            self.session.look(step=max(step + by, 0))
-        elif step is None or not 0 <= self.index + by <= self.last:
+        document, scene = self.session.document, self.session.scene
+        first = document.slides[document.current].step if document.is_lesson else None
+        if scene.is_asking and by > 0:
+            self.session.look(is_answered=True)
+            self.waiting = by if scene.withheld == "step" and scene.step is not None else 0
+        elif scene.is_asking:
             self.turn_slide(by)
-        elif by > 0:
-            self.session.look(step=min(self.last, *(stop for stop in STOPS if stop > step)))
+        elif len(document.scenes) == 1 and not scene.question:
+            self.seek(0 if by > 0 and self.index >= self.last else self.index + by)
+        elif scene.step is not None and not self.live.is_current:  # the run's length is not known yet
+            self.waiting = by
         else:
-            self.session.look(step=max(stop for stop in STOPS if stop < self.index))
+            self._stride(by, first)
+
+    def _stride(self, by: int, first: int | None) -> None:
+        scene = self.session.scene
+        ahead = [] if scene.step is None else [stop for stop in self._stops()[::by] if by * (stop - self.index) > 0]
+        if by < 0 and scene.question and (not ahead or (len(ahead) == 1 and scene.withheld == "step")):
+            self.session.look(is_answered=False, step=first)
+        elif ahead:
+            self.session.look(step=ahead[0])
+        else:
+            self.turn_slide(by)
+
+    def _click_late(self) -> None:
+        if self.live.is_current and self.waiting:
+            by, self.waiting = self.waiting, 0
+            self.click(by)

@@ -12,6 +12,7 @@ from ..algorithms.core.numbers import Array
 from ..picture.themes import Theme
 from ..scene import edits, feature_edits
 from ..scene.document import Document
+from ..scene.exercises import require_unlocked
 from ..scene.history import History
 from ..scene.scene import CannotEdit, Scene
 
@@ -23,6 +24,7 @@ class Session(QObject):
     dragged = Signal()  #: only its points, Gaussians, threshold or views, in the middle of a gesture
     lit = Signal(object)  #: a function that gives marks for the plot, while the pointer is beside it; or None
     pointed = Signal(object)  #: the place on the plot that the pointer is at, or None
+    label_wanted = Signal(int, object)  #: the annotation's index, and its place
     controls_changed = Signal()  #: the tool, the class or the selection
     theme_changed = Signal()
     message_posted = Signal(str, bool)  #: a sentence for the user, and whether it reports a failure
@@ -46,7 +48,7 @@ class Session(QObject):
 
     @property
     def theme(self) -> Theme:
-        return self._theme.for_classes(self.scene.classes)
+        return self._theme.for_classes(self.scene.classes, self.scene.colours)
 
     def edit(self, name: str, change: Callable[..., Scene], *arguments: Any, **keywords: Any) -> None:
         """Apply `change(scene, ...)`, as an entry that can be undone."""
@@ -55,6 +57,7 @@ class Session(QObject):
     def edit_document(self, name: str, change: Callable[..., Document], *arguments: Any) -> None:
         try:
             document = change(self.document, *arguments)
+            require_unlocked(self.document, document)
         except (CannotEdit, BadSetting) as refusal:
             self.message_posted.emit(str(refusal), True)
         else:
@@ -90,7 +93,7 @@ class Session(QObject):
         self.label = min(self.label, len(after.scene.classes) - 1)
         moving = {
             name: getattr(before.scene, name)
-            for name in ("points", "gaussians", "seed", "view", "through", "threshold", "study")
+            for name in ("points", "gaussians", "seed", "view", "through", "threshold", "study", "annotations")
         }
         if is_under_way and self.history.in_gesture and after.with_scene(replace(after.scene, **moving)) == before:
             self.dragged.emit()

@@ -3,13 +3,14 @@
 from typing import Any
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QBoxLayout
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from .panels.charts import Charts
 from .panels.comparison import Comparison
 from .panels.lesson import CaptionBar
 from .panels.presenter import PresenterBar
 from .panels.study import StudyPane
+from .panels.task import TaskBar
 from .panels.timeline import Timeline
 from .playback import Playback
 from .plot.plots import Plots
@@ -36,18 +37,22 @@ class Stage(Area):
             Timeline(playback, actions),
             PresenterBar(live, actions),
         )
+        self.task = TaskBar(live)
         self.middle.addWidget(plots, 1)
         self.middle.addWidget(self.study, 1)
-        layout = column(
-            self.caption, self.middle, self.charts, self.comparison, self.timeline, self.presenter, spacing=0
-        )
-        self.setLayout(layout)
-        layout.setStretch(1, 1)
+        self.pictures, self.blank = Area("stage"), QWidget()
+        self.pictures.setLayout(layout := column(self.middle, self.charts, self.comparison, self.timeline, spacing=0))
+        layout.setStretch(0, 1)
+        self.setLayout(layout := column(self.caption, self.task, self.pictures, self.blank, self.presenter, spacing=0))
+        layout.setStretch(2, 1)
+        layout.setStretch(3, 1)
 
         self._session = live.session
         live.session.changed.connect(self._arrange)
 
     def _arrange(self) -> None:
+        self.pictures.setVisible(not self._session.scene.is_text_only)
+        self.blank.setVisible(self._session.scene.is_text_only)
         beside = self.width() >= WIDE * len(self._session.scene.panels) ** 0.7
         self.middle.setDirection(QBoxLayout.Direction.LeftToRight if beside else QBoxLayout.Direction.TopToBottom)
 

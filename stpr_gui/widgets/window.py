@@ -21,6 +21,7 @@ from ..scene.views import FIRST_VIEWS, offered_views
 from ..scene.work import needs_saving
 from . import storage
 from .bars import Rail, TopBar, icon_size
+from .commands.authoring import Authoring
 from .commands.changing_menus import DisplayMenu, RecentMenu
 from .commands.documents import Documents
 from .commands.editing import Editing
@@ -59,12 +60,16 @@ class Window(QMainWindow):
         self.banner = Banner(self.stage, self.plots)
         self.documents, self.exports = Documents(self, self.live, self.banner), Exports(self, self.live, self.banner)
         self.editing, self.lab = Editing(self, self.live, self.banner), Lab(self, self.live, self.banner)
+        self.authoring = Authoring(self, self.live, self.banner)
+        session.label_wanted.connect(
+            lambda *where: QTimer.singleShot(0, self, partial(self.authoring.write_label, *where))
+        )
         self.menus = Menus(self, commands(self))
         self.layouts = Layouts(self, self.menus.actions.values())
         self.stage.add_parts(self.plots, self.playback, self.menus.actions)
         self.stage.presenter.offer([menu for path, menu in self.menus.menus.items() if "/" not in path])
         self.sidebar, self.recovery = Sidebar(self.live, self.menus.actions), Recovery(session)
-        self.top_bar, self.rail = TopBar(session, self.menus.actions), Rail(self.menus.actions)
+        self.top_bar, self.rail = TopBar(session, self.menus.actions), Rail(session, self.menus.actions)
         controls = self.menuBar(), self.top_bar, self.sidebar
         self.presentation = Presentation(self, session, self.plots, controls, self.stage.presenter)
         self._lay_out()

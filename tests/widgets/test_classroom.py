@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabe
 
 from stpr_gui.algorithms import BUILT_IN, SVM
 from stpr_gui.algorithms.core.progress import checkpoint
-from stpr_gui.files.opening import LESSONS
+from stpr_gui.files.course import LESSONS
 from stpr_gui.scene.evaluation import Truth
 from stpr_gui.scene.scene import Costs
 from stpr_gui.scene.studies import Roc, Sweep
@@ -162,12 +162,15 @@ def test_a_lesson_can_be_given_with_a_clicker(user, id):
     user.menu(f"lesson-{id}")
     user.press("F5")
     assert user.window.isFullScreen() and not user.window.sidebar.isVisible()
-    seen, slides = set(), len(user.window.session.document.scenes)
-    for _ in range(15 * slides):
-        assert user.wait().model
-        seen.add(user.window.stage.caption.title.text())
-        user.press("Right" if len(seen) % 2 else "PgDown")
-    assert len(seen) == slides and user.wait().index == user.window.playback.last
+    session, clicks = user.window.session, []
+    while session.document != (clicks or [None])[-1]:
+        clicks.append(session.document)
+        user.press("Right" if len(clicks) % 2 else "PgDown")
+        user.wait(lambda: not user.window.playback.waiting)
+        assert user.wait().model or user.scene.is_asking or user.scene.is_text_only
+    slides = [document.current for document in clicks]
+    assert max(map(slides.count, slides)) <= 12 and not any(scene.is_asking for scene in session.document.scenes)
+    assert slides[-1] == len(session.document.slides) - 1 and user.wait().index == user.window.playback.last
     user.press("Esc")
     assert user.window.sidebar.isVisible() and not user.window.isWindowModified()
 
@@ -176,11 +179,11 @@ def test_the_clicker_goes_back_by_the_steps_that_it_came(user):
     def steps_by(key, clicks):
         return [user.press(key) or user.wait().index for _ in range(clicks)]
 
-    user.menu("lesson-em-mixtures")
-    user.press("N", "N")
+    user.menu("lesson-minimax-estimate")
+    user.press("N")
     last = user.wait().run.last_index
-    forward = steps_by("PgDown", 13)
-    assert forward == [*range(1, 9), 16, 32, 64, 128, last] and steps_by("PgUp", 12) == forward[-2::-1]
+    forward = steps_by("PgDown", 5)
+    assert forward[-1] == last > 10 and steps_by("PgUp", 5) == [*forward[-2::-1], 0]
 
 
 def test_building_a_lesson(user):
@@ -200,7 +203,7 @@ def test_building_a_lesson(user):
     ]
     user.press("N")
     title = user.window.stage.caption.title
-    assert title.text() == "<b>One</b>" and title.textFormat().name == "PlainText"
+    assert title.text() == "<b>One</b>" and title.prose(title.text(), 12, 500).primitives[0].text == "<b>One</b>"
 
 
 def test_the_shortcuts_are_listed_and_none_is_used_twice(user):
@@ -250,7 +253,7 @@ def test_other_data_end_a_demonstration_but_not_the_users_own_work(user):
     user.menu("lesson-soft-margin")
     user.menu("slide-later")
     user.menu("data-moons")
-    assert len(user.window.session.document.scenes) == 6 and user.scene.generator.id == "moons"
+    assert len(user.window.session.document.scenes) == 7 and user.scene.generator.id == "moons"
 
 
 def test_presenting_on_a_chosen_display(user):

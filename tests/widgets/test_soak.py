@@ -6,22 +6,26 @@ import sys
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication, QComboBox
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QLineEdit, QPlainTextEdit
 
 from stpr_gui.algorithms import BUILT_IN
+from stpr_gui.files.opening import open_file
 from stpr_gui.picture.overlay import overlay_of
 from stpr_gui.scene.evaluation import evaluate
 from stpr_gui.widgets.dialogs.export import ExportDialog
+from stpr_gui.widgets.kept import kept_copies
 from tests.picture.test_pictures import places
 from tests.widgets.user import LEFT, RIGHT
 
 ACTIONS, SEED = int(os.environ.get("STPR_SOAK", 400)), int(os.environ.get("STPR_SEED", 0))
 KEYS = (
     "P P S M E L G H 1 2 2 3 Ctrl+Z Ctrl+Z Ctrl+Z Ctrl+Y Del Ctrl+A Esc F + - T B R . . , "
-    "Home End Space PgDown PgUp N C X X V Shift+C Left Up Return Shift+Right"
+    "Home End Space PgDown PgUp N C X X V Shift+C Left Up Return Shift+Right I O D A Q U P P"
 )
-RARE_KEYS = "F5 Ctrl+T Ctrl+N Ctrl+F6 Ctrl+F7 Ctrl+F8 Ctrl+Shift+C 9"
+RARE_KEYS = "F5 Ctrl+T Ctrl+N Ctrl+F6 Ctrl+F7 Ctrl+F8 Ctrl+Shift+C 9 Ctrl+Alt+L Ctrl+U Ctrl+R Shift+N"
+DIALOGS = "add-slide caption conditions overview panels limits type-gaussian rename-class use-features hold-out"
+TYPED = ["", "1", "-1, 2", "step=0,2", "$x^2$ and $\\bad$\n- <b>", "nan"]
 
 
 class RandomUser:
@@ -87,8 +91,42 @@ class RandomUser:
             "equal",
             "remove-slide",
             "drop-table",
+            "view-",
+            "costs",
+            "threshold",
+            "slide-",
         )
-        self.user.menu(self.one_of([id for id in self.window.menus.actions if id.startswith(wanted)]))
+        group = self.one_of(wanted + ("data-", "lesson-", "view-") * 2)
+        self.user.menu(self.one_of([id for id in self.window.menus.actions if id.startswith(group)]))
+
+    def dialog(self):
+        def fill(dialog):
+            for field in dialog.findChildren(QLineEdit):
+                field.setText(self.one_of([field.text()] * 4 + TYPED))
+            for field in dialog.findChildren(QPlainTextEdit):
+                field.setPlainText(self.one_of(TYPED))
+            for box in dialog.findChildren(QComboBox):
+                box.setCurrentIndex(self.one_of([0, self.rng.integers(box.count())]))
+            for box in dialog.findChildren(QCheckBox):
+                box.setChecked(box.isChecked() ^ (self.rng.random() < 0.1))
+            dialog.accept()
+
+        def answer():
+            dialog = QApplication.activeModalWidget()
+            if dialog:
+                dialog.reject() if tried else fill(dialog)
+                tried.append(dialog)
+
+        tried, timer = [], QTimer(interval=5, timeout=answer)
+        timer.start()
+        self.user.menu(self.one_of(DIALOGS.split()))
+        timer.stop()
+
+    def paste(self):
+        rows = self.rng.normal(0, 10.0 ** self.rng.integers(3, size=5), (30, 5))[:, : self.rng.integers(1, 6)]
+        table = "\n".join(",".join([*map(str, row), "ab"[i % 2]]) for i, row in enumerate(rows.tolist()))
+        QApplication.clipboard().setText(table)
+        self.user.menu("paste")
 
     def save_or_open(self):
         self.user.will_name_file(path := Path("soak.stpr").absolute())
@@ -102,7 +140,9 @@ class RandomUser:
 
     def act(self):
         weights = {
-            self.key: 36,
+            self.key: 33,
+            self.dialog: 2.4,
+            self.paste: 0.6,
             self.gesture: 30,
             self.control: 16,
             self.learner: 8,
@@ -121,6 +161,8 @@ class RandomUser:
 def assert_equal_to_a_fresh_fit(user):
     user.window.playback.pause()
     user.press("Ctrl+Y")
+    if user.scene.is_text_only:
+        return
     user.window.session.end_gesture()
     user.wait(seconds=300)
     frame, fresh = user.window.live.frame, evaluate(user.scene)
@@ -128,8 +170,8 @@ def assert_equal_to_a_fresh_fit(user):
     for shown, expected in zip(frame.outcome.fits, fresh.fits, strict=True):
         assert (shown.refusal, shown.index) == (expected.refusal, expected.index)
         if shown.model:
-            xy = np.vstack([user.scene.points.X, places(frame.overlays[0].viewport, 300)])
-            a, b = shown.model.function(xy), expected.model.function(xy)
+            xy = np.vstack([user.scene.plotted.X[:300], places(frame.overlays[0].viewport, 300)])
+            a, b = (fit.model.function(fit.slice.prepared(xy)) for fit in (shown, expected))
             if not shown.model.is_classifier:  # components keep their order and sign from the fit before
                 a, b = np.sort(np.abs(a), axis=1), np.sort(np.abs(b), axis=1)
             np.testing.assert_allclose(a, b, atol=1e-3 * max(1, np.abs(b).max()), err_msg=repr(shown.learner))
@@ -140,6 +182,22 @@ def assert_equal_to_a_fresh_fit(user):
         )
         one_pixel = 1.1 / min(canvas.plot_size)  # by which plots side by side may differ
         np.testing.assert_allclose(overlay.viewport.view.size, canvas.current_viewport.view.size, rtol=one_pixel)
+
+
+def assert_nothing_is_lost(before, session):
+    """Drawn points and annotations that other data have replaced are in a file, or in a kept copy."""
+
+    def made_in(scenes):
+        drawn = {scene.points.X.tobytes() for scene in scenes if len(scene.points) and not scene.points.is_sample}
+        return drawn | {annotation for scene in scenes for annotation in scene.annotations}
+
+    after, history = session.document, session.history
+    if after.origin is before.origin or history.undone or not history.done or history.done[-1].before is not before:
+        return
+    missing = made_in(before.scenes) - made_in(before.origin.scenes) - made_in(after.scenes)
+    for path in kept_copies():
+        missing = missing and missing - made_in(open_file(path).document.scenes)
+    assert not missing
 
 
 def megabytes_in_use():
@@ -153,8 +211,10 @@ def megabytes_in_use():
 def test_soak(user):
     random_user, memory = RandomUser(user), []
     for done in range(1, ACTIONS + 1):
+        before = user.window.session.document
         random_user.act()
         assert not user.crashes
+        assert_nothing_is_lost(before, user.window.session)
         if done % 100 == 0:
             assert_equal_to_a_fresh_fit(user)
             gc.collect()

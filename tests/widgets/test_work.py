@@ -24,10 +24,9 @@ def copies():
     return sorted(storage.folder("set-aside").glob("*.stpr"))
 
 
-def sizes(path):
-    """The number of points on each slide of a file, read without STPR."""
-    contents = json.loads(Path(path).read_bytes())
-    return [len(contents["point_sets"][scene["points"]]) for scene in contents["scenes"]]
+def sizes(name):
+    document = open_file(Path(name)).document
+    return [len(scene.points) for scene in document.slides or document.scenes]
 
 
 def draw(user, count, y=0.0):
@@ -66,7 +65,7 @@ def test_saving_between_two_slides_keeps_the_first(user, reopened):
 def test_pointing_in_a_presentation_is_play_and_changes_no_slide(user, stpr):
     user.menu("lesson-soft-margin")
     save_as(user, "lesson.stpr")
-    user.press("F5")
+    user.press("F5", "P")
     height = user.wait() and user.canvas.plot_size[1]
     assert "Reset slide" not in buttons_in_sight(user)
     draw(user, 2)

@@ -58,7 +58,7 @@ class Documents(Commands):
         """A scene or lesson replaces the document. Other data go under the user's learners, or on the user's slide."""
         old, loaded = self.session.document, opened.document.scene
         if opened.is_whole:
-            self._replace("Open", opened.document)
+            self._replace("Open", slides.go_to(opened.document, 0))
         elif old.is_lesson and not old.is_demonstration:
             scene = edits.with_data_of(old.scene, replace(loaded, title=old.scene.title))
             self._replace("Load data", old.with_scene(scene))
@@ -69,8 +69,10 @@ class Documents(Commands):
         self.remark_on(opened)
 
     def remark_on(self, opened: Opened) -> None:
-        if slides.played(opened.document):
-            reminder = "This lesson was saved while being played with. Lessons ▸ Reset all slides takes that back."
+        if any(not opened.document.scenes[i].exercise for i in slides.played(opened.document)):
+            reminder = (
+                "This lesson was saved while being played with. Lessons ▸ Slides ▸ Reset all slides takes that back."
+            )
             self.banner.tell(reminder, lasting=True)
         elif opened.note:
             scene = self.session.scene

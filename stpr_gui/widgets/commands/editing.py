@@ -1,13 +1,26 @@
 """Commands that ask for something before they edit."""
 
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 
-from ...scene import edits, feature_edits, slides
-from ...scene.scene import Study
+import numpy as np
+from PySide6.QtWidgets import QColorDialog
+
+from ...algorithms import BadSetting, CannotFit, Gaussian
+from ...algorithms.core.data import MAX_COORDINATE
+from ...algorithms.core.numbers import count
+from ...files.reading.numerals import typed_numbers
+from ...scene import edits, feature_edits, learner_edits
+from ...scene.scene import CannotEdit, Scene, Study
 from ...scene.views import with_study
 from ..dialogs.tables import edit_counts
-from ..dialogs.texts import ask_choices, ask_names, ask_number
+from ..dialogs.texts import TextDialog, ask_choices, ask_names, ask_number
+from ..style import qcolour
 from .base import Commands
+
+
+def _listed(numbers: Iterable[float]) -> str:
+    return ", ".join(f"{value:.6g}" for value in numbers)
 
 
 class Editing(Commands):
@@ -16,6 +29,54 @@ class Editing(Commands):
         names = ask_names(self.window, "Rename class", {"Name": self.session.scene.classes[label]})
         if names:
             self.session.edit("Rename class", edits.rename_class, label, names[0])
+
+    def colour_class(self) -> None:
+        label = self.session.label
+        colour = QColorDialog.getColor(qcolour(self.session.theme.class_colour(label)), self.window, "Class colour")
+        if colour.isValid():
+            self.session.edit("Colour class", edits.colour_class, label, colour.name())
+
+    def _type(self, title: str, texts: dict[str, str], change: Callable[..., Scene]) -> None:
+        """`change(scene, *typed)`. If that is refused, the dialog comes back with what was typed."""
+        problem = ""
+        while True:
+            dialog = TextDialog(self.window, title, texts, None)
+            dialog.problem.setText(problem)
+            if not dialog.ask():
+                return
+            try:
+                scene = change(self.session.scene, *dialog.texts)
+            except (CannotEdit, CannotFit, BadSetting) as refusal:
+                problem, texts = str(refusal), dict(zip(texts, dialog.texts, strict=True))
+            else:
+                self.session.edit(title, lambda _: scene)  # noqa: B023
+                return
+
+    def type_limits(self) -> None:
+        view = self.session.scene.view
+        texts = {"Horizontal": _listed([view.left, view.right]), "Vertical": _listed([view.bottom, view.top])}
+        self._type("Axis limits", texts, lambda scene, *typed: edits.with_limits(scene, *map(typed_numbers, typed)))
+
+    def type_gaussian(self) -> None:
+        """The chosen class's newest one, or else a new one."""
+        scene, label = self.session.scene, self.session.label
+        size = 1 if scene.is_line else 2
+        shown = [*scene.plotted_gaussians, Gaussian(scene.view.centre[:size], np.eye(size), label)]
+        index = max((i for i, g in enumerate(scene.gaussians) if g.label == label), default=len(scene.gaussians))
+
+        def typed(scene: Scene, mean: str, covariance: str) -> Scene:
+            centre, spread = np.array(typed_numbers(mean)), np.array(typed_numbers(covariance))
+            if (len(centre), len(spread)) != (size, size**2) or not (np.abs([*centre, *spread]) < MAX_COORDINATE).all():
+                raise CannotEdit(f"The mean takes {count(size, 'number')}, and the covariance {size**2}.")
+            return edits.place_gaussian(scene, index, Gaussian(centre, spread.reshape(size, size), label))
+
+        texts = {"Mean": _listed(shown[index].mean), "Covariance": "; ".join(map(_listed, shown[index].covariance))}
+        self._type(f"Gaussian of {scene.classes[label]}", texts, typed)
+
+    def panels(self) -> None:
+        learner = self.session.scene.learner
+        example = "step = 0, 1, 2, 5" if learner.curves else f"{next(iter(learner.settings()), 'step')} = "
+        self._type("Panels", {"Key and values": example}, learner_edits.in_panels)
 
     def name_axes(self) -> None:
         scene = self.session.scene
@@ -64,19 +125,6 @@ class Editing(Commands):
 
     def table(self) -> None:
         edit_counts(self.session, self.window)
-
-    def caption(self) -> None:
-        scene = self.session.scene
-        texts = ask_names(self.window, "Slide", {"Title": scene.title}, scene.caption)
-        if texts:
-            self.session.edit_document("Edit caption", slides.caption, *texts)
-
-    def add_slide(self) -> None:
-        title = "" if self.session.document.is_lesson else self.session.scene.title
-        texts = ask_names(self.window, "Add this as a slide", {"Title": title}, caption="")
-        if texts:
-            self.banner.tell("Added. Now set up the next slide here, and add it too; this one stays as it is.")
-            self.session.edit_document("Add slide", slides.add_slide, *texts)  # a refusal replaces that message
 
     def toggle_study(self) -> None:
         scene = self.session.scene

@@ -12,11 +12,13 @@ from ...files import numbers
 from ...files.disk import FileProblem
 from ...files.figures.export import export_figure, lesson_sheets, png_of, run_sheets, scene_sheet, shows_a_lift
 from ...files.figures.options import FigureOptions
+from ...files.figures.web import export_page
 from ...files.script import python_script
 from ...picture.overlay import viewport_of
 from ...picture.sheet import Sheet
 from ...picture.views import pane_picture
 from ...scene import slides
+from ...scene.captions import as_plain_text
 from ...scene.comparison import comparison
 from ...scene.evaluation import Outcome
 from ...scene.scene import LAYERS, Scene
@@ -42,7 +44,9 @@ class Exports(Commands):
         return replace(scene, view=view)
 
     def _outcome(self) -> Outcome:
-        return in_background(self.window, "Fitting…", partial(self.live.evaluator.fork(), self.session.scene))
+        return in_background(
+            self.window, "Fitting…", partial(self.live.evaluator.fork(), self.session.scene.answered())
+        )
 
     def _write(self, path: Path, export: Callable[[Path], None]) -> None:
         in_background(self.window, f"Writing {path.name}…", partial(export, path))
@@ -86,7 +90,11 @@ class Exports(Commands):
                 return run_sheets(scene, options, evaluator)
             return lesson_sheets(document, options) if kind in LESSON_TITLES else [sheet(options)]
 
-        self._write(path, lambda path: export_figure(sheets(), options, path, steady=kind in RUN_TITLES))
+        if kind == "lesson.html":
+            self._write(path, partial(export_page, document, options))
+        else:
+            options = replace(options, paper="letter" if kind == "letter.pdf" else "a4")
+            self._write(path, lambda path: export_figure(sheets(), options, path, steady=kind in RUN_TITLES))
 
     @command
     def study(self, finding: object) -> None:
@@ -97,7 +105,9 @@ class Exports(Commands):
         picture = partial(pane_picture, finding, outcome)
 
         def sheet(options: FigureOptions) -> Sheet:
-            return Sheet([picture], 0.62, title=options.title or "").with_axis_labels(options.x_label, options.y_label)
+            return Sheet([picture], 0.62, title=as_plain_text(options.title or "")).with_axis_labels(
+                options.x_label, options.y_label
+            )
 
         draft = picture(self.session.theme, 400, 300)
         scene = Scene(features=(draft.x.label, draft.y.label))

@@ -10,7 +10,7 @@ from typing import Protocol
 import numpy as np
 
 from ...algorithms import BUILT_IN
-from ...files.opening import LESSONS
+from ...files import course
 from ...picture.themes import THEMES
 from ...scene import edits, learner_edits, slides
 from ...scene.datasets import DATASETS
@@ -18,10 +18,11 @@ from ...scene.scene import LAYERS, MAX_CLASSES, MAX_LEARNERS, VIEWS
 from ...scene.views import offered_views
 from ..panels.classes import CLASS_KEYS
 from ..playback import Playback
+from ..plot.pens import PENS, TOOLS
 from ..plot.plots import Plots
-from ..plot.tools import TOOLS
 from ..presentation import Presentation
 from ..session import NOTHING, Session
+from .authoring import Authoring
 from .documents import Documents
 from .editing import Editing
 from .exports import Exports
@@ -54,6 +55,7 @@ class Parts(Protocol):
     """What the commands need of the window."""
 
     session: Session
+    authoring: Authoring
     documents: Documents
     editing: Editing
     exports: Exports
@@ -132,7 +134,7 @@ def _edit(w: Parts) -> Iterator[Command]:
     for i, (id, tool) in enumerate(TOOLS.items()):
         yield Command(
             id,
-            menu if i else f"-{menu}",
+            f"{menu}/Annotate" if id in PENS else menu if i else f"-{menu}",
             f"{tool.title} tool",
             partial(s.set_tool, id),
             tool.key,
@@ -148,6 +150,7 @@ def _edit(w: Parts) -> Iterator[Command]:
         enabled=lambda: len(s.scene.classes) < MAX_CLASSES,
     )
     yield Command("rename-class", menu, "Rename the class…", w.editing.rename_class, "F2")
+    yield Command("colour-class", menu, "Colour the class…", w.editing.colour_class)
     yield Command("name-axes", menu, "Name the axes…", w.editing.name_axes, enabled=lambda: s.scene.features_on_show)
     for label, key in enumerate(CLASS_KEYS):
         yield Command(f"class-{label}", "", "", partial(s.choose_class, label), key)
@@ -170,6 +173,7 @@ def _data(w: Parts) -> Iterator[Command]:
         "Sample points",
         lambda: s.scene.gaussians,
     )
+    yield Command("type-gaussian", menu, "Type the class's Gaussian…", w.editing.type_gaussian)
     yield Command("resample", menu, "Resample", w.documents.resample, "R", "dice-multiple-outline")
     yield Command(
         "forget",
@@ -256,6 +260,7 @@ def _learner(w: Parts) -> Iterator[Command]:
         "Pin",
         enabled=lambda: len(s.scene.shown) < MAX_LEARNERS,
     )
+    yield Command("panels", menu, "Panels of steps or values…", w.editing.panels)
     yield Command("next-learner", menu, "Set the next pinned learner", next_learner, "Shift+C", enabled=compares)
     yield Command(
         "side-by-side",
@@ -343,6 +348,7 @@ def _view(w: Parts) -> Iterator[Command]:
     )
     yield Command("zoom-in", menu, "Zoom in", lambda: w.plots.canvases[0].zoom(1.4), "+ =", "magnify-plus-outline")
     yield Command("zoom-out", menu, "Zoom out", lambda: w.plots.canvases[0].zoom(1 / 1.4), "-", "magnify-minus-outline")
+    yield Command("limits", menu, "Axis limits…", w.editing.type_limits, enabled=lambda: not s.scene.shows_table)
     yield Command("equal", menu, "Equal scales", w.editing.toggle_equal_scales, checked=lambda: s.scene.view.equal)
     for i, (id, title) in enumerate(LAYERS.items()):
         toggle = partial(s.edit, f"Show or hide {title.lower()}", edits.toggle_layer, id)
@@ -374,11 +380,19 @@ def _lessons(w: Parts) -> Iterator[Command]:
         return len(s.document.scenes) > 1
 
     def differs() -> bool:
-        return s.document.is_lesson and s.scene != s.document.slides[s.document.current]
+        return s.document.is_lesson and replace(s.scene, is_answered=False) != s.document.slides[s.document.current]
 
-    for id, title in LESSONS.items():
-        yield Command(f"lesson-{id}", menu, title, partial(w.documents.load, id))
-    yield Command("click-on", f"-{menu}", "Next step or slide", partial(run.click, 1), "PgDown", "chevron-right")
+    for kind, path in ("lessons", ""), ("figures", "/Textbook figures"), ("exercises", "/Exercises"):
+        for id, title in course.KINDS[kind].items():
+            yield Command(f"lesson-{id}", menu + path, title, partial(w.documents.load, id))
+    yield Command(
+        "add-slide", f"-{menu}", "Add this as a slide", w.authoring.add_slide, "Ctrl+M", "plus-box-multiple-outline"
+    )
+    menu += "/Slides"
+    yield Command(
+        "overview", menu, "Overview…", w.authoring.overview, "Shift+O", "view-grid-outline", enabled=has_other_slides
+    )
+    yield Command("click-on", menu, "Next step or slide", partial(run.click, 1), "PgDown", "chevron-right")
     yield Command("click-back", menu, "Previous step or slide", partial(run.click, -1), "PgUp", "chevron-left")
     yield Command(
         "next-slide",
@@ -399,11 +413,8 @@ def _lessons(w: Parts) -> Iterator[Command]:
         enabled=lambda: s.document.current,
     )
     yield Command(
-        "add-slide", f"-{menu}", "Add this as a slide", w.editing.add_slide, "Ctrl+M", "plus-box-multiple-outline"
-    )
-    yield Command(
         "update-slide",
-        menu,
+        f"-{menu}",
         "Update slide",
         partial(s.edit_document, "Update slide", slides.update_slide),
         "Ctrl+U",
@@ -424,7 +435,10 @@ def _lessons(w: Parts) -> Iterator[Command]:
         partial(s.edit_document, "Reset all slides", slides.reset_slides),
         enabled=lambda: s.document.is_lesson and s.document.scenes != s.document.slides,
     )
-    yield Command("caption", menu, "Edit title and caption…", w.editing.caption, "Ctrl+Shift+M", "pencil-outline")
+    yield Command(
+        "caption", menu, "Caption, question and controls…", w.authoring.caption, "Ctrl+Shift+M", "pencil-outline"
+    )
+    yield Command("conditions", menu, "Conditions of an exercise…", w.authoring.conditions)
     yield Command(
         "slide-earlier",
         menu,

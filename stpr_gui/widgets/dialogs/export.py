@@ -28,7 +28,11 @@ PRESET_TITLES = {
 }
 FORMAT_TITLES = {"pdf": "PDF", "png": "PNG", "svg": "SVG", "eps": "EPS"}
 RUN_TITLES = {"run.gif": "The run, as an animated GIF", "run.pdf": "The run, a PDF page per step"}
-LESSON_TITLES = {"lesson.pdf": "The lesson, a PDF page per slide"}
+LESSON_TITLES = {
+    "lesson.pdf": "The lesson, as a handout on A4",
+    "letter.pdf": "The lesson, as a handout on Letter",
+    "lesson.html": "The lesson, as a web page",
+}
 #: The fields that are typed in, each with the option that it sets.
 NUMBERS = {"Width": "width", "Height": "height", "Resolution (dpi)": "dpi", "Text size": "text_scale"}
 TEXTS = {"Title": "title", "Horizontal axis": "x_label", "Vertical axis": "y_label"}
@@ -37,6 +41,7 @@ SWITCHES = {
     "transparent": "Transparent",
     "curve": "The run's curve",
     "results": "Settings and errors",
+    "formulas": "$…$ as formulas",
 }
 
 

@@ -40,7 +40,7 @@ class TextDialog(Dialog):
 
     def __init__(self, parent: QWidget, title: str, names: dict[str, str], caption: str | None) -> None:
         super().__init__(parent, title)
-        form = QFormLayout()
+        self.form = form = QFormLayout()
         self.fields = {name: named(QLineEdit(value), name) for name, value in names.items()}
         for name, field in self.fields.items():
             form.addRow(name, field)
@@ -49,7 +49,8 @@ class TextDialog(Dialog):
             form.addRow("Caption", self.caption)
         self.fill(form)
         self.setMinimumWidth(520 if self.caption else 340)
-        first = next(iter(self.fields.values()))
+        first = next(iter(self.fields.values()), self.caption)
+        assert first
         first.selectAll()
         first.setFocus()
         self.texts: list[str] = []
@@ -133,7 +134,8 @@ def show_about(parent: QWidget, version: str) -> None:
     text = (
         "Statistical pattern recognition, live. After V. Franc and V. Hlaváč, “New features of the Statistical Pattern "
         "Recognition Toolbox”, and E. Angelopoulou's lecture “Polynomial Classifiers”.\n\n"
-        "The data sets of Ripley, Old Faithful, iris and Caithness come from R and its package MASS. "
+        "The data sets of Ripley, Old Faithful, iris and Caithness come from R and its package MASS, "
+        "and the ESL mixture from ElemStatLearn. "
         "They, and the quadprog library, are under the GPL."
     )
     dialog.cancel.hide()

@@ -69,7 +69,7 @@ class Comparison(Area):
 
     def refresh(self) -> None:
         frame, table, theme = self.live.frame, self.table, self.session.theme
-        self.setVisible(frame is not None and len(frame.outcome.fits) > 1)
+        self.setVisible(frame is not None and sum(entry.step is None for entry in frame.outcome.scene.shown) > 1)
         if frame is None or not self.isVisible():
             return
         scene, (header, *rows) = frame.outcome.scene, comparison(frame.outcome)

@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QStyledItemDelegate, QWidget
 
-from ...algorithms import BUILT_IN, LEARNERS, Learner, Seed
-from ...algorithms.core.parameters import Number, Parameter
+from ...algorithms import BUILT_IN, LEARNERS, Learner
 from ...scene import learner_edits
+from ...scene.controls import has_control, offered_parameters
 from ...scene.scene import Scene
 from ..live import Live
 from ..session import Session
@@ -20,12 +20,8 @@ def _with_setting(scene: Scene, key: str, value: Any) -> Scene:
     return learner_edits.with_learner(scene, scene.learner.replace(**{key: value}))
 
 
-def _is_main_number(parameter: Parameter[Any]) -> bool:
-    return isinstance(parameter, Number) and not isinstance(parameter, Seed) and not parameter.advanced
-
-
 class LearnerForm(Form):
-    """The active learner's parameters. Laid `across`, for a presentation, it has only the main numbers."""
+    """The active learner's parameters. Laid `across`, for a presentation, it has only those on offer."""
 
     def __init__(self, live: Live, across: bool = False) -> None:
         super().__init__(live, self._set, across)
@@ -45,12 +41,13 @@ class LearnerForm(Form):
         fit, learner = self.live.fit, self.session.scene.learner
         idle = fit.idle_keys if fit else set()
         parameters = sorted(
-            (item for item in learner.parameters() if item[0].key not in idle), key=lambda item: item[0].advanced
+            (item for item in learner.parameters() if item[0].key not in idle and has_control(item[0])),
+            key=lambda item: item[0].advanced,
         )
         # A folded parameter shows itself once it has been changed.
         parameters = [(p, value) for p, value in parameters if self.advanced or not p.advanced or value != p.default]
         if self.across:
-            parameters = [(p, value) for p, value in parameters if _is_main_number(p)][:2]
+            parameters = offered_parameters(self.session.scene, idle)
         automatic = self.live.frame.automatic if fit and self.live.frame else {}
         self.show_values(parameters, fit.model.params if fit and fit.model else {}, automatic)
 

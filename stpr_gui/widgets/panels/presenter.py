@@ -5,8 +5,9 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
+from ...scene.controls import offers
 from ...scene.reports import truth_in_words
 from ..live import Live
 from ..style import Area, button, column, label, row
@@ -25,25 +26,23 @@ class PresenterBar(Area):
         self.form, self.costs = LearnerForm(live, across=True), CostForm(live, across=True)
         self.more = button("Menu", "outlined")
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        top = row(self.picker, self.results, spacing=16)
-        top.addLayout(row(*(button(actions[id], "outlined") for id in ("click-back", "click-on")), spacing=4))
-        top.setStretch(1, 1)
+        self.name, self.classes = label(role="muted"), ClassBar(self.session, actions, room=32)
         self.results.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.results.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        bottom = row(
-            ClassBar(self.session, actions, room=32),
-            self.form,
-            self.costs,
-            None,
-            row(self.more, button(actions["present"]), spacing=4),
-            spacing=14,
-        )
+        self.pens = QWidget()
+        self.pens.setLayout(row(*(button(actions[id]) for id in ("pointer", "pen", "guess")), spacing=0))
+        clicker = row(*(button(actions[id], "outlined") for id in ("click-back", "click-on")), spacing=4)
+        self.top = row(self.picker, self.name, self.results, clicker, spacing=16)
+        self.top.setStretch(2, 1)
+        ends = row(self.pens, self.more, button(actions["present"]), spacing=4)
+        bottom = row(self.classes, self.form, self.costs, None, ends, spacing=14)
         bottom.setStretch(1, 4)
         bottom.setStretch(2, 4)
-        self.setLayout(column(top, bottom, spacing=2, margins=(12, 4, 8, 4)))
+        self.setLayout(column(self.top, bottom, spacing=2, margins=(12, 4, 8, 4)))
         self._slide: object = None
         self._undo = actions["undo"]
         live.redraw.connect(self.refresh)
+        self.session.changed.connect(self.refresh)
         self.hide()
 
     def offer(self, menus: Iterable[QMenu]) -> None:
@@ -63,9 +62,17 @@ class PresenterBar(Area):
         if slide != self._slide:
             self._slide = slide
             self.costs.show_values([])
+        scene = document.scene
+        has_tools, has_list = (offers(scene, control) and not scene.is_text_only for control in ("tools", "learner"))
         self.costs.refresh()
-        self.costs.setVisible(bool(self.costs.fields))
-        self.form.setVisible(not self.costs.fields)
+        has_costs = bool(self.costs.fields) and offers(scene, "costs")
+        self.costs.setVisible(has_costs)
+        self.form.setVisible(not (has_costs or scene.is_text_only))
+        self.picker.setVisible(has_list)
+        self.name.setVisible(not (has_list or scene.is_text_only) and len(scene.shown) == 1)
+        self.name.setText(scene.learner.short_title or scene.learner.title)
+        self.classes.setVisible(has_tools)
+        self.pens.setVisible(not (has_tools or scene.is_text_only))
         figures = [
             f"{name} {figure}"
             for name, figure, _ in (headline(fit, part) for part in ("Training", "Test"))
@@ -76,5 +83,5 @@ class PresenterBar(Area):
             figures = [*([] if self.costs.fields else figures[-1:]), truth_in_words(truth)]
         elif fit and fit.facts and fit.train.error is None:
             figures = [" ".join(fit.facts[0])]
-        self.results.setText("    ".join(figures))
+        self.results.setText("" if scene.is_text_only else "    ".join(figures))
         self.results.setEnabled(not self.live.outdated)

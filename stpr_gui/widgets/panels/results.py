@@ -14,6 +14,8 @@ from ..style import Area, button, column, label, row
 def headline(fit: Fit | None, part: str) -> tuple[str, str, str]:
     """What the figure is, the figure, and what it rests on, for the `Training` or the `Test` points."""
     score = Score() if fit is None else fit.train if part == "Training" else fit.test
+    if fit and fit.is_withheld and not score.size:
+        return f"{part} error", "?", ""
     if score.wrong is not None and score.undecided:
         return f"{part} error", percent(score.wrong.mean()), f"{100 * score.undecided / score.size:.0f} % rejected"
     if score.wrong is not None:

@@ -60,7 +60,9 @@ class Timeline(Area):
         self.session.changed.connect(self._follow_scene)
 
     def _follow_scene(self) -> None:
-        self.setVisible(bool(self.session.scene.learner.curves))
+        scene = self.session.scene
+        is_idle = self.session.presenting and scene.controls is not None and scene.step is None
+        self.setVisible(bool(scene.learner.curves) and not is_idle)
 
     def showEvent(self, event: Any) -> None:
         self.refresh()

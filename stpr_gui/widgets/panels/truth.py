@@ -113,7 +113,7 @@ class TruthPanel(QWidget):
         if scene.shows("truth"):
             truth = self.live.frame and self.live.frame.outcome.truth
             unknown = "The distribution is unknown. Draw Gaussians for two classes, or choose Ripley, Blobs or XOR."
-            sentences.append(truth_in_words(truth) if truth else unknown)
+            sentences.append(truth_in_words(truth) if truth else "" if scene.is_asking else unknown)
         if scene.costs.for_learners and self.live.frame:
             sentences.append(risk_in_words(self.live.frame.outcome))
         self.heading.setText("PRIORS, LOSSES AND REJECTION" if scene.costs.for_learners else "THE TRUE BAYES RULE")

@@ -23,8 +23,10 @@ from ...picture.images import image_near
 from ...picture.line import HANDLE, Curves
 from ...picture.overlay import viewport_of
 from ...picture.primitives import Fill, Markers, Picture, Primitive, Symbol, Viewport
+from ...picture.themes import faded
 from ..live import Live
-from .tools import TOOLS, EraseTool, PanTool, Pointer, ThresholdTool, Tool, editing_marks
+from .pens import TOOLS
+from .tools import EraseTool, PanTool, Pointer, ThresholdTool, Tool, editing_marks
 from .touch import Touch
 from .view import PictureView
 
@@ -66,7 +68,7 @@ class Canvas(PictureView):
 
     def decorate(self) -> None:
         shape = Qt.CursorShape.OpenHandCursor if self.session.tool == "pan" else Qt.CursorShape.CrossCursor
-        self.viewport().setCursor(Qt.CursorShape.ArrowCursor if self.session.tool == "move" else shape)
+        self.viewport().setCursor(Qt.CursorShape.ArrowCursor if self.session.tool in ("move", "pointer") else shape)
         if self.picture and ((extras := self._decorations(self.picture.viewport)) or self.item.extras):
             self.item.extras = extras
             self.item.update()
@@ -91,6 +93,9 @@ class Canvas(PictureView):
                     viewport.to_data(self._hover)[None], Symbol("circle", 2 * radius * theme.scale, None, theme.muted)
                 )
             )
+        if self._hover is not None and self.session.tool == "pointer":
+            halo = Symbol("circle", 22 * theme.scale, faded(theme.alarm, 0.3), theme.alarm, 2 * theme.scale)
+            extras.append(Markers(viewport.to_data(self._hover)[None], halo))
         if self._key_cursor is not None and self.hasFocus():
             extras.append(
                 Markers(viewport.to_data(self._key_cursor)[None], Symbol("crosshair", 26 * theme.scale, theme.alarm))
@@ -139,7 +144,8 @@ class Canvas(PictureView):
         self._holding.start()
 
     def _data(self) -> tuple[object, ...]:
-        return self.session.scene.points, self.session.scene.gaussians
+        scene = self.session.scene
+        return scene.points, scene.gaussians, scene.annotations
 
     def _use_tool(self, action: Callable[[Tool], None]) -> None:
         """A tool holds indices into the data. So its gesture is over once anything else has changed them."""

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -24,8 +24,9 @@ from PySide6.QtGui import (
 )
 
 from ...algorithms.core.numbers import Array
-from ...picture.primitives import Fill, Markers, Mesh, Primitive, Raster, Stroke, Symbol, Text
+from ...picture.primitives import Colour, Fill, Markers, Mesh, Primitive, Raster, Stroke, Symbol, Text
 from ...picture.shapes import SHAPES
+from ...picture.typesetting import Typeset
 from ..style import qcolour
 
 _FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
@@ -149,3 +150,15 @@ def paint_primitives(
             _stroke(painter, to_pixels(item.line), item)
         elif isinstance(item, Markers) and len(item.xy):
             _markers(painter, to_pixels(item.xy), item.symbol)
+
+
+def as_html(formula: Typeset, size: float, colour: Colour) -> str:
+    """For pyqtgraph, whose labels take nothing else. The image has three times the pixels, for sharp screens."""
+    width, height = math.ceil(size * formula.width) + 1, math.ceil(size * (formula.ascent + formula.descent)) + 1
+    image, file = QImage(3 * width, 3 * height, QImage.Format.Format_ARGB32), QBuffer()
+    image.fill(0)
+    with QPainter(image) as painter:
+        paint_primitives(painter, [formula.at(np.array([0, 3 * size * formula.ascent]), 3 * size, colour)])
+    image.save(file, "PNG")  # type: ignore[call-overload]
+    source = bytes(file.data().toBase64().data()).decode()
+    return f'<img width="{width}" height="{height}" src="data:image/png;base64,{source}">'

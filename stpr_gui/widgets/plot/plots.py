@@ -23,7 +23,7 @@ from ..live import Live
 from ..style import column, discard, label, row
 from ..worker import Job, Worker
 from .canvas import Canvas
-from .tools import TOOLS
+from .pens import TOOLS
 from .view import LegendStrip, axis_margins
 
 

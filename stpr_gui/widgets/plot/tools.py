@@ -14,6 +14,7 @@ from ...picture.polylines import rectangles
 from ...picture.primitives import Fill, Primitive, Stroke, Symbol, Viewport
 from ...picture.themes import DASHED, faded
 from ...scene import edits
+from ...scene.annotations import erase_annotation, on_this_plane
 from ..session import NOTHING, Session
 from .handles import Grip, grip_at, handle_markers, new_gaussian
 
@@ -87,6 +88,16 @@ class Tool:
     def grip_here(self, centres_only: bool = False) -> Grip | None:
         """The Gaussian's handle under the start of the gesture."""
         return grip_at(self.session, self.start.pixels, self.start.viewport, centres_only, self.start.bluntness)
+
+    def annotation_here(self, kind: str = "") -> int | None:
+        """The index of the newest one under the start of the gesture."""
+        for index, annotation in reversed(on_this_plane(self.session.scene).items()):
+            z = (np.array(annotation.places) - self.start.xy) @ (self.start.viewport.scale * [1, 1j])
+            along = z[:, None] + np.diff(z, append=z[-1])[:, None] * np.linspace(0, 1, 60)
+            reach = (BRUSH if annotation.text else REACH) * self.start.bluntness * self.session.theme.scale
+            if kind in ("", annotation.kind) and np.abs(along).min() < reach:
+                return index
+        return None
 
     def swept(self, pointer: Pointer) -> Array:
         """The points under the brush on its way here, however fast it went."""
@@ -196,11 +207,13 @@ class MoveTool(Carrying):
 
 class EraseTool(Tool):
     title, key, icon, brush = "Erase", "E", "eraser", BRUSH
-    hint = "Click a point, or a Gaussian's centre, to erase it; drag to erase many."
+    hint = "Click a point, an annotation or a Gaussian's centre to erase it; drag to erase many points."
 
     def press(self) -> None:
-        grip = self.grip_here(centres_only=True)
-        if grip:
+        grip, annotation = self.grip_here(centres_only=True), self.annotation_here()
+        if annotation is not None:
+            self.session.edit("Erase", erase_annotation, annotation)
+        elif grip:
             self.session.edit("Erase", edits.erase_gaussian, grip.index)
         else:
             self.session.edit("Erase", edits.erase_points, self.nearest(BRUSH))
@@ -256,7 +269,7 @@ class ThresholdTool(Tool):
         self.session.edit("Move threshold", replace, threshold=float(pointer.xy[0]) if is_inside else None)
 
 
-TOOLS: dict[str, type[Tool]] = {
+DATA_TOOLS: dict[str, type[Tool]] = {
     "point": PointTool,
     "spray": SprayTool,
     "move": MoveTool,

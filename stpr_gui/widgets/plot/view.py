@@ -2,6 +2,7 @@
 
 import html
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,8 +17,9 @@ from ...picture.legend import lay_out_legend
 from ...picture.overlay import veil
 from ...picture.primitives import Axis, Legend, Picture, Primitive
 from ...picture.themes import LIGHT, Theme
+from ...picture.typesetting import typeset_line
 from ..style import label, qcolour, restyle
-from .painting import font, paint_primitives, text_width
+from .painting import as_html, font, paint_primitives, text_width
 
 
 class PictureItem(pg.GraphicsObject):
@@ -159,11 +161,14 @@ class PictureView(pg.GraphicsView):
         item, before = self.axes[i], self._shown_axes[i]
         item.setRange(0, 1)
         item.setTicks([[((value - low) / (high - low), text) for value, text in axis.ticks]])
-        if before is None or (before[0].label, before[3]) != (axis.label, length):
+        if before is None or (replace(before[0], ticks=()), before[3]) != (replace(axis, ticks=()), length):
             em, room = self.theme.text_size, length + 2 * self._margins[1 + i]  # it is centred on the plot
             text = QFontMetricsF(font(em)).elidedText(axis.label, Qt.TextElideMode.ElideMiddle, room)
+            formula = typeset_line(axis.label) if axis.has_formulas else None
             item.setLabel(
-                html.escape(text) or None, color=qcolour(self.theme.ink).name(), **{"font-size": f"{round(em)}px"}
+                as_html(formula, em, self.theme.ink) if formula else html.escape(text) or None,
+                color=qcolour(self.theme.ink).name(),
+                **{"font-size": f"{round(em)}px"},
             )
             item.resizeEvent()
 

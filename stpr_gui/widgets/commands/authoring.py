@@ -1,0 +1,57 @@
+"""Writing a lesson: its slides, their labels, and an exercise's conditions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...algorithms.core.numbers import Array
+from ...scene import annotations, slides
+from ...scene.exercises import own_numbers
+from ..dialogs.overview import Overview
+from ..dialogs.slides import HELP, ExerciseDialog, SlideDialog
+from ..dialogs.texts import TextDialog
+from ..style import label
+from .base import Commands
+
+
+class Authoring(Commands):
+    def caption(self) -> None:
+        dialog = SlideDialog(self.window, "Slide", self.session.scene)
+        if dialog.ask():
+            self.session.edit_document("Edit slide", slides.rewrite, dialog.words)
+
+    def add_slide(self) -> None:
+        scene = self.session.scene
+        title = "" if self.session.document.is_lesson else scene.title
+        blank = replace(scene, title=title, caption="", question="", is_text_only=False)
+        dialog = SlideDialog(self.window, "Add this as a slide", blank)
+        if dialog.ask():
+            self.banner.tell("Added. Now set up the next slide here, and add it too; this one stays as it is.")
+            self.session.edit_document("Add slide", slides.add_slide, dialog.words)  # a refusal replaces that message
+
+    def conditions(self) -> None:
+        own = own_numbers(self.live.frame.outcome) if self.live.frame else {}
+        dialog = ExerciseDialog(self.window, self.session.scene, list(own))
+        if dialog.ask():
+            start = replace(self.session.scene, exercise=dialog.exercise)
+            self.session.edit_document("Set conditions", lambda old: slides.update_slide(old.with_scene(start)))
+            if dialog.exercise and not start.caption:
+                self.caption()
+
+    def overview(self) -> None:
+        dialog = Overview(self.window, self.session.document, self.session.theme)
+        if dialog.ask():
+            self.session.edit_document("Reorder slides", slides.reorder, dialog.order)
+            self.session.look_at(slides.go_to(self.session.document, dialog.listing.currentRow()))
+
+    def write_label(self, index: int, place: Array) -> None:
+        old = self.session.scene.annotations[index : index + 1]
+        dialog = TextDialog(self.window, "Label", {}, old[0].text if old else "")
+        dialog.form.addRow("", label(HELP.partition(",")[0] + ".", "muted"))
+        if not dialog.ask():
+            return
+        if dialog.texts[0]:
+            places = np.array(old[0].places) if old else place[None]
+            self.session.edit("Label", annotations.annotate, index, "label", places, dialog.texts[0])
+        else:
+            self.session.edit("Erase", annotations.erase_annotation, index)

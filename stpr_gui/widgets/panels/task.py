@@ -1,0 +1,44 @@
+"""An exercise's conditions, checked as the student works."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy
+
+from ...scene.exercises import Check, judge
+from ..live import Live
+from ..style import Area, label, restyle, row
+from ..worker import Job, Worker
+
+
+class TaskBar(Area):
+    def __init__(self, live: Live) -> None:
+        super().__init__("task")
+        self.live, self.session, self.worker = live, live.session, Worker(self)
+        self.conditions, self.verdict = label(wrap=True), label(role="title")
+        self.conditions.setAccessibleName("Conditions")
+        self.conditions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setLayout(layout := row(self.conditions, self.verdict, margins=(22, 8, 24, 5)))
+        layout.setStretch(0, 1)
+        self.session.changed.connect(self._follow_scene)
+        live.arrived.connect(self._ask)
+        live.became_outdated.connect(partial(self.setEnabled, False))
+        self.worker.finished.connect(self._show)
+        self.worker.failed.connect(lambda job, error: self._show(job, [Check("A fit", str(error), False)]))
+
+    def _follow_scene(self) -> None:
+        self.setVisible(self.session.scene.exercise is not None)
+
+    def _ask(self) -> None:
+        document = self.session.document
+        if document.scene.exercise and document.is_lesson:
+            task = document.slides[document.current]
+            work = partial(judge, task if task.exercise else document.scene, document.scene, self.live.evaluator.fork())
+            self.worker.submit(Job(work, grace_seconds=0.1))
+
+    def _show(self, job: Job, checks: list[Check]) -> None:
+        is_solved = all(check.is_met for check in checks)
+        told = [check for check in checks if check.asked != "A fit"]  # the plot says why there is none
+        self.conditions.setText("\n".join(f"{'✓' if c.is_met else '✗'}  {c.asked}:  {c.found[:90]}" for c in told))
+        self.verdict.setText("Solved" if is_solved else "Not yet")
+        self.setEnabled(True)
+        restyle(self, "solved", is_solved)

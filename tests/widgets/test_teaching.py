@@ -1,0 +1,130 @@
+"""Giving and writing a lesson, and solving an exercise, by mouse and keys."""
+
+import numpy as np
+from PySide6.QtWidgets import QLabel
+
+from stpr_gui.scene.teaching import Condition
+from stpr_gui.widgets.dialogs.overview import Overview
+from stpr_gui.widgets.dialogs.slides import ExerciseDialog, SlideDialog
+from stpr_gui.widgets.dialogs.texts import TextDialog
+from stpr_gui.widgets.style import choose
+from tests.widgets.user import RIGHT
+
+
+def words(user):
+    return " ".join(label.text() for label in user.window.findChildren(QLabel) if label.isVisible())
+
+
+def test_ask_guess_reveal_and_go_back(user):
+    user.menu("lesson-logistic-regression")
+    user.press("N", "U")
+    user.wait()
+    caption = user.window.stage.caption.caption
+    assert "Draw" in caption.text() and "boundary" not in user.canvas.picture.legend and "%" not in words(user)
+    user.drag((-1, 0.6), (0, 0.5), (0.7, 0.4))
+    user.wait()
+    assert user.window.live.frame.outcome.fits[1].test.error < 0.13 and user.window.live.fit.model is None
+    user.press("PgDown")
+    assert user.wait().test.error == 0.114 and "11.4 %" in caption.text() and "11.4 %" in words(user)
+    user.press("PgUp")
+    assert user.wait().model is None
+
+
+def test_a_withheld_step_comes_with_the_answer(user):
+    user.menu("lesson-boosting")
+    user.press("N", "End", ".")
+    assert user.wait().index == 1 and "of 40" not in words(user)
+    user.press("PgDown")
+    user.wait(lambda: user.window.live.fit.index == 2)
+    user.press("PgUp")
+    assert user.wait().index == 1 and user.scene.is_asking
+
+
+def test_a_presented_slide_has_only_its_controls_and_a_click_adds_no_point(user):
+    user.menu("lesson-soft-margin")
+    user.press("N", "N", "F5")
+    user.wait()
+    presenter, points = user.window.stage.presenter, user.scene.points
+    assert list(presenter.form.fields) == ["kernel"] and not (
+        user.window.rail.isVisible() or presenter.picker.isVisible()
+    )
+    user.click((0, 0))
+    assert user.scene.points is points
+    user.press("Esc")
+    assert user.window.rail.isVisible() and user.window.session.tool == "point"
+
+
+def test_annotations_are_drawn_erased_and_undone(user):
+    points = user.scene.points
+    for key in "DAQ":
+        user.press(key)
+        user.drag((-1, 1), (-0.8, 0.9), (-0.5, 1))
+
+    def write(dialog):
+        dialog.caption.setPlainText("$x_1$")
+        dialog.accept()
+
+    user.will_answer(TextDialog, write)
+    user.press("W")
+    user.click((0.5, 0))
+    user.wait(lambda: len(user.scene.annotations) == 4)
+    np.testing.assert_allclose(user.scene.annotations[1].places, [(-1, 1), (-0.5, 1)], atol=0.01)
+    user.click((-0.7, 1), RIGHT)
+    assert [a.kind for a in user.scene.annotations] == ["pen", "query", "label"] and user.scene.points is points
+    user.press(*["Ctrl+Z"] * 4)
+    assert [a.kind for a in user.scene.annotations] == ["pen"]
+
+
+def test_an_exercise_is_written_locked_and_solved(user):
+    def conditions(dialog):
+        choose(dialog.rows[0][0], "test_error")
+        dialog.rows[0][2].setText("9,5")
+        dialog.locks["data"].setChecked(True)
+        user.will_answer(SlideDialog, task)
+        dialog.accept()
+
+    def task(dialog):
+        dialog.caption.setPlainText("Choose k.")
+        dialog.accept()
+
+    user.choose_learner("knn")
+    user.set("k", 1)
+    user.will_answer(ExerciseDialog, conditions)
+    user.menu("conditions")
+    verdict = user.window.stage.task.verdict
+    user.wait(lambda: verdict.text() == "Not yet")
+    assert user.window.session.document.slides[0].exercise.conditions == (Condition("test_error", 9.5),)
+    user.click((0, 0))
+    assert len(user.scene.points) == 250 and "locks the data" in words(user)
+    user.set("k", 31)
+    user.wait(lambda: verdict.text() == "Solved")
+
+
+def test_the_overview_reorders_and_jumps(user):
+    def move(dialog):
+        dialog.listing.insertItem(0, dialog.listing.takeItem(2))
+        dialog.listing.setCurrentRow(1)
+        dialog.accept()
+
+    user.menu("lesson-boosting")
+    before = user.window.session.document.slides
+    user.will_answer(Overview, move)
+    user.menu("overview")
+    assert user.window.session.document.slides == tuple(before[i] for i in (2, 0, 1, 3)) and user.scene == before[0]
+
+
+def test_a_typed_gaussian_is_asked_for_again_until_it_is_sound(user):
+    def typing(covariance, then=None):
+        def answer(dialog):
+            dialog.fields["Mean"].setText("(1, −2)")
+            dialog.fields["Covariance"].setText(covariance)
+            if then:
+                user.will_answer(TextDialog, then)
+            dialog.accept()
+
+        return answer
+
+    user.will_answer(TextDialog, typing("1 2; 2 1", typing("2 1; 1 2")))
+    user.menu("type-gaussian")
+    (gaussian,) = user.scene.gaussians
+    assert (gaussian.mean.tolist(), gaussian.covariance.tolist()) == ([1, -2], [[2, 1], [1, 2]])
