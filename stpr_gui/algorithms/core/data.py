@@ -20,6 +20,15 @@ class CannotFit(ValueError):
     """The data do not suit the method. The message is a sentence that a student can act on."""
 
 
+def is_positive_definite(matrices: Array, least: float) -> bool:
+    """Whether all eigenvalues exceed `least`. A Cholesky factor tells that in a tenth of their time."""
+    try:
+        np.linalg.cholesky(matrices - least * np.eye(matrices.shape[-1]))
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 @dataclass(frozen=True, eq=False)
 class Gaussian:
     """A normal distribution that belongs to the class `label`."""
@@ -37,7 +46,7 @@ class Gaussian:
             raise CannotFit("A Gaussian's mean and covariance must be finite.")
         spread = np.sqrt(np.where(variances > 0, variances, 1))
         correlation = covariance / np.outer(spread, spread)
-        if np.abs(correlation - correlation.T).max() > 1e-5 or np.linalg.eigvalsh(correlation)[0] <= 1e-14:
+        if np.abs(correlation - correlation.T).max() > 1e-5 or not is_positive_definite(correlation, 1e-14):
             raise CannotFit("A Gaussian's covariance matrix must be symmetric and positive definite.")
         object.__setattr__(self, "mean", mean)
         object.__setattr__(self, "covariance", covariance)
@@ -131,7 +140,7 @@ class Data:
     def scaling(self) -> Scaling:
         """The place and size of the data, drawn Gaussians included."""
         outlines = [g.mean + side * np.linalg.cholesky(g.covariance).T for g in self.gaussians for side in (-1, 1)]
-        return Scaling.of(np.vstack([self.X, *outlines]))
+        return Scaling.of(np.vstack([self.X, *outlines]) if outlines else self.X)
 
     @cached_property
     def without_outliers(self) -> Data:
@@ -175,13 +184,13 @@ def column_names(X: object) -> tuple[str, ...]:
     return names if all(isinstance(name, str) for name in names) else ()
 
 
-def as_points(X: ArrayLike) -> Array:
+def as_points(X: ArrayLike, copy: bool | None = True) -> Array:
     try:
-        points = np.array(X, dtype=float)
+        points = np.array(X, dtype=float, copy=copy)
     except (TypeError, ValueError):
         raise CannotFit("X must be a table of numbers, with one row per point.") from None
     if points.ndim != 2 or not points.shape[1]:
         raise CannotFit(f"X must have one row per point and one column per feature; its shape is {points.shape}.")
-    if not (np.abs(points) < MAX_COORDINATE).all():
+    if not -MAX_COORDINATE < points.min(initial=0) <= points.max(initial=0) < MAX_COORDINATE:
         raise CannotFit(f"Every coordinate must be a finite number below {MAX_COORDINATE:g}.")
     return points

@@ -12,6 +12,7 @@ from .model import Model
 from .numbers import count
 from .parameters import Configurable, Integer
 from .progress import checkpoint
+from .threads import one_by_one, one_thread
 from .tracing import Trace, Tracer
 
 STEPS_WITHOUT_SOLUTION = 200
@@ -154,8 +155,9 @@ class Learner(Configurable):
         previous: Model | None = None,
     ) -> Iterator[Step]:
         """The run, one step at a time. `previous` is a fit to similar data, which may speed it up."""
-        return self.steps_on(Data.checked(X, y, gaussians if self.reads_gaussians else (), table, previous))
+        return one_by_one(self.steps_on(Data.checked(X, y, gaussians if self.reads_gaussians else (), table, previous)))
 
+    @one_thread
     def fit(self, X: ArrayLike | None = None, y: ArrayLike | None = None, **inputs: Any) -> Model:
         """The model at the end of `steps`."""
         return deque(self.steps(X, y, **inputs), maxlen=1)[0].model

@@ -1,6 +1,7 @@
 """What a learner returns."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from typing import Any, Literal
 
 import numpy as np
@@ -11,6 +12,7 @@ from .functions import Function, chosen_class, one_per_class
 from .marks import Chart, Diagram, Gallery, Lift, Mark
 from .numbers import Array, abridged, count, log_sum_exp, number, percent, softmax
 from .scaling import Scaling
+from .threads import MIN_SHARED_WORK, one_thread
 
 Status = Literal["running", "converged", "limit", "no-solution"]
 
@@ -70,7 +72,7 @@ class Model:
 
     def checked(self, X: ArrayLike) -> Array:
         """`X` as an array. If it has named columns, as the training points had, they go by their names."""
-        points, names = as_points(X), column_names(X)
+        points, names = as_points(X, copy=None), column_names(X)
         if names and self.features and names != self.features:
             if sorted(names) != sorted(self.features) or len(set(names)) < len(names):
                 raise CannotFit(f"The model takes the columns {', '.join(self.features)}, not {', '.join(names)}.")
@@ -79,13 +81,18 @@ class Model:
             raise CannotFit(f"The model takes points of {self.X.shape[1]} coordinates, not {points.shape[1]}.")
         return points
 
+    def _apply(self, function: Callable[[Array], Array], X: ArrayLike) -> Array:
+        points = self.checked(X)
+        with one_thread if points.size < MIN_SHARED_WORK or points.shape[1] < 32 else nullcontext():
+            return function(points)
+
     def decision_function(self, X: ArrayLike) -> Array:
-        scores = self.scores(self.checked(X))
+        scores = self._apply(self.scores, X)
         return scores[:, 0] if self.is_classifier and scores.shape[1] == 1 else scores
 
     def winners(self, X: ArrayLike) -> Array:
         """The index of each point's class, or of its component if the model is no classifier."""
-        scores = self.scores(self.checked(X)).T
+        scores = self._apply(self.scores, X).T
         return chosen_class(scores) if self.is_classifier else scores.argmax(axis=0)
 
     def predict(self, X: ArrayLike) -> Array:
@@ -105,7 +112,7 @@ class Model:
 
     def log_density(self, X: ArrayLike) -> Array:
         """log p(x) for each point, if the model has a density."""
-        return log_sum_exp(self.log_joint(self.checked(X)))
+        return log_sum_exp(self._apply(self.log_joint, X))
 
     @property
     def values(self) -> dict[str, Any]:
@@ -173,7 +180,7 @@ class ProbabilisticModel(Model):
 
     def predict_proba(self, X: ArrayLike) -> Array:
         """P(k | x), with a row for each point and a column for each class, or component."""
-        scores = self.log_posteriors(self.checked(X)).T
+        scores = self._apply(self.log_posteriors, X).T
         return softmax(one_per_class(scores) if self.is_classifier else scores)[0].T
 
     def reading(self, point: Array) -> str:
