@@ -25,6 +25,8 @@ MAX_FULL_MATRIX_POINTS = 5_000
 MAX_SPECTRUM_POINTS, MAX_LEADING = 2_000, 200
 #: A factor with this error on a sample of the points is of no use for all of them.
 HOPELESS = 0.01
+#: With more features than this, none is worth trying while the whole matrix can be had.
+MANY_FEATURES = 8
 
 
 class NeedsWholeMatrix(CannotFit):
@@ -81,7 +83,9 @@ class EigenSpace(FeatureSpace):
         scale, most = float(kernel.diagonal(X).max()), int(min(8 * len(X) ** 0.5, 3e7 / len(X), 800))
         attempts = (max(negligible, 1e-9), min(most, 200 + 5 * count)), (negligible, most)
         promising, acceptable = kernel.definite, 30 * negligible * scale
-        if promising and count > most and len(X) > 8 * most:  # a sample soon shows if the rank is too high
+        if X.shape[1] > MANY_FEATURES and len(X) <= MAX_FULL_MATRIX_POINTS and count <= MAX_LEADING:
+            promising = False
+        elif promising and count > most and len(X) > 8 * most:  # a sample soon shows if the rank is too high
             sample = X[:: len(X) // (4 * most)]
             promising = pivoted_cholesky(kernel, sample, negligible * scale, most).error <= acceptable
         elif promising and X.shape[1] > FEW_FEATURES and len(X) > 8 * most:

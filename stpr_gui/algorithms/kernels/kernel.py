@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 from ..core.functions import Function
 from ..core.numbers import Array
 from ..core.parameters import Configurable
-from ..core.progress import chunks
+from ..core.progress import checkpoint, chunks
 
 CACHED_NUMBERS = 5_000_000  # 40 MB
 
@@ -37,14 +38,17 @@ class Kernel(Configurable):
     def gram_matrix(self, X: Array) -> Array:
         """k(u, v) for all pairs of rows, a block at a time, so that nothing else of its size is held."""
         K = np.empty((len(X), len(X)))
-        for rows in chunks(len(X), len(X), least=256):
-            K[rows] = self(X[rows], X)
+        blocks = list(chunks(len(X), len(X), least=512))
+        for rows, columns in combinations_with_replacement(blocks, 2):
+            checkpoint()
+            K[rows, columns] = block = self(X[rows], X[columns])
+            K[columns, rows] = block.T
         return K
 
     def sums(self, X: Array, centres: Array, weights: Array) -> Array:
         """Σⱼ weights[j] k(x, centres[j]) for every row x, without holding the whole matrix."""
         result = np.zeros((len(X), weights.shape[1]))
-        for rows in chunks(len(X) if len(centres) else 0, len(centres), least=max(16, 4 * min(X.shape[1], 100))):
+        for rows in chunks(len(X) if len(centres) else 0, len(centres), least=max(16, 4 * min(X.shape[1], 250))):
             result[rows] = self(X[rows], centres) @ weights
         return result
 

@@ -27,6 +27,7 @@ from ..linear.rule import NO_LINE_HELPS
 from ..linear.separability import separable
 from . import full_qp, smo
 from .dual import Solution
+from .fast.gram import Gram
 from .fast.interior_point import solve_with_features
 from .fast.solver import solve_with_kernel
 from .fast.working_sets import rounding_error
@@ -149,8 +150,10 @@ class SVM(Learner):
             narrowest = min(filter(None, X.var(axis=0)), default=1.0) if space else _feature_variance(kernel, X)
             C = HARD_MARGIN / float(narrowest)
 
+        gram = Gram.of(kernel, X) if self.solver == "auto" and not space else Gram(inner, X)
         runs = [
-            self._solve(inner, X[task.members], task.y, C, data.previous, kernel, k) for k, task in enumerate(tasks)
+            self._solve(gram.among(task.members), task.y, C, data.previous, bool(space), k)
+            for k, task in enumerate(tasks)
         ]
         solutions = [next(run) for run in runs]
 
@@ -187,16 +190,16 @@ class SVM(Learner):
                 yield Dichotomy(np.arange(len(data.y)), np.where(data.y == k, 1.0, -1.0), k)
 
     def _solve(
-        self, inner: Kernel, X: Array, y: Array, C: float, previous: Model | None, kernel: Kernel, k: int
+        self, gram: Gram, y: Array, C: float, previous: Model | None, has_features: bool, k: int
     ) -> Iterator[Solution]:
         if self.solver == "smo":
-            yield from smo.smo(inner, X, y, C, self.tolerance)
+            yield from smo.smo(gram.kernel, gram.X, y, C, self.tolerance)
         elif self.solver == "quadprog":
-            yield full_qp.solve_full_qp(inner(X, X), y, C)
-        elif inner is not kernel:  # never a restart: here α is often not unique, and would depend on the edits
-            yield solve_with_features(X, y, C)
+            yield full_qp.solve_full_qp(gram.kernel(gram.X, gram.X), y, C)
+        elif has_features:  # never a restart: here α is often not unique, and would depend on the edits
+            yield solve_with_features(gram.X, y, C)
         else:
-            yield from solve_with_kernel(kernel, X, y, C, previous, k)
+            yield from solve_with_kernel(gram, y, C, previous, k)
 
     def _judge(self, model: Machine, diagonal: Array, hard: bool) -> None:
         """A solver's optimum may still not be the answer that was asked for."""

@@ -13,7 +13,8 @@ import numpy as np
 
 from ...core.numbers import Array
 from ...core.progress import checkpoint
-from ...kernels.kernel import Kernel
+from ...core.threads import one_thread
+from .gram import Gram
 
 MAX_ROUNDS = 150
 TINY = 1e-200
@@ -23,6 +24,8 @@ MIN_LAPACK_SIZE = 128
 COLUMNS_PER_INVERSE = 16
 #: A round frees up to so many points, and one more for every four that are free.
 MIN_FREED = 16
+#: Among many features all points are far apart: so many are freed, and one more for every one that is free.
+WIDE_FREED = 128
 
 
 def _inverse(K: Array, columns_needed: int) -> tuple[Callable[[Array], Array], Callable[[int], Array]]:
@@ -33,7 +36,8 @@ def _inverse(K: Array, columns_needed: int) -> tuple[Callable[[Array], Array], C
         return lambda v: root @ v @ root, inverse.__getitem__
     from scipy.linalg import lapack
 
-    factor, failed = lapack.dpotrf(K.T, overwrite_a=True)
+    with one_thread:  # SciPy's pool may have been loaded just now
+        factor, failed = lapack.dpotrf(K.T, overwrite_a=True)
     if failed:
         raise np.linalg.LinAlgError
 
@@ -87,15 +91,13 @@ def _spread_out(violations: Array, least: float, most: int) -> Array:
     return runs[np.arange(len(runs)), violations[runs].argmax(axis=1)]
 
 
-def solve_block(
-    kernel: Kernel, X: Array, y: Array, C: float, alpha: Array, F: Array, free: Array, accuracy: float
-) -> Array:
+def solve_block(gram: Gram, y: Array, C: float, alpha: Array, F: Array, free: Array, accuracy: float) -> Array:
     """The best α for these points, with all others held fixed; or as far as `MAX_ROUNDS` go towards it.
 
-    Neighbours should stand together in `X`. `free` are the indices of the points to begin with.
+    Neighbours should stand together. `free` are the indices of the points to begin with.
     """
     weights, low, high, F = alpha * y, np.minimum(C * y, 0), np.maximum(C * y, 0), F.copy()
-    total, scale = weights.sum(), float(kernel.diagonal(X).max())
+    total, scale = weights.sum(), float(gram.diagonal.max())
     ridge = max(1e-7 / C, 1e-13 * scale)  # it shortens a step, but leaves the optimum as it is
     rows, known = np.empty((len(y), len(y))), 0  # the free points' rows of K
     stuck = False
@@ -108,10 +110,11 @@ def solve_block(
         residuals = F - F[free if len(free) else pair].mean()
         violations = np.where(residuals > 0, can_rise, can_fall) * np.abs(residuals)
         violations[free] = 0
+        most = WIDE_FREED + len(free) if gram.is_wide else MIN_FREED + len(free) // 4
         # A group of points can block one another; the worst pair alone always makes progress, as in SMO.
-        fresh = np.setdiff1d(pair, free) if stuck else _spread_out(violations, accuracy / 4, MIN_FREED + len(free) // 4)
+        fresh = np.setdiff1d(pair, free) if stuck else _spread_out(violations, accuracy / 4, most)
         free = np.concatenate([free, fresh])
-        rows[known : len(free)] = kernel(X[free[known:]], X)
+        rows[known : len(free)] = gram.rows(free[known:])
         K = rows[: len(free)].take(free, axis=1)
         K.flat[:: len(K) + 1] += ridge
         try:

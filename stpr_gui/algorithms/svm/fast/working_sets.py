@@ -10,15 +10,17 @@ from dataclasses import replace
 import numpy as np
 
 from ...core.numbers import Array
-from ...kernels.kernel import Kernel
+from ...core.spots import may_coincide
 from ..dual import TOLERANCE, Solution, balanced, bounds_on_b
 from .active_set import solve_block
+from .gram import Gram
 from .guesses import Guess
 
 #: A block's Gram matrix then takes 72 MB.
 MAX_BLOCK = 3_000
 #: A block has so many points for each free support vector, after a sharp guess or a rough one, and some to spare.
 SHARP_POINTS, ROUGH_POINTS, SPARE_POINTS = 3, 5, 200
+WIDE_POINTS = 800
 #: A point's priority is its distance from a margin, or else one of these, which come first.
 WORST_PAIR, VIOLATOR, FREE = -3, -2, -1
 #: The points of the last block count as so much nearer, so that blocks do not alternate.
@@ -41,6 +43,8 @@ def _by_neighbourhood(X: Array) -> Array:
 def _shared_among_twins(solution: Solution, X: Array, y: Array, tolerance: float) -> Solution:
     """Copies of a point on the margin may split their α in any way. Equal shares make it the same from any start."""
     near = np.flatnonzero(np.abs(solution.margins - 1) <= 2 * tolerance)
+    if not may_coincide(X[near]):
+        return solution
     near = near[np.lexsort((y[near], *X[near].T))]
     is_twin = ~np.diff(X[near], axis=0).any(axis=1) & (np.diff(y[near]) == 0)
     if not is_twin.any():
@@ -50,17 +54,13 @@ def _shared_among_twins(solution: Solution, X: Array, y: Array, tolerance: float
     return replace(solution, alpha=alpha)
 
 
-def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Guess) -> Iterator[Solution]:
+def refine(gram: Gram, y: Array, C: float, guess: Guess) -> Iterator[Solution]:
     """Yield the solution after each working set; the last is optimal, unless rounding error prevents that."""
-    diagonal = kernel.diagonal(X)
-
-    def scores(alpha: Array) -> Array:
-        used = np.flatnonzero(alpha)
-        return kernel.expansion(X[used], (alpha * y)[used, None])(X)[:, 0]
+    X, diagonal = gram.X, gram.diagonal
 
     alpha = balanced(guess.alpha, y, C)
-    F, priority = y - scores(alpha), np.where(alpha != guess.alpha, 0.0, guess.distance)
-    block, spare = np.empty(0, dtype=int), SPARE_POINTS
+    F, priority = y - gram.times(alpha * y), np.where(alpha != guess.alpha, 0.0, guess.distance)
+    block, spare = np.empty(0, dtype=int), WIDE_POINTS if gram.is_wide else SPARE_POINTS
     best, setbacks = -np.inf, 0
     while setbacks < MAX_SETBACKS:
         lower, upper = bounds_on_b(alpha, F, y, C)
@@ -89,6 +89,6 @@ def refine(kernel: Kernel, X: Array, y: Array, C: float, guess: Guess) -> Iterat
         block = block[_by_neighbourhood(X[block])]
 
         improved, start = alpha.copy(), np.flatnonzero(trusted[block])
-        improved[block] = solve_block(kernel, X[block], y[block], C, alpha[block], F[block], start, tolerance / 4)
+        improved[block] = solve_block(gram.among(block), y[block], C, alpha[block], F[block], start, tolerance / 4)
         improved = balanced(improved, y, C)
-        alpha, F = improved, F - scores(improved - alpha)
+        alpha, F = improved, F - gram.times((improved - alpha) * y)
