@@ -13,19 +13,18 @@ from typing import Any
 
 import numpy as np
 
-from ..core.data import CannotFit, Data
+from ..core.data import Data
 from ..core.learner import NoSolution, Step, step_limit
 from ..core.marks import Level, Mark, Role
 from ..core.model import Model, ProbabilisticModel
 from ..core.numbers import Array, number, round_number, softmax
 from ..core.parameters import Choice, Real, Seed
-from ..core.progress import checkpoint, chunks
+from ..core.progress import checkpoint
 from ..core.scaling import Scaling
 from ..mappings.mappings import KernelPCAMapping, MappedData
+from .newton_step import newton_step
 from .rule import NO_LINE_HELPS, LinearLearner, LinearRule
 
-#: Newton's method solves a linear system in all the weights at once.
-MAX_WEIGHTS = 3_000
 #: It stops when a step promises less than this share of the loss.
 TOLERANCE = 1e-11
 #: Gradient descent stops where the slope is below the first, or the mean loss above the second.
@@ -42,7 +41,7 @@ def newton(A: Array, T: Array, penalty: Array) -> Iterator[tuple[Array, float]]:
     while True:
         yield V, loss
         gradient = (P - T) @ A.T + penalty * V
-        step = solve(hessian(A, P, penalty), gradient)
+        step = newton_step(A, P, penalty, gradient)
         if np.vdot(step, gradient) <= TOLERANCE * max(loss, 1e-3):
             return
         for length in 0.5 ** np.arange(30):  # shorten the step until it helps
@@ -77,27 +76,6 @@ def loss_and_posteriors(V: Array, A: Array, T: Array, penalty: Array) -> tuple[f
     P, log_totals = softmax(scores)
     loss = (penalty * V**2).sum() / 2 + np.vdot(T, log_totals - scores)
     return float(loss), P[-len(V) :]
-
-
-def hessian(A: Array, P: Array, penalty: Array) -> Array:
-    """Block (j, k) is Σᵢ Pⱼᵢ(δⱼₖ − Pₖᵢ) aᵢaᵢᵀ, for the columns aᵢ of A."""
-    size = len(A)
-    H = np.zeros((len(P) * size,) * 2)
-    if len(P) > 1:
-        for points in chunks(A.shape[1], len(H), least=1_000):
-            B = (P[:, None, points] * A[:, points]).reshape(len(H), -1)
-            H -= B @ B.T
-    for k, own in enumerate(P):
-        block = slice(k * size, (k + 1) * size)
-        H[block, block] = A * (own * (1 - own)) @ A.T + np.diag(penalty)
-    return H
-
-
-def solve(H: Array, gradient: Array) -> Array:
-    """H⁻¹ gradient. H is singular if some change of the weights changes no probability, hence the tiny ridge."""
-    sizes = np.sqrt(np.maximum(np.diag(H), 1e-100))
-    scaled = H / np.outer(sizes, sizes) + 1e-13 * np.eye(len(H))
-    return (np.linalg.solve(scaled, gradient.ravel() / sizes) / sizes).reshape(gradient.shape)
 
 
 def _mild_C(logistic: "Logistic", data: Data) -> float:
@@ -195,10 +173,6 @@ class Logistic(LinearLearner):
         A = np.vstack([scaling(X).T, np.ones(len(X))])  # standardised, for precision
         T = (data.y == np.arange(len(data.classes))[:, None]).astype(float)
         T = T[1:] if len(T) == 2 else T
-        if len(T) * len(A) > MAX_WEIGHTS and self.solver == "newton":
-            raise CannotFit(
-                f"Newton's method takes at most {MAX_WEIGHTS:,} weights; these data need {len(T) * len(A):,}."
-            )
         penalty = np.append(1 / (self.C * scaling.spread**2), 0)
 
         before, first, least = None, 0.0, math.inf
