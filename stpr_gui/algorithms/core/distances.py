@@ -29,3 +29,8 @@ def squared_distances(U: Array, V: Array, unit: float = 1.0) -> Array:
         squares = cdist(U, V, "sqeuclidean")
     squares /= unit**2
     return squares
+
+
+def as_columns(X: Array) -> Array:
+    """The points as columns. NumPy is slow along short rows, so a few features are copied into long ones."""
+    return X.T if X.shape[1] > 16 else np.ascontiguousarray(X.T)

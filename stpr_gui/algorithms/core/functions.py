@@ -214,11 +214,14 @@ def monomial_count(dimension: int, degree: int) -> int:
 
 def monomials(X: Array, degree: int) -> Array:
     """One row per point and one column per monomial."""
-    powers = exponents(X.shape[1], degree)
-    table = np.ones((len(powers), len(X)))
-    for column, power in zip(X.T, powers.T, strict=True):
-        table[power > 0] *= np.vander(column, degree + 1, increasing=True).T[power[power > 0]]
-    return table.T
+    if degree == 1:
+        return np.column_stack([np.ones(len(X)), X])
+    tables = [np.ones((1, len(X)))]
+    for power in range(degree):
+        # Each coordinate multiplies the last table's monomials that hold no earlier coordinate.
+        lengths = (math.comb(later + power - 1, power) for later in range(X.shape[1], 0, -1))
+        tables.append(np.vstack([column * tables[-1][-length:] for column, length in zip(X.T, lengths, strict=True)]))
+    return np.vstack(tables).T
 
 
 @dataclass(frozen=True, eq=False)

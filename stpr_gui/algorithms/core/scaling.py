@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .distances import as_columns
 from .numbers import Array
 
 #: An outlier lies so many interquartile ranges beyond the quartiles: for a Gaussian, 9 standard deviations out.
@@ -37,8 +38,10 @@ class Scaling:
     @classmethod
     def of(cls, X: Array) -> Scaling:
         """Standardises `X`. A constant coordinate borrows the spread of the widest one."""
-        columns = np.ascontiguousarray(X.T)
-        centre, spread = columns.mean(axis=1), columns.std(axis=1)
+        columns = as_columns(X)
+        centre = columns.mean(axis=1)
+        deviations = columns - centre[:, None]
+        spread = np.sqrt(np.einsum("dn,dn->d", deviations, deviations) / len(X))
         varies = spread > np.maximum(1e-14 * np.abs(centre), 1e-100)
         return cls(centre, np.where(varies, spread, spread[varies].max() if varies.any() else 1.0))
 

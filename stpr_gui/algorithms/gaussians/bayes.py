@@ -1,32 +1,46 @@
 """The Bayes classifier for Gaussian classes: choose the class k with the largest P(k) N(x; μₖ, Σₖ)."""
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import cycle
 from typing import Any
 
 import numpy as np
 
 from ..core.data import Data, Gaussian
+from ..core.distances import FEW_FEATURES, as_columns
 from ..core.learner import Learner, Step
 from ..core.numbers import Array
 from ..core.parameters import Choice, Real
 from .bayes_rule import BayesRule, class_priors
 from .conjugate import Belief
 from .estimation import estimation_steps
-from .mixture import MAX_FEATURES, SINGULAR, WIDENED, Mixture, constrained, floored
+from .mixture import (
+    MAX_FEATURES,
+    SINGULAR,
+    WIDENED,
+    Mixture,
+    SharedCovariance,
+    as_matrices,
+    constrained,
+    floored,
+    has_only_variances,
+)
 
 
 def maximum_likelihood(groups: Sequence[Array], form: str) -> tuple[Array, Array]:
-    """μₖ and Σₖ, from the points of each class."""
+    """μₖ and Σₖ, from the points of each class. A `shared` Σ is given once."""
     means, covariances = [], []
     for X in groups:
-        columns = np.ascontiguousarray(X.T)
+        columns = as_columns(X)
         mean = columns.mean(axis=1)
         deviations = columns - mean[:, None]
         means.append(mean)
-        covariances.append(deviations @ deviations.T / len(X))
+        if has_only_variances(form, len(columns)):
+            covariances.append(np.einsum("dn,dn->d", deviations, deviations) / len(X))
+        else:
+            covariances.append(deviations @ deviations.T / len(X))
     if form == "shared":
-        pooled = np.average(covariances, axis=0, weights=[len(X) for X in groups])
-        covariances = [pooled] * len(groups)
+        covariances = [np.average(covariances, axis=0, weights=[len(X) for X in groups])]
     return np.array(means), constrained(np.array(covariances), form)
 
 
@@ -107,30 +121,47 @@ class GaussianClassifier(Learner):
         if self.estimate != "ml":
             yield from estimation_steps(data, self.strength, is_predictive=self.estimate == "bayesian")
             return
-        groups, note = class_gaussians(data, self.covariance)
-        priors = class_priors(data)
-        model = BayesRule(data, [Mixture.of(group, prior) for group, prior in zip(groups, priors, strict=True)])
+        estimates, note = class_estimates(data, self.covariance)
+        mixtures = [
+            Mixture(np.array([prior]), *(part[None] for part in estimates[k]))
+            if k in estimates
+            else Mixture.of(_drawn(data, k), prior)
+            for k, prior in enumerate(class_priors(data))
+        ]
+        model = BayesRule(data, mixtures)
+        if self.covariance == "shared" and not data.gaussians and data.X.shape[1] > FEW_FEATURES:
+            model.function = SharedCovariance(mixtures)
         model.message = note
         yield Step(model, "Each class has its Gaussian; the boundary is where two are equally probable.")
 
 
+def _drawn(data: Data, k: int) -> list[Gaussian]:
+    return [gaussian for gaussian in data.gaussians if gaussian.label == k]
+
+
 def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]], str]:
     """Each class's drawn Gaussians or, if it has none, its estimate; and a note if one had to be widened."""
+    estimates, note = class_estimates(data, form)
+    found = {k: [Gaussian(mean, as_matrices(spread[None])[0], k)] for k, (mean, spread) in estimates.items()}
+    return [found.get(k) or _drawn(data, k) for k in range(len(data.classes))], note
+
+
+def class_estimates(data: Data, form: str) -> tuple[dict[int, tuple[Array, Array]], str]:
+    """The mean and the covariance of each class that has no drawn Gaussian."""
     data.require_features(MAX_FEATURES, "A method with covariance matrices")
-    groups = [[g for g in data.gaussians if g.label == k] for k in range(len(data.classes))]
-    estimated = [k for k, group in enumerate(groups) if not group]
+    estimated, estimates = [k for k in range(len(data.classes)) if not _drawn(data, k)], {}
     if not estimated:
-        return groups, ""
+        return {}, ""
     spread = data.scaling.spread
     means, covariances = maximum_likelihood([data.points_of(k) for k in estimated], form)
     covariances, flat = floored(covariances, spread, SINGULAR, WIDENED)
-    for k, mean, covariance in zip(estimated, means, covariances, strict=True):
+    flat, units = np.resize(flat, len(means)), spread**2 if covariances.ndim == 2 else np.outer(spread, spread)
+    for k, mean, covariance in zip(estimated, means, cycle(covariances)):
         # Classes that differ only by rounding error, as in the XOR table, must get no boundary from it.
-        differences = (mean - means[0]) / spread, (covariance - covariances[0]) / np.outer(spread, spread)
-        if max(np.abs(difference).max() for difference in differences) < 1e-11:
-            mean, covariance = means[0], covariances[0]
-        groups[k] = [Gaussian(mean, covariance, k)]
+        has_same_mean = np.abs((mean - means[0]) / spread).max() < 1e-11
+        is_same = has_same_mean and np.abs((covariance - covariances[0]) / units).max() < 1e-11
+        estimates[k] = (means[0], covariances[0]) if is_same else (mean, covariance)
     names = " and ".join(data.name(k) for k, is_flat in zip(estimated, flat, strict=True) if is_flat)
     names = f"{flat.sum()} classes" if flat.sum() > 2 else names
     note = f"The points of {names} do not spread in every direction, so a small width stands in." if names else ""
-    return groups, note
+    return estimates, note

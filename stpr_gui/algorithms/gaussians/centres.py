@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..core.data import CannotFit, Data
+from ..core.distances import FEW_FEATURES, MAX_REACH
 from ..core.learner import Learner
 from ..core.numbers import Array
 from ..core.parameters import Choice, Seed
@@ -10,6 +11,11 @@ from ..core.parameters import Choice, Seed
 
 def squared_distances(columns: Array, centres: Array) -> Array:
     """Centres × points, for points given as columns."""
+    lengths = np.vecdot(centres, centres)
+    if len(columns) > FEW_FEATURES and lengths.max() < MAX_REACH * np.square(centres - columns[:, 0]).sum(axis=1).max():
+        sizes = np.einsum("dn,dn->n", columns, columns) + lengths[:, None]
+        squares = sizes - 2 * centres @ columns
+        return squares * (squares > 1e-14 * sizes)  # the rest is rounding error
     differences = columns - centres[:, :, None]
     return np.einsum("kdn,kdn->kn", differences, differences)
 

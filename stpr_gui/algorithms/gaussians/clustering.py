@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..core.data import Data
+from ..core.distances import as_columns
 from ..core.functions import Function
 from ..core.marks import Boundary, Dots, Gallery, Label, Mark, Path, Role, Tint
 from ..core.model import Model
@@ -20,7 +21,7 @@ class Closeness(Function):
         self.centres = centres
 
     def __call__(self, X: Array) -> Array:
-        return -squared_distances(np.ascontiguousarray(X.T), self.centres).T
+        return -squared_distances(as_columns(X), self.centres).T
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         return -np.square(xs - self.centres[:, :1])[:, None, :] - np.square(ys - self.centres[:, 1:])[:, :, None]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.data import CannotFit, Data, Gaussian
+from ..core.distances import as_columns
 from ..core.learner import Step, in_lockstep, step_limit
 from ..core.model import Model
 from ..core.numbers import Array, count, number, softmax
@@ -30,7 +31,16 @@ from .centres import (
 )
 from .em_models import MixtureClassifier, MixtureModel
 from .kmeans import lloyd
-from .mixture import MAX_FEATURES, Mixture, constrained, floored, units_for, weighted_moments
+from .mixture import (
+    MAX_FEATURES,
+    Mixture,
+    constrained,
+    floored,
+    has_only_variances,
+    units_for,
+    weighted_moments,
+    weighted_variances,
+)
 
 #: No variance may fall below this share of the data's. Clipping eigenvalues keeps ℓ from falling.
 VARIANCE_FLOOR = 1e-8
@@ -59,7 +69,8 @@ def e_step(columns: Array, mixture: Mixture) -> tuple[Array, float]:
 def m_step(columns: Array, shares: Array, form: str, scaling: Scaling) -> Mixture:
     """With nₖ = Σᵢ γᵢₖ:  πₖ = nₖ/n,  μₖ = Σᵢ γᵢₖxᵢ/nₖ,  Σₖ = Σᵢ γᵢₖ(xᵢ − μₖ)(xᵢ − μₖ)ᵀ/nₖ."""
     sizes = shares.sum(axis=1)
-    means, covariances = weighted_moments(columns, shares * (1 / sizes[:, None]))
+    moments = weighted_variances if has_only_variances(form, len(columns)) else weighted_moments
+    means, covariances = moments(columns, shares * (1 / sizes[:, None]))
     covariances = constrained(covariances, form)
     covariances, collapsed = floored(covariances, units_for(form, scaling), VARIANCE_FLOOR, VARIANCE_FLOOR)
     return Mixture(sizes / sizes.sum(), means, covariances, collapsed)
@@ -173,7 +184,7 @@ class EM(StartedLearner):
         self, X: Array, scaling: Scaling, drawn: list[Gaussian], before: Array | None = None
     ) -> Iterator[Estimate]:
         """`em` on one set of points, from the start that the settings ask for."""
-        columns = np.ascontiguousarray(X.T)
+        columns = as_columns(X)
         if drawn:
             start = Mixture.of(drawn)
             start = Mixture(start.weights, start.means, constrained(start.covariances, self.covariance))
@@ -183,7 +194,7 @@ class EM(StartedLearner):
 
     def _first_shares(self, X: Array, scaling: Scaling, before: Array | None) -> Array:
         """Each point goes to its nearest centre, with every coordinate in units of its spread."""
-        columns = np.ascontiguousarray(scaling(X).T)
+        columns = as_columns(scaling(X))
         by_kmeans = self.start == "k-means"
         centres = starting_centres(columns, 1 if self.start == "drawn" else self.components, self.seed, by_kmeans)
         steps = KMEANS_STEPS if by_kmeans else 0

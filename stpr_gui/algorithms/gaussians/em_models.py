@@ -63,7 +63,7 @@ class MixtureModel(ProbabilisticModel):
 class MixtureClassifier(BayesRule):
     def __init__(self, data: Data, mixtures: list[Mixture], log_likelihood: float) -> None:
         pairs = zip(mixtures, class_priors(data), strict=True)
-        super().__init__(data, [Mixture(m.weights * prior, m.means, m.covariances) for m, prior in pairs])
+        super().__init__(data, [Mixture(m.weights * prior, m.means, m.spreads) for m, prior in pairs])
         self.log_likelihood = log_likelihood
 
     @property

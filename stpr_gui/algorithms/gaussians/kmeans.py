@@ -11,6 +11,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..core.data import CannotFit, Data
+from ..core.distances import as_columns
 from ..core.learner import Step, step_limit
 from ..core.numbers import Array, count, number
 from ..core.parameters import Integer
@@ -71,7 +72,7 @@ class KMeans(StartedLearner):
         return centres[stable_order(centres, before)]
 
     def run(self, data: Data) -> Iterator[Step]:
-        columns = np.ascontiguousarray(data.X.T)
+        columns = as_columns(data.X)
         run = lloyd(columns, self._first_centres(data, columns))
         centres, nearest, inertia = next(run)
         path: tuple[Array, ...] = (centres,)

@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ..core.data import Gaussian
+from ..core.data import Gaussian, is_positive_definite
+from ..core.distances import FEW_FEATURES, MAX_REACH, as_columns
 from ..core.functions import Function
 from ..core.marks import Bumps, Dots, Ellipse, Mark, Role
 from ..core.numbers import Array, log_sum_exp
 from ..core.scaling import Scaling
+from .centres import squared_distances
 
 #: A covariance matrix of d features takes d² numbers, and d³ operations to invert.
 MAX_FEATURES = 1_000
@@ -27,7 +29,7 @@ class Mixture(Function):
 
     weights: Array
     means: Array
-    covariances: Array
+    spreads: Array  #: the covariance matrices; or, if those are diagonal, perhaps only the variances
     collapsed: Array | None = None  #: which covariances are held at a floor
 
     @classmethod
@@ -39,6 +41,10 @@ class Mixture(Function):
     def __len__(self) -> int:
         return len(self.weights)
 
+    @property
+    def covariances(self) -> Array:
+        return as_matrices(self.spreads)
+
     @cached_property
     def _standard_form(self) -> tuple[Array, Array]:
         """Matrices W with ‖W(x − μ)‖² = half the squared Mahalanobis distance, and each log density's peak."""
@@ -48,13 +54,16 @@ class Mixture(Function):
 
     def log_joint(self, columns: Array) -> Array:
         """The outputs as components × points, for points given as columns."""
+        if self.spreads.ndim == 2:
+            peaks = np.log(self.weights + 1e-300) - np.log(2 * np.pi * self.spreads).sum(axis=1) / 2
+            return peaks[:, None] - _weighted_squares(columns, self.means, 0.5 / self.spreads)
         whitening, peaks = self._standard_form
         z = whitening @ (columns - self.means[:, :, None])
         squares = np.einsum("kdn,kdn->kn", z, z)
         return np.subtract(peaks[:, None], squares, out=squares)
 
     def __call__(self, X: Array) -> Array:
-        return self.log_joint(np.ascontiguousarray(X.T)).T
+        return self.log_joint(as_columns(X)).T
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         W, peaks = self._standard_form  # W is lower triangular
@@ -77,8 +86,9 @@ class Mixture(Function):
                 yield Bumps(mean, variance**0.5, weight, role=Role.GUIDE, of_class=of_class, name="component")
 
     def ellipses(self, k: int, **owner: Any) -> Iterator[Mark]:
-        yield Ellipse(self.means[k], self.covariances[k], 1, name="1σ ellipse", **owner)
-        yield Ellipse(self.means[k], self.covariances[k], 2, role=Role.GUIDE, name="2σ", **owner)
+        (covariance,) = as_matrices(self.spreads[k : k + 1])
+        yield Ellipse(self.means[k], covariance, 1, name="1σ ellipse", **owner)
+        yield Ellipse(self.means[k], covariance, 2, role=Role.GUIDE, name="2σ", **owner)
         yield Dots(self.means[k : k + 1], name="mean", **owner)
 
 
@@ -110,6 +120,50 @@ class ClassDensities(Function):
         }
 
 
+class SharedCovariance(ClassDensities):
+    """For one Gaussian in each class, all of one covariance. The points are then whitened only once."""
+
+    def __call__(self, X: Array) -> Array:
+        first, means = self.mixtures[0], np.vstack([mixture.means for mixture in self.mixtures])
+        (whitening,), peak = first._standard_form
+        priors = np.array([mixture.weights / first.weights for mixture in self.mixtures])
+        z, centres = (whitening @ (points - first.means).T for points in (X, means))
+        return self._scores(list((peak + np.log(priors) - squared_distances(z, centres.T))[:, None])).T
+
+
+def _weighted_squares(columns: Array, means: Array, precisions: Array) -> Array:
+    """Σⱼ precisions[k, j] (xⱼ − μₖⱼ)², as components × points; by matrix products, where those keep enough digits."""
+    centre = means.mean(axis=0)
+    offsets = means - centre
+    constants = np.vecdot(precisions, offsets**2)
+    if constants.max() > 100 * MAX_REACH or len(means) == 1:
+        return np.array([own @ np.square(columns - mean[:, None]) for mean, own in zip(means, precisions, strict=True)])
+    deviations = columns - centre[:, None]
+    cross = 2 * (precisions * offsets) @ deviations
+    return precisions @ np.square(deviations, out=deviations) - cross + constants[:, None]
+
+
+def as_matrices(spreads: Array) -> Array:
+    return spreads if spreads.ndim == 3 else spreads[:, :, None] * np.eye(spreads.shape[1])
+
+
+def has_only_variances(form: str, features: int) -> bool:
+    """Whether the rest of a covariance matrix is zero, and enough to be worth leaving out."""
+    return form in ("diagonal", "spherical") and features > FEW_FEATURES
+
+
+def weighted_variances(columns: Array, shares: Array) -> tuple[Array, Array]:
+    """As `weighted_moments`, with only the diagonal."""
+    means = shares @ columns.T
+    centre = means.mean(axis=0)
+    deviations = columns - centre[:, None]
+    squares = shares @ np.square(deviations, out=deviations).T
+    variances = squares - (means - centre) ** 2
+    for k, j in np.argwhere(variances < squares / MAX_REACH):  # these have lost their digits
+        variances[k, j] = shares[k] @ np.square(columns[j] - means[k, j])
+    return means, variances
+
+
 def weighted_moments(columns: Array, shares: Array) -> tuple[Array, Array]:
     """A mean and a covariance for each row of `shares`, which sums to 1 over the points."""
     means = shares @ columns.T
@@ -123,20 +177,25 @@ def constrained(covariances: Array, form: str) -> Array:
     """The most likely covariances of a `diagonal` or `spherical` form; any other form leaves them."""
     if form not in ("diagonal", "spherical"):
         return covariances
-    variances = np.einsum("kii->ki", covariances)
+    variances = np.einsum("kii->ki", covariances) if covariances.ndim == 3 else covariances
     if form == "spherical":
-        variances = variances.mean(axis=1, keepdims=True)
-    return variances[:, :, None] * np.eye(covariances.shape[1])
+        variances = variances.mean(axis=1, keepdims=True) * np.ones_like(variances)
+    return as_matrices(variances) if covariances.ndim == 3 else variances
 
 
 def floored(covariances: Array, spread: Array, below: float, floor: float) -> tuple[Array, Array]:
     """Raise the eigenvalues under `below` to `floor`, in units of `spread`. Also tells which matrices had any."""
+    if covariances.ndim == 2:
+        is_flat = covariances < below * spread**2
+        return np.where(is_flat, floor * spread**2, covariances), is_flat.any(axis=1)
     units = spread[:, None] * spread
     standard = covariances / units
     if len(spread) == 2:  # in the plane, determinant over trace bounds the smaller eigenvalue, and is far cheaper
         entries = standard.reshape(-1, 4).tolist()
         if all(a * d - b * c > below * (a + d) for a, b, c, d in entries):
             return covariances, np.zeros(len(entries), dtype=bool)
+    if is_positive_definite(standard, below):
+        return covariances, np.zeros(len(covariances), dtype=bool)
     eigenvalues, axes = np.linalg.eigh(standard)
     flat = eigenvalues[:, 0] < below
     raised = (axes * np.where(eigenvalues < below, floor, eigenvalues)[:, None, :]) @ axes.transpose(0, 2, 1)

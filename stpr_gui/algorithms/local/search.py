@@ -29,7 +29,7 @@ def nearest_search(places: Array) -> Callable[[Array, int], tuple[Array, Array]]
 def _compare_all(places: Array, centre: Array, table: Array, X: Array, k: int) -> tuple[Array, Array]:
     """‖v‖² − 2x·v ranks the places v as their distances do. Those of the chosen are then worked out exactly."""
     distances, nearest = np.empty((len(X), k)), np.empty((len(X), k), dtype=int)
-    for rows in chunks(len(X), len(places), least=64):
+    for rows in chunks(len(X), len(places), least=max(64, min(X.shape[1], 400))):
         chosen = _least(np.column_stack([X[rows] - centre, np.ones(len(X[rows]))]) @ table, k)
         differences = places[chosen] - X[rows, None]
         exact = np.sqrt(np.vecdot(differences, differences))
