@@ -16,7 +16,7 @@ from ..algorithms import CannotFit, Integer, Learner, Model, Seed
 from ..algorithms.core.functions import two_class_score
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Number
-from ..algorithms.core.progress import announce
+from ..algorithms.core.progress import announce, publish
 from .evaluation import UNDECIDED, Fit, Outcome, Score, decisions, fit_inputs, inputs_for, under_costs
 from .points import Points
 from .scene import Scene, Study
@@ -209,6 +209,8 @@ def _sweep(scene: Scene, study: Study, fit: Fit) -> Sweep:
             losses["cv"][place] = _cross_validation(_folds(with_values_of(learner, model), scene, study.folds)).mean
         except CannotFit as error:
             refusal = error
+        if np.isfinite(losses["cv"]).any():
+            publish(Sweep(tuple(parameters), values, {name: own.copy() for name, own in losses.items()}, is_error))
     if refusal and np.isnan(losses["train"]).all():
         raise refusal
     return Sweep(tuple(parameters), values, losses, is_error)

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 _watcher: ContextVar[Callable[[str, bool], None]] = ContextVar("watcher", default=lambda activity, overall: None)
+_listener: ContextVar[Callable[[object], None]] = ContextVar("listener", default=lambda result: None)
 
 
 class Cancelled(BaseException):
@@ -28,6 +29,20 @@ def watched_by(watcher: Callable[[str, bool], None]) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def publish(result: object) -> None:
+    """A long job's result so far."""
+    _listener.get()(result)
+
+
+@contextmanager
+def published_to(listener: Callable[[object], None]) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
 
 
 def chunks(rows: int, numbers_per_row: int, least: int = 16) -> Iterator[slice]:

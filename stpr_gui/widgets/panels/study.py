@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from PySide6.QtWidgets import QProgressBar
 
 from ...algorithms import CannotFit
 from ...algorithms.core.numbers import Array
+from ...algorithms.core.progress import published_to
 from ...picture.primitives import Legend, Primitive, Remark
 from ...picture.studies import place_among
 from ...picture.typesetting import typeset
@@ -32,11 +34,12 @@ from .pane_view import PaneView
 CANCELLED = "Cancelled."
 
 
-def _examine(outcome: Outcome, dragging: bool) -> tuple[Outcome, object]:
+def _examine(outcome: Outcome, dragging: bool, so_far: list[tuple[Outcome, object]]) -> tuple[Outcome, object]:
     """A sweep would slow a drag down, so it waits for the mouse to rest."""
     if dragging and outcome.scene.study and outcome.scene.study.kind in ("sweep", "learning", "bias"):
         time.sleep(0.1)
-    finding = finding_of(outcome)
+    with published_to(lambda part: so_far.append((outcome, part))):
+        finding = finding_of(outcome)
     for tex in finding.formula.splitlines() if isinstance(finding, Working) else ():
         typeset(tex)  # it is slow only the first time
     return outcome, finding
@@ -56,6 +59,7 @@ class StudyPane(Area):
         self.finding: object = ""
         self._asked: Hashable = None
         self._outcome: Outcome | None = None
+        self._so_far: list[tuple[Outcome, object]] = []  #: what the running job has published
         self.view, self.legend, self.controls = PaneView(self.session), LegendStrip(), PaneControls(live, actions)
         self.progress, self.activity = QProgressBar(maximum=0, textVisible=False), label(role="muted")
         self.stop = button("Cancel", "link")
@@ -98,7 +102,9 @@ class StudyPane(Area):
         inputs = finding_inputs(outcome)
         if inputs != self._asked:
             self._asked = inputs
-            self.worker.submit(Job(partial(_examine, outcome, self.session.history.in_gesture), grace_seconds=0.05))
+            self._so_far = []
+            work = partial(_examine, outcome, self.session.history.in_gesture, self._so_far)
+            self.worker.submit(Job(work, grace_seconds=0.05))
             if not self._ticker.isActive():
                 self._ticker.start()
         elif self.worker.latest is None:
@@ -142,12 +148,15 @@ class StudyPane(Area):
         if not (outcome and self.isVisible()):
             return
         self.echoes.cancel()
-        picture = pane_picture(self.finding, outcome, theme, *self.view.plot_size)
+        is_growing = waiting and bool(self._so_far)
+        outcome, finding = self._so_far[-1] if is_growing else (outcome, self.finding)
+        picture = pane_picture(finding, outcome, theme, *self.view.plot_size)
+        picture = replace(picture, title="So far") if is_growing else picture
         self.view.item.has_frame = not picture.is_bare
         ticks = 3.8 if isinstance(self.finding, Confusion | Folds | Scores) else 3.0
         self.view.configure(theme, title=True, ticks=0 if picture.is_bare else ticks)
         if (picture.viewport.width, picture.viewport.height) == self.view.plot_size:  # else the resizing has drawn it
-            self.view.show_picture(picture, is_pale=waiting or self.live.outdated)
+            self.view.show_picture(picture, is_pale=(waiting and not is_growing) or self.live.outdated)
             self._show_legend()
 
     def _ask_echo(self, xy: Array | None) -> None:
