@@ -5,7 +5,26 @@ import subprocess
 import sys
 import tempfile
 
-SECTIONS = ("picture", "drag", "svm", "peers", "variants", "files", "start", "large", "beyond", "views", "accuracy")
+from stpr_gui.processes import library_settings
+
+SECTIONS = (
+    "picture",
+    "drag",
+    "svm",
+    "peers",
+    "variants",
+    "files",
+    "start",
+    "large",
+    "beyond",
+    "views",
+    "features",
+    "threads",
+    "sweep",
+    "ends",
+    "accuracy",
+)
+IN_THE_WINDOW = "picture", "drag", "variants", "large", "beyond", "views", "ends"
 
 
 def main() -> None:
@@ -16,14 +35,12 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS):
         parser.error(f"unknown section {min(unknown)}")
-    for name in "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS":  # for us and the peers alike
-        os.environ[name] = "1"
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program has its bytecode, as the peers do
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
     if len(options.sections) != 1:  # a process each, so that none is measured with another's memory
         print(
-            f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}, one BLAS thread",
+            f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}",
             flush=True,
         )
         for section in options.sections or SECTIONS:
@@ -35,11 +52,15 @@ def main() -> None:
         return
     with tempfile.TemporaryDirectory() as home:
         os.environ["STPR_HOME"] = home
-        from . import accuracy, beyond, commands, everything, fits, window
+        if options.sections[0] in IN_THE_WINDOW:  # as the stpr command does
+            os.environ.update(library_settings(os.environ))
+        from . import accuracy, beyond, commands, everything, features, fits, limits, window
 
         (section,) = options.sections
         module = next(
-            module for module in (window, beyond, fits, commands, everything, accuracy) if hasattr(module, section)
+            module
+            for module in (window, beyond, features, limits, fits, commands, everything, accuracy)
+            if hasattr(module, section)
         )
         getattr(module, section)(options.sizes, options.seed)
 
