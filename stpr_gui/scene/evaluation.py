@@ -28,6 +28,8 @@ MAX_IMPORT_SECONDS = 1.0
 #: In place of a class, where a model makes no decision.
 UNDECIDED = -1
 MAX_CURVE_POINTS = 5_000
+#: A key of `Fit.automatic`, which no setting can have.
+QUICK_RANGES = "quick ranges"
 
 
 class Inputs(NamedTuple):
@@ -177,7 +179,8 @@ class Fit:
         if not (self.run and self.model):
             return {}
         declared = Configurable.resolved(self.learner.automatic(), self.run.data).settings()
-        return self.model.params | {key: value for key, value in declared.items() if value is not None}
+        known = {key: value for key, value in declared.items() if value is not None}
+        return self.model.params | known | {QUICK_RANGES: self.learner.quick_ranges(self.run.data)}
 
 
 @dataclass(frozen=True, eq=False)

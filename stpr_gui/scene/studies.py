@@ -17,7 +17,7 @@ from ..algorithms.core.functions import two_class_score
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Number
 from ..algorithms.core.progress import announce, publish
-from .evaluation import UNDECIDED, Fit, Outcome, Score, decisions, fit_inputs, inputs_for, under_costs
+from .evaluation import QUICK_RANGES, UNDECIDED, Fit, Outcome, Score, decisions, fit_inputs, inputs_for, under_costs
 from .points import Points
 from .scene import Scene, Study
 
@@ -166,7 +166,9 @@ def sweepable(learner: Learner) -> list[Number[Any]]:
 
 def slider_range(parameter: Number[Any], automatic: dict[str, Any]) -> tuple[float, float]:
     base = (automatic.get(parameter.key) or 1) if parameter.relative else 1
-    return max(base * parameter.slider[0], parameter.limits[0]), min(base * parameter.slider[1], parameter.limits[1])
+    low, high = automatic.get(QUICK_RANGES, {}).get(parameter.key, parameter.limits)
+    low = max(base * parameter.slider[0], parameter.limits[0], low)
+    return low, max(min(base * parameter.slider[1], parameter.limits[1], high), low)
 
 
 def sweep_values(parameter: Number[Any], automatic: dict[str, Any], most: int) -> list[float]:

@@ -6,10 +6,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.stats import multivariate_normal
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_info, threadpool_limits
 
-from stpr_gui.algorithms import BUILT_IN, CannotFit, Data, RBFKernel, make_learner
+from stpr_gui.algorithms import BUILT_IN, CannotFit, Data, Learner, Model, RBFKernel, Step, make_learner
 from stpr_gui.algorithms.core.functions import Flat, chosen_class
 from stpr_gui.algorithms.linear.separability import Inequalities
 from stpr_gui.scene.datasets import DATASETS
@@ -170,3 +173,61 @@ def test_principal_axes_of_very_many_features_are_nearly_exact():
     assert_allclose(
         np.abs(principal_directions(X)[:2] @ PCA(2, svd_solver="full").fit(X).components_.T), np.eye(2), atol=1e-3
     )
+
+
+def test_the_callers_threads_are_held_only_while_a_fit_works():
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    class Counting(Learner):
+        def run(self, data):
+            yield Step(Model(data), str(threads()))
+            raise CannotFit
+
+    with threadpool_limits(2):
+        with pytest.raises(CannotFit):
+            Counting().fit(*clouds(0))
+        assert threads() == {2}
+        assert all(threads() == {2} for _ in make_learner("em").steps(*clouds(0)))
+        Counting.run = lambda self, data: iter([Step(Model(data), str(threads()))])
+        assert next(Counting().steps(*clouds(0))).sentence == "{1}"
+
+
+@pytest.mark.parametrize("offset", [0, 1e7])
+@pytest.mark.parametrize("form", ["diagonal", "shared"])
+def test_the_cheap_covariances_give_the_densities_of_their_matrices(form, offset):
+    X, y = clouds(0, 300, classes=3, dimension=20)
+    for model in (
+        make_learner("gaussian", covariance=form).fit(X + offset, y),
+        make_learner("em", covariance="diagonal", components=3).fit(X + offset),
+    ):
+        parts = zip(*(model.values[key] for key in ("weights", "means", "covariances")), strict=True)
+        expected = [np.log(w) + multivariate_normal(m, S).logpdf(X + offset) for w, m, S in parts]
+        np.testing.assert_allclose(model.decision_function(X + offset).T, expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("offset", [0, 1e7])
+def test_k_means_and_em_among_many_features_end_at_their_clusters_moments(offset):
+    X, _ = clouds(0, 300, classes=3, dimension=20, distance=30)
+    for model in (
+        make_learner(id, **own).fit(X + offset) for id, own in (("kmeans", {}), ("em", {"covariance": "diagonal"}))
+    ):
+        own = X[model.predict(X + offset) == 0]
+        np.testing.assert_allclose(model.values["means"][0] - offset, own.mean(axis=0), atol=1e-5)
+    np.testing.assert_allclose(np.diag(model.values["covariances"][0]), own.var(axis=0), rtol=1e-5)
+
+
+@pytest.mark.parametrize("features", [30, 120])
+def test_the_svm_among_many_features_is_libsvms(features):
+    X, y = clouds(1, 240, classes=3, dimension=features, distance=1)
+    sigma = X.std() * features**0.5
+    ours = make_learner("svm", sigma=sigma, C=3, multiclass="one-against-one").fit(X, y)
+    theirs = SVC(C=3, gamma=0.5 / sigma**2, tol=1e-8, decision_function_shape="ovo").fit(X, y)
+    np.testing.assert_allclose(ours.machines(X), -theirs.decision_function(X), atol=1e-4)
+
+
+def test_logistic_regression_with_many_weights_has_no_slope_left():
+    X, y = clouds(2, 400, classes=5, dimension=80, distance=1)
+    model = make_learner("logistic", C=0.5).fit(X, y)
+    gradient = (model.predict_proba(X) - np.eye(5)[y]).T @ X + model.values["w"] / 0.5
+    assert np.abs(gradient).max() < 1e-3

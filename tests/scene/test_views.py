@@ -6,10 +6,14 @@ import numpy as np
 import pytest
 
 from stpr_gui.algorithms import BUILT_IN
+from stpr_gui.algorithms.core.progress import published_to
+from stpr_gui.algorithms.kernels.rbf import RBFKernel
 from stpr_gui.picture.sheet import sheet_of
 from stpr_gui.picture.themes import LIGHT
+from stpr_gui.picture.views import pane_picture
 from stpr_gui.scene.evaluation import evaluate
 from stpr_gui.scene.scene import Study
+from stpr_gui.scene.studies import slider_range
 from stpr_gui.scene.views import finding_of, offered_views
 from stpr_gui.scene.weights import own_rule
 from tests.samples import clouds, scene_with, separated
@@ -112,3 +116,13 @@ def test_more_neighbours_trade_variance_for_bias():
     parts, _ = found("bias", "ripley", "knn")
     assert parts.noise == pytest.approx(0.088, abs=0.012)
     assert parts.variance[0] > 0.025 > parts.variance[len(parts.values) // 2] and parts.bias.min() >= 0
+
+
+def test_a_sweep_is_published_as_it_comes_and_keeps_to_quick_values():
+    parts = []
+    with published_to(parts.append):
+        sweep, outcome = found("sweep", "ripley", "svm")
+    assert [np.isfinite(part.losses["cv"]).sum() for part in parts] == list(range(1, len(sweep.values[0]) + 1))
+    assert pane_picture(parts[0], outcome, LIGHT, 300, 200).primitives
+    fit = evaluate(scene_with(clouds(0, 20_000, distance=6))).active
+    assert slider_range(RBFKernel.sigma, fit.automatic)[0] > 0.08 * fit.model.params["sigma"]

@@ -95,6 +95,10 @@ class Learner(Configurable):
         """The same, for a method that lowers it on large data."""
         return self.default_max_steps
 
+    def quick_ranges(self, data: Data) -> dict[str, tuple[float, float]]:
+        """By key: the values that take only seconds on these data. Sliders and sweeps keep to them; typing need not."""
+        return {}
+
     @property
     def ignores_units(self) -> bool:
         """Whether shifting or rescaling a feature changes no decision, so that standardising would be idle."""

@@ -2,15 +2,18 @@
 
 import numpy as np
 
+from ..core.distances import squared_distances
 from ..core.functions import Flat, Function, SparseGridFunction
 from ..core.numbers import Array, log_sum_exp
 from ..core.progress import chunks
-from ..gaussians.centres import squared_distances
 from ..kernels import RBFKernel
 from ..kernels.rbf import GaussianExpansion
+from .search import nearest_search
 
 #: Sums are accurate down to e to this power.
 MIN_LOG_SUM = -120
+#: Below that, so many distances are still summed one by one.
+MAX_PAIRS = 10_000_000
 
 
 class WindowSum(GaussianExpansion):
@@ -41,9 +44,17 @@ class LogDensities(Function):
         logs = np.log(np.maximum([total(X)[:, 0] for total in self.sums], 1e-300))
         for own, centres in zip(logs, self.groups, strict=True):
             far = np.flatnonzero(own < MIN_LOG_SUM)
-            for rows in chunks(len(far), centres.size):
-                own[far[rows]] = log_sum_exp(squared_distances(X[far[rows]].T, centres) / (-2 * self.sigma**2))
+            if len(far) * len(centres) > MAX_PAIRS and X.shape[1] <= 2:
+                own[far] = self._of_the_nearest(X[far], centres, 16)
+                continue
+            for rows in chunks(len(far), len(centres)):
+                own[far[rows]] = log_sum_exp(squared_distances(centres, X[far[rows]], self.sigma) / -2)
         return logs
+
+    def _of_the_nearest(self, X: Array, centres: Array, count: int) -> Array:
+        """So far out, only the nearest few points count."""
+        distances, _ = nearest_search(centres)(X, min(len(centres), count))
+        return log_sum_exp(distances.T**2 / (-2 * self.sigma**2))
 
     def restricted(self, flat: Flat) -> Function:
         return SlicedDensities(self, flat)
@@ -51,14 +62,8 @@ class LogDensities(Function):
     def on_grid(self, xs: Array, ys: Array) -> Array:
         logs = np.log(np.maximum([total.on_grid(xs, ys)[0] for total in self.sums], 1e-300))
         rows, columns = np.nonzero(logs.max(axis=0) < MIN_LOG_SUM)
-        if len(rows):  # so far out, only the nearest few points count
-            from scipy.spatial import cKDTree
-
-            for own, centres in zip(logs, self.groups, strict=True):
-                distances = cKDTree(centres).query(
-                    np.column_stack([xs[columns], ys[rows]]), range(1, min(len(centres), 4) + 1)
-                )[0]
-                own[rows, columns] = log_sum_exp(distances.T**2 / (-2 * self.sigma**2))
+        for own, centres in zip(logs, self.groups, strict=True) if len(rows) else ():
+            own[rows, columns] = self._of_the_nearest(np.column_stack([xs[columns], ys[rows]]), centres, 4)
         return self.scores_of(logs)
 
 

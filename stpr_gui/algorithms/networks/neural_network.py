@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.data import CannotFit, Data
 from ..core.learner import Learner, Step
-from ..core.numbers import Array, count, number
+from ..core.numbers import Array, count, number, round_number
 from ..core.parameters import Choice, Integer, Real, Seed
 from ..core.scaling import Scaling
 from .backpropagation import adam, backpropagate, layers_of
@@ -74,6 +74,9 @@ class NeuralNetwork(Learner):
     seed = Seed("Random start", "Another number gives other starting weights.")
 
     curves = ("loss",)
+
+    def quick_ranges(self, data: Data) -> dict[str, tuple[float, float]]:
+        return {"epochs": (1, max(round_number(1e8 / len(data.X)), 200))}
 
     def run(self, data: Data) -> Iterator[Step]:
         sizes = (data.X.shape[1], *[self.hidden] * self.layers, len(data.classes))

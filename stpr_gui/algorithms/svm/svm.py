@@ -17,11 +17,12 @@ import numpy as np
 from ..core.data import CannotFit, Data
 from ..core.learner import Learner, NoSolution, Step, step_limit
 from ..core.model import Model
-from ..core.numbers import Array, number
+from ..core.numbers import Array, number, round_number
 from ..core.parameters import Choice, Real
 from ..kernels import Kernel, LinearKernel, kernel_choice
 from ..kernels.eigen_space import EigenSpace
 from ..kernels.polynomial import PowerKernel
+from ..kernels.rbf import RBFKernel, typical_distance
 from ..kernels.spaces import FeatureSpace, MonomialSpace, indefinite_note
 from ..linear.rule import NO_LINE_HELPS
 from ..linear.separability import separable
@@ -122,6 +123,14 @@ class SVM(Learner):
     @property
     def has_weights(self) -> bool:
         return isinstance(self.kernel, LinearKernel)
+
+    def quick_ranges(self, data: Data) -> dict[str, tuple[float, float]]:
+        """Measured on overlapping classes in the plane, for about five seconds."""
+        n = len(data.X)
+        if n < 2_000 or not isinstance(self.kernel, RBFKernel):
+            return {}
+        narrowest = round_number(typical_distance(data) * (n / 1_500) ** 0.5 * 0.03)
+        return {"sigma": (narrowest, math.inf), "C": (0, round_number(1e6 * (5_000 / n) ** 1.5))}
 
     def resumes_from(self, other: Learner) -> bool:
         return isinstance(other, SVM) and other.multiclass == self.multiclass

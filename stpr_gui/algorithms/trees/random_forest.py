@@ -26,8 +26,8 @@ from .trees import Trees, Votes
 
 #: Trees grow together while they have at most so many points in all, which stay in the processor's cache.
 GROVE = 40_000
-#: The trees times the points. So many take about a gigabyte.
-MAX_SIZE = 25_000_000
+#: The trees times the points. So many take about six seconds.
+MAX_SIZE = 10_000_000
 
 
 def random_forest(search: SplitSearch, trees: int, depth: int, seed: int) -> tuple[Trees, Array]:

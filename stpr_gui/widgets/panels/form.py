@@ -155,7 +155,7 @@ class NumberField(QWidget):
         restyle(self.field, "automatic", value is None)
         if isinstance(self.parameter, Seed) or self.slider.isSliderDown():
             return
-        if automatic or not self.parameter.relative:
+        if automatic:
             self.range = slider_range(self.parameter, automatic)
         if effective is not None and self._value_at(self.slider.value()) != effective:
             self.slider.blockSignals(True)
