@@ -180,6 +180,8 @@ def test_the_callers_threads_are_held_only_while_a_fit_works():
         return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
     class Counting(Learner):
+        title = "Counting"
+
         def run(self, data):
             yield Step(Model(data), str(threads()))
             raise CannotFit
@@ -208,9 +210,10 @@ def test_the_cheap_covariances_give_the_densities_of_their_matrices(form, offset
 
 @pytest.mark.parametrize("offset", [0, 1e7])
 def test_k_means_and_em_among_many_features_end_at_their_clusters_moments(offset):
-    X, _ = clouds(0, 300, classes=3, dimension=20, distance=30)
+    X = np.random.default_rng(0).normal(size=(300, 20)) + 500 * (np.arange(300) % 2)[:, None]
     for model in (
-        make_learner(id, **own).fit(X + offset) for id, own in (("kmeans", {}), ("em", {"covariance": "diagonal"}))
+        make_learner(id, **own).fit(X + offset)
+        for id, own in (("kmeans", {"k": 2}), ("em", {"covariance": "diagonal"}))
     ):
         own = X[model.predict(X + offset) == 0]
         np.testing.assert_allclose(model.values["means"][0] - offset, own.mean(axis=0), atol=1e-5)
