@@ -230,3 +230,14 @@ def test_an_indefinite_kernel_uses_its_positive_part():
     assert f"{(eigenvalues > 1e-10 * eigenvalues[-1]).sum()} positive components" in model.message
     expected = SVC(kernel="precomputed", C=10, tol=1e-8).fit(positive, y).decision_function(positive)
     np.testing.assert_allclose(model.decision_function(X), expected, atol=2e-3)
+
+
+def test_a_long_chain_of_restarts_with_updated_scores_ends_at_the_fresh_fit():
+    (X, y), rng, learner = clouds(3, 700), np.random.default_rng(0), make_learner("svm", sigma=0.7, C=100)
+    model = learner.fit(X, y)
+    for edit in range(60):
+        X, y, i = X.copy(), y.copy(), rng.choice(model.values["support"])
+        X[i] += rng.normal(0, 0.3, 2)
+        y[i] ^= edit % 5 == 0
+        model = learner.fit(X, y, previous=model)
+    np.testing.assert_allclose(model.decision_function(X), learner.fit(X, y).decision_function(X), atol=1e-4)

@@ -1,6 +1,5 @@
 """The fonts of a figure, and how much room text takes in them."""
 
-import re
 from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from functools import cache
@@ -10,6 +9,10 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font, get_font_names
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+
+from ...picture import primitives
+from ...picture.prose import lay_out
+from ...scene.captions import as_plain_text
 
 #: The first two come with matplotlib. The rest lend the scripts that those lack, on Windows, macOS and Linux.
 _WISHED = (
@@ -35,15 +38,6 @@ def text_width(text: str, size: float) -> float:
 
 
 def wrapped(text: str, size: float, width: float) -> list[str]:
-    """Lines break at spaces; a word wider than the line, such as a Chinese sentence, breaks anywhere."""
-    lines = []
-    for paragraph in text.split("\n") if text else ():
-        line = ""
-        for word in re.findall(r" ?[^ ]+(?: %[^ ]*| = [^ ]+)*", paragraph):  # “12 %” and “C = 1” hold together
-            for piece in word if text_width(word, size) > width else [word]:
-                if line and text_width(line + piece, size) > width:
-                    lines.append(line)
-                    line = ""
-                line = (line + piece) if line else piece.lstrip()
-        lines.append(line)
-    return lines
+    """Plain text, in lines."""
+    lines = lay_out(as_plain_text(text), size, width, (0, 0, 0, 1), text_width).primitives
+    return [line.text for line in lines if isinstance(line, primitives.Text)]

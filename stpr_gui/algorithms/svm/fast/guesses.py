@@ -14,6 +14,8 @@ from .lattice import OVERHANG, LatticeSystem, spacing_for
 #: After a larger edit, or a larger change of log σ + log C / `C_PER_SIGMA` times √n, a new guess is the better start.
 MAX_EDITED_POINTS = 40
 MAX_CHANGE = 8
+#: From so many points on, updating the old scores is quicker than working them out afresh.
+MIN_UPDATED_POINTS = 500
 #: The solution moves about so many times less with log C than with log σ.
 C_PER_SIGMA = 6
 
@@ -63,6 +65,7 @@ class Guess(NamedTuple):
     alpha: Array
     distance: Array  #: of each point from its margin
     sharp: bool  #: whether the α between their bounds are likely to be just the free support vectors'
+    scores: Array | None = None  #: Σαⱼyⱼk(x, xⱼ) at each point, if that is known
 
 
 def first_guess(kernel: Kernel, X: Array, y: Array, C: float) -> Guess:
@@ -127,7 +130,7 @@ def carried_over(previous: Machine, k: int, kernel: Kernel, X: Array, y: Array, 
     solution, task = previous.solutions[k], previous.dichotomies[k]
     if not _is_small_change(previous.kernel, solution.C, kernel, C, len(y)):
         return None
-    old_X, old_y = previous.X[task.members], task.y
+    old_X, old_y = previous.X.take(task.members, axis=0), task.y
     if len(X) == len(old_X):
         source = np.arange(len(X))
     else:  # find each point among the old ones, by a projection that tells them apart
@@ -135,11 +138,22 @@ def carried_over(previous: Machine, k: int, kernel: Kernel, X: Array, y: Array, 
         old_keys = (old_X * direction).sum(axis=1)
         order = np.argsort(old_keys)
         source = order[np.searchsorted(old_keys[order], (X * direction).sum(axis=1)).clip(max=len(order) - 1)]
-    same = (old_X[source] == X).all(axis=1) & (old_y[source] == y)
+    same = (old_X.take(source, axis=0) == X).all(axis=1) & (old_y[source] == y)
     if max(len(X), len(old_X)) - same.sum() > MAX_EDITED_POINTS:
         return None
     kept = old_y == y if len(X) == len(old_X) else same  # a point that has only moved keeps its weight
     alpha = np.minimum(solution.alpha, C)
     if solution.C != C and (solution.alpha == solution.C).any():
         alpha = solution.alpha / solution.C * C
-    return Guess(np.where(kept, alpha[source], 0.0), np.where(same, np.abs(solution.margins[source] - 1), 0.0), True)
+    alpha, distance = np.where(kept, alpha[source], 0.0), np.where(same, np.abs(solution.margins[source] - 1), 0.0)
+    if len(X) < MIN_UPDATED_POINTS or (len(X), kernel, C) != (len(old_X), previous.kernel, solution.C):
+        return Guess(alpha, distance, sharp=True)
+
+    # Only the edited points' terms have changed, and their own scores.
+    centres = np.vstack([X[~same], old_X[~same]])
+    changes = np.concatenate([(alpha * y)[~same], -(solution.alpha * old_y)[~same]])
+    scores = (
+        solution.margins * old_y - solution.b + kernel.sums(X, centres[changes != 0], changes[changes != 0, None])[:, 0]
+    )
+    scores[~same] = kernel.sums(X[~same], X[alpha > 0], (alpha * y)[alpha > 0, None])[:, 0]
+    return Guess(alpha, distance, True, scores)

@@ -59,7 +59,8 @@ def refine(gram: Gram, y: Array, C: float, guess: Guess) -> Iterator[Solution]:
     X, diagonal = gram.X, gram.diagonal
 
     alpha = balanced(guess.alpha, y, C)
-    F, priority = y - gram.times(alpha * y), np.where(alpha != guess.alpha, 0.0, guess.distance)
+    scores = gram.times(alpha * y) if guess.scores is None else guess.scores + gram.times((alpha - guess.alpha) * y)
+    F, priority = y - scores, np.where(alpha != guess.alpha, 0.0, guess.distance)
     block, spare = np.empty(0, dtype=int), WIDE_POINTS if gram.is_wide else SPARE_POINTS
     best, setbacks = -np.inf, 0
     while setbacks < MAX_SETBACKS:
