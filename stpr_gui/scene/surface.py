@@ -87,6 +87,7 @@ def surface_of(outcome: Outcome) -> Surface:
 
     grid, points = lifted(nodes), lifted(scene.plotted.X[rows])
     low, high = _box(grid, points, is_hills, plane)
+    rows, points = rows[points[:, 4] <= high[4]], points[points[:, 4] <= high[4]]  # a spike is cut off with its points
     bottom = np.array([-1, -1, -1, -1, 0 if is_hills else LOW])
     scale = (np.array([1, 1, 1, 1, HIGH]) - bottom) / np.where(high > low, high - low, 1)
     if plane is not None:

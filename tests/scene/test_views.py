@@ -29,7 +29,9 @@ def found(kind, data, learner, step=None, **settings):
 def test_every_view_that_is_offered_is_drawn_or_explained(id, classes, step):
     scene = replace(scene_with(clouds(0, 40, classes), id), step=step)
     for kind in offered_views(scene):
-        picture = sheet_of(evaluate(replace(scene, study=Study(kind)))).beside(LIGHT, 420, 380)
+        pane = sheet_of(evaluate(replace(scene, study=Study(kind)))).beside
+        picture = pane(LIGHT, 420, 380)
+        assert pane(LIGHT.scaled(2), 16, 16).viewport.width == 16
         assert picture.primitives or picture.notice
 
 

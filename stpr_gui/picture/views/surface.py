@@ -75,7 +75,7 @@ class Camera:
             (self.width - 2 * self.margin) / 8**0.5,
             (self.height - self.margin) / (8**0.5 * np.sin(tilt) + HIGH * np.cos(tilt)),
         )
-        return np.array([min(across, 1.6 * down), min(down, 1.3 * across)])
+        return np.array([min(across, 1.6 * down), min(down, 1.3 * across)]).clip(1)
 
     def pixels(self, places: Array) -> Array:
         return (places - [0, 0, HIGH / 2]) @ self.frame[:, :2] * self.scale + [self.width / 2, self.height / 2]
