@@ -78,6 +78,8 @@ def _hand_ins(names: list[str]) -> dict[Path, bool]:
 
 def mark(options: Namespace) -> None:
     name = options.exercise
+    if Path(name).is_dir() and not is_built_in(name):
+        raise FileProblem(f"{name} is a folder; name the exercise first, and then the hand-ins.")
     exercise = (open_built_in(name) if is_built_in(name) else open_file(Path(name))).document
     if not any(slide.exercise for slide in exercise.slides):
         raise FileProblem(f"{name} is no exercise; make it one in the window, with Lessons ▸ Slides ▸ Conditions.")

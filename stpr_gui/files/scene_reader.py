@@ -297,6 +297,8 @@ def _document(contents: Any) -> Document:
 
 
 def parse_document(data: bytes, name: str) -> Document:
+    if not data.strip():
+        raise FileProblem(f"{name} is empty.")
     try:
         contents = json.loads(data, object_pairs_hook=without_repeats)
     except Invalid as problem:

@@ -105,7 +105,8 @@ class CurvePainter:
     def paint(self) -> Curves:
         result, theme = self.result, self.theme
         leader = self.scene.leader_of(self.members)
-        if self.is_density and leader in self.heights and self.fit.has_rule and self.scene.shows("errors"):
+        shows_errors = self.fit.has_rule and self.scene.shows("errors") and not self.scene.is_asking
+        if self.is_density and leader in self.heights and shows_errors:
             result.primitives += self._errors(self.heights[leader])
         result.primitives += self._drawn_gaussians()
         if self.is_density and leader in self.heights and self.scene.shows("geometry"):
@@ -118,7 +119,7 @@ class CurvePainter:
         result.primitives.append(Stroke(np.column_stack([ends, [0, 0]]), theme.muted, theme.scale))
         if self.kind == "scores":
             result.primitives.append(Stroke(self._line(np.zeros(2), ends), faded(theme.ink, 0.35), theme.scale))
-        if self.scene.threshold is not None and takes_a_threshold(self.scene, self.fit):
+        if self.scene.threshold is not None and (self.scene.is_asking or takes_a_threshold(self.scene, self.fit)):
             result.primitives += self._threshold(self.scene.threshold)
             result.handles = [self.scene.threshold]
         elif takes_a_threshold(self.scene, self.fit) and self.scene.shows("boundary"):
@@ -210,6 +211,8 @@ class CurvePainter:
         self.result.legend["your threshold"] = stroke = Stroke(line, theme.alarm, 2.2 * theme.scale, DASHED)
         yield stroke
         yield Markers(np.array([[x, HANDLE]]), Symbol("diamond", 13 * theme.scale, theme.alarm, theme.paper))
+        if self.scene.is_asking:
+            return
         verdict = own_rule(self.scene, self.fit).verdict
         side = -1 if x > view.centre[0] else 1
         room = (view.right - x if side > 0 else x - view.left) * self.viewport.scale[0] - theme.text_size

@@ -33,9 +33,11 @@ def _thinned(line: Array, most: int) -> Array:
 
 
 def guess(scene: Scene, line: Array) -> Scene:
-    """One more line of the guess, which stands in the active learner's plot."""
-    if scene.is_line or scene.is_sliced:
-        raise CannotEdit("A boundary can be guessed among two features. On a line, drag a threshold.")
+    """One more line of the guess, which stands in the active learner's plot. On a line, it is a threshold."""
+    if scene.is_line:
+        return replace(scene, threshold=float(line[:, 0].mean()))
+    if scene.is_sliced:
+        raise CannotEdit("A boundary can be guessed among one or two features.")
     shown, line = list(scene.shown), _thinned(line, MAX_CORNERS)
     index = next((i for i, entry in enumerate(shown) if isinstance(entry.learner, Guess)), len(shown))
     if index == MAX_LEARNERS:

@@ -68,12 +68,14 @@ def own_numbers(outcome: Outcome) -> dict[str, float]:
     """The active model's settings and values that are single numbers."""
     model = outcome.active.model
     everything = model.params | model.values if model else {}
+    everything.pop("n_support", None)  # it is among the QUANTITIES
     return {key: float(value) for key, value in everything.items() if isinstance(value, int | float | np.number)}
 
 
 def title_of(quantity: str, scene: Scene) -> str:
     labels = {parameter.key: parameter.label for parameter, _ in scene.learner.parameters()}
-    own = labels.get(quantity) or quantity.removeprefix("n_").replace("_", " ").capitalize()
+    own = labels.get(quantity) or quantity.removeprefix("n_").replace("_", " ")
+    own = own[0].upper() + own[1:] if len(own) > 1 else f"The model's {own}"
     return QUANTITIES[quantity][0] if quantity in QUANTITIES else own
 
 
@@ -120,7 +122,7 @@ def _checks(task: Scene, solution: Scene, evaluator: Evaluator) -> Iterator[Chec
     exercise = task.exercise or Exercise()
     lock = broken_lock(task, solution)
     if lock:
-        yield Check(f"Keep {lock}", "changed", False)
+        yield Check(lock.capitalize(), "not as in the exercise; is it the right file?", False)
         return
     alone = replace(solution.shown[solution.active], step=None, is_reference=False)
     scene = replace(solution.answered(), shown=(alone,), active=0, step=None, earlier=(), hidden=Scene.hidden)

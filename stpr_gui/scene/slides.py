@@ -36,7 +36,7 @@ def has_stale_caption(document: Document) -> bool:
     slide, scene = _pairs(document)[document.current]
     if slide.caption != scene.caption or scene.exercise:
         return False
-    return without_drawings(slide).contents() != without_drawings(scene).contents()
+    return without_drawings(slide).contents() != replace(without_drawings(scene), threshold=slide.threshold).contents()
 
 
 def on_show(document: Document) -> Scene:

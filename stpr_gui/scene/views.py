@@ -50,7 +50,7 @@ KINDS = {
     "scores": ViewKind(lambda scene: scene.learner.classifies, "a classifier", scores_of),
     "weights": ViewKind(_has_weights, "a linear rule of one or two features, such as the Perceptron's", weight_space),
     "diagram": ViewKind(lambda scene: scene.learner.has_diagram, "a network, a tree or a forest", structure_of),
-    "features": ViewKind(_has_features, "more than two features, which are no pixels", lambda outcome: None, False),
+    "features": ViewKind(_has_features, "a table of three or more features", lambda outcome: None, False),
     "images": ViewKind(_has_images, "data that are images, such as the digits", galleries_of),
     "pad": ViewKind(_has_images, "data that are images, such as the digits", read_drawing, False),
 }
@@ -61,6 +61,11 @@ _EVALUATIONS = {"learning": ViewKind(_always, "", learning_curve), "bias": ViewK
 
 def offered_views(scene: Scene) -> list[str]:
     return [id for id, kind in KINDS.items() if kind.is_offered(scene)]
+
+
+def without_idle_view(scene: Scene) -> Scene:
+    is_idle = scene.study is not None and scene.has_view and scene.study.kind not in offered_views(scene)
+    return replace(scene, study=None) if is_idle else scene
 
 
 def with_study(scene: Scene, **changes: object) -> Scene:

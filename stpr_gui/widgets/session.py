@@ -60,6 +60,7 @@ class Session(QObject):
             require_unlocked(self.document, document)
         except (CannotEdit, BadSetting) as refusal:
             self.message_posted.emit(str(refusal), True)
+            self.changed.emit()  # the control that was refused goes back
         else:
             self._update(lambda: self.history.record(name, document))
 

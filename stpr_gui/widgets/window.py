@@ -55,7 +55,7 @@ class Window(QMainWindow):
         self.session = session = Session(replace(document, origin=origin), theme, self)
         apply_theme(session.theme, self)
         session.theme_changed.connect(self._restyle)  # first, so that the other parts measure the new sizes
-        self.live = Live(session)
+        self.live, self._on_show = Live(session), session.document
         self.playback, self.plots, self.stage = Playback(self.live), Plots(self.live), Stage()
         self.banner = Banner(self.stage, self.plots)
         self.documents, self.exports = Documents(self, self.live, self.banner), Exports(self, self.live, self.banner)
@@ -105,6 +105,13 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         document, history = self.session.document, self.session.history
+        if (
+            document.origin is self._on_show.origin
+            and document.current != self._on_show.current
+            and self.session.presenting
+        ):
+            self.banner.withdraw()
+        self._on_show = document
         name = (
             document.origin.path.name if document.origin.path else document.title or document.scene.title or "Untitled"
         )

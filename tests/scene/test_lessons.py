@@ -118,6 +118,7 @@ def losses_of(lesson, slide, measure):
 
 
 def test_the_comparisons_about_decisions_and_estimates():
+    assert "as learned" in sheet_of(ending("bayes-decisions", 5)).plots[0](LIGHT, 300, 200).legend
     assert share_of_class_0(5) > share_of_class_0(4) > share_of_class_0(6)
     assert errors("bayes-decisions", 6)[1] > errors("bayes-decisions", 4)[1] > errors("bayes-decisions", 7)[1]
     assert np.count_nonzero(np.diff(ending("non-bayesian-tasks", 5).active.model.winners(np.c_[-9:9:0.1]))) == 2

@@ -14,7 +14,7 @@ from stpr_gui.algorithms import BUILT_IN
 from stpr_gui.files.figures.export import figure_of
 from stpr_gui.files.figures.lettering import text_width
 from stpr_gui.files.figures.options import FigureOptions
-from stpr_gui.files.opening import open_file
+from stpr_gui.files.opening import open_built_in, open_file
 from stpr_gui.files.scene_reader import parse_document
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.picture.primitives import Fill, Text
@@ -183,3 +183,9 @@ def test_the_clicker_passes_over_steps_that_look_alike():
     assert found[:2] == [0, 1] and found[-1] == fit.index and len(found) < 7 < fit.index
     scene = scene_with(ratings(0), "adaboost")
     assert stops(evaluate(scene).active, scene, 3)[0] == 3
+
+
+def test_withheld_errors_are_not_shaded_on_a_line():
+    scene = replace(open_built_in("bayes-decisions").document.scene, withheld="errors", threshold=0.0)
+    assert not any("error" in name for name in sheet_of(evaluate(scene)).plots[0](LIGHT, 300, 200).legend)
+    assert not texts(scene) and "error" in texts(scene.answered())[0]

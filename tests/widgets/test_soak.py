@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +25,7 @@ KEYS = (
     "Home End Space PgDown PgUp N C X X V Shift+C Left Up Return Shift+Right I O D A Q U P P"
 )
 RARE_KEYS = "F5 Ctrl+T Ctrl+N Ctrl+F6 Ctrl+F7 Ctrl+F8 Ctrl+Shift+C 9 Ctrl+Alt+L Ctrl+U Ctrl+R Shift+N"
+PATIENCE = 4
 DIALOGS = "add-slide caption conditions overview panels limits type-gaussian rename-class use-features hold-out"
 TYPED = ["", "1", "-1, 2", "step=0,2", "$x^2$ and $\\bad$\n- <b>", "nan"]
 
@@ -153,9 +155,23 @@ class RandomUser:
         }
         list(weights)[self.rng.choice(len(weights), p=np.array(list(weights.values())) / 100)]()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-        self.user.wait() if self.rng.random() < 0.3 and len(
-            self.user.scene.earlier
-        ) < 3 else QApplication.processEvents()
+        QApplication.processEvents()
+        started = time.monotonic()
+        if self.rng.random() < 0.3:  # nobody waits for ever for a sweep
+            while not self.is_settled() and time.monotonic() < started + PATIENCE:
+                QApplication.processEvents()
+                time.sleep(0.001)
+        if time.monotonic() > started + PATIENCE:
+            print(
+                "Slow:",
+                self.window.live.is_current,
+                self.user.scene.title,
+                self.user.scene.shown,
+                self.user.scene.study,
+            )
+
+    def is_settled(self):
+        return self.window.live.is_current and self.window.stage.study.worker.latest is None
 
 
 def assert_equal_to_a_fresh_fit(user):

@@ -128,3 +128,26 @@ def test_a_typed_gaussian_is_asked_for_again_until_it_is_sound(user):
     user.menu("type-gaussian")
     (gaussian,) = user.scene.gaussians
     assert (gaussian.mean.tolist(), gaussian.covariance.tolist()) == ([1, -2], [[2, 1], [1, 2]])
+
+
+def test_a_refused_learner_leaves_the_list_as_it_was(user):
+    user.menu("lesson-choose-k")
+    user.choose_learner("svm")
+    assert user.window.sidebar.learner.picker.currentText() == user.scene.learner.title == "k nearest neighbours"
+
+
+def test_a_threshold_is_guessed_on_a_line_whose_classes_are_named(user):
+    user.menu("lesson-bayes-decisions")
+    user.press("F5", "U")
+    user.wait()
+    user.click((2, 0.5))
+    user.wait()
+    assert {"Class A", "your threshold"} <= set(user.window.plots.legend.legend) and "%" not in words(user)
+    assert not any("%" in getattr(each, "text", "") for each in user.canvas.picture.primitives)
+
+
+def test_other_data_close_a_view_that_they_do_not_have(user):
+    user.menu("data-wine")
+    user.menu("view-features")
+    user.menu("data-moons")
+    assert user.scene.study is None

@@ -41,7 +41,9 @@ class User:
             QApplication.processEvents()
             if self.window.live.is_current and condition():
                 return self.window.live.fit
-            assert time.monotonic() < deadline, "the window did not settle"
+            assert time.monotonic() < deadline, (
+                f"the window did not settle: {self.scene.title}, {self.scene.shown}, {self.scene.study}"
+            )
             time.sleep(0.001)
 
     def press(self, *keys):

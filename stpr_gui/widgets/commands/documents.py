@@ -23,6 +23,7 @@ from ...scene.comparison import paper_scene
 from ...scene.datasets import LINE
 from ...scene.document import Document, Origin
 from ...scene.scene import Scene, Shown
+from ...scene.views import without_idle_view
 from ...scene.work import loses, needs_saving
 from ..dialogs.columns import Attempt, ColumnDialog, Reader
 from ..dialogs.common import ask, in_background
@@ -61,11 +62,13 @@ class Documents(Commands):
             self._replace("Open", slides.go_to(opened.document, 0))
         elif old.is_lesson and not old.is_demonstration:
             scene = edits.with_data_of(old.scene, replace(loaded, title=old.scene.title))
-            self._replace("Load data", old.with_scene(scene))
+            self._replace("Load data", old.with_scene(without_idle_view(scene)))
         else:  # a demonstration's layers and pins end with it
             setting = Scene(shown=(Shown(old.scene.learner),)) if old.is_demonstration else old.scene
             origin = Origin() if is_pasted else Origin("data", (loaded,))
-            self._replace("Load data", Document((edits.with_data_of(setting, loaded),), origin=origin))
+            self._replace(
+                "Load data", Document((without_idle_view(edits.with_data_of(setting, loaded)),), origin=origin)
+            )
         self.remark_on(opened)
 
     def remark_on(self, opened: Opened) -> None:

@@ -20,12 +20,17 @@ from ...picture.views import pane_picture
 from ...scene import slides
 from ...scene.captions import as_plain_text
 from ...scene.comparison import comparison
+from ...scene.document import Document
 from ...scene.evaluation import Outcome
 from ...scene.scene import LAYERS, Scene
 from ..dialogs.common import in_background
 from ..dialogs.export import FORMAT_TITLES, LESSON_TITLES, RUN_TITLES, ExportDialog
 from ..style import choose
 from .base import Commands, command
+
+
+def _first_slide(document: Document, options: FigureOptions) -> Sheet:
+    return lesson_sheets(replace(document, slides=document.slides[:1]), options)[0]
 
 
 class Exports(Commands):
@@ -60,7 +65,7 @@ class Exports(Commands):
         if subject != self._subject:
             self._subject = subject
             self.options = replace(self.options, title=None, x_label=None, y_label=None, hidden=None)
-        dialog = ExportDialog(self.window, scene, sheet, kinds, self.options, layers)
+        dialog = ExportDialog(self.window, scene, sheet, kinds, self.options, layers, partial(_first_slide, document))
         choose(dialog.kind, self.kind)
         if not dialog.ask():
             raise Cancelled
@@ -93,7 +98,8 @@ class Exports(Commands):
         if kind == "lesson.html":
             self._write(path, partial(export_page, document, options))
         else:
-            options = replace(options, paper="letter" if kind == "letter.pdf" else "a4")
+            if kind in LESSON_TITLES:
+                options = replace(options, height=None, paper="letter" if kind == "letter.pdf" else "a4")
             self._write(path, lambda path: export_figure(sheets(), options, path, steady=kind in RUN_TITLES))
 
     @command

@@ -56,9 +56,11 @@ class ExportDialog(Dialog):
         kinds: dict[str, str],
         last: FigureOptions,
         layers: list[str],
+        first_slide: Callable[[FigureOptions], Sheet] | None = None,
     ) -> None:
         super().__init__(parent, "Export figure", "Export…")
         self.scene, self.sheet, self.options, self.worker = scene, sheet, last, Worker(self)
+        self.first_slide = first_slide or sheet
         self.kind, self.preset = combo("Format", kinds), combo("Preset", PRESET_TITLES | {"": "Custom"})
         self.unit = combo("Unit", {"cm": "cm", "in": "inches", "px": "pixels"})
         self.unit.setMinimumContentsLength(4)
@@ -85,6 +87,7 @@ class ExportDialog(Dialog):
         self.preset.activated.connect(lambda: self._show(PRESETS.get(self.preset.currentData(), self.options)))
         self.unit.activated.connect(self._convert)
         self.theme.activated.connect(self._read)
+        self.kind.currentIndexChanged.connect(self._read)
         for field in self.fields.values():
             field.textEdited.connect(self._read)
         for switch in (*self.switches.values(), *self.layers.values()):
@@ -156,9 +159,15 @@ class ExportDialog(Dialog):
         self.options = replace(format, **self._contents())
         self.ok.setEnabled(True)
         choose(self.preset, next((key for key, preset in PRESETS.items() if preset == format), ""))
-        self.worker.submit(
-            Job(partial(_preview, self.sheet, self.options, round(600 * self.devicePixelRatioF())), key="preview")
+        is_lesson = self.kind.currentData() in LESSON_TITLES
+        for field in self.unit, self.preset, self.fields["Width"], self.fields["Height"], self.fields["Title"]:
+            field.setEnabled(not is_lesson)
+        shown = (
+            (self.first_slide, replace(self.options, height=None).on_paper())
+            if is_lesson
+            else (self.sheet, self.options)
         )
+        self.worker.submit(Job(partial(_preview, *shown, round(600 * self.devicePixelRatioF())), key="preview"))
 
     def _complain(self, error: Exception) -> None:
         self.problem.setText(str(error))

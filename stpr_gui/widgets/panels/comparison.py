@@ -53,9 +53,15 @@ class Comparison(Area):
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.itemSelectionChanged.connect(self._activate)
-        ids = "side-by-side", "next-plot", "unpin", "export-table"
+        ids, self.hold_out = ("side-by-side", "next-plot", "unpin", "export-table"), button(actions["hold-out"], "link")
         self.buttons.setLayout(
-            row(*(button(actions[id], with_text=True) for id in ids), None, spacing=2, margins=(6, 2, 6, 2))
+            row(
+                *(button(actions[id], with_text=True) for id in ids),
+                None,
+                self.hold_out,
+                spacing=2,
+                margins=(6, 2, 6, 2),
+            )
         )
         self.setLayout(column(self.table, self.buttons, spacing=0, margins=(0, 1, 0, 0)))
         live.arrived.connect(self.refresh)
@@ -76,6 +82,7 @@ class Comparison(Area):
         styles: list[Any] = [
             (boundary_style(scene, i, theme).colour, boundary_style(scene, i, theme).dashes) for i in range(len(rows))
         ]
+        self.hold_out.setVisible(not len(scene.test))  # training errors alone would choose the wrong learner
         table.blockSignals(True)
         styles = [*styles, header, theme]
         if styles != self._styles:

@@ -54,6 +54,7 @@ class CaptionBar(QFrame):
         seen = replace(scene, is_answered=False)
         if presenting:  # that is how a slide is given
             seen = replace(without_drawings(seen), step=slide.step, annotations=slide.annotations)
+            seen = replace(seen, threshold=slide.threshold)
         self.choices.setVisible(seen != slide and not scene.exercise)
         self.reveal.setVisible(scene.is_asking and not presenting)
         self.buttons.setVisible(not presenting)

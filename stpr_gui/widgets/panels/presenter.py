@@ -76,7 +76,7 @@ class PresenterBar(Area):
         figures = [
             f"{name} {figure}"
             for name, figure, _ in (headline(fit, part) for part in ("Training", "Test"))
-            if figure != "–"
+            if figure not in "–?"
         ]
         truth = self.live.frame and self.live.frame.outcome.truth
         if truth:

@@ -82,7 +82,8 @@ class GuessTool(Tool):
         yield Stroke(np.array(self.way), self.session.theme.alarm, 2.4 * self.session.theme.scale, DASHED)
 
     def release(self) -> None:
-        if np.ptp(self.start.viewport.to_pixels(np.array(self.way)), axis=0).max() > SHORTEST_GUESS:
+        size = np.ptp(self.start.viewport.to_pixels(np.array(self.way)), axis=0).max()
+        if size > SHORTEST_GUESS or self.session.scene.is_line:
             self.session.edit("Guess", annotations.guess, np.array(self.way))
 
 

@@ -17,6 +17,7 @@ from ...picture.overlay import Overlay, dimmed
 from ...picture.plot import class_legend, plot
 from ...picture.primitives import Legend, Primitive, Viewport
 from ...picture.sheet import columns_for, plot_aspect
+from ...scene.controls import offers
 from ...scene.evaluation import Fit
 from ...scene.scene import Scene
 from ..live import Live
@@ -142,8 +143,10 @@ class Plots(QWidget):
             if not _names_axes(scene):
                 picture = replace(picture, x=replace(picture.x, label=""), y=replace(picture.y, label=""))
             canvas.draw(picture, overlay.curves)
-            # The class bar is the legend of the classes, except where colour means something else.
-            legend |= (class_legend(scene, theme, True) if overlay.shares is not None else {}) | picture.legend
+            # The class bar is the legend of the classes, unless it is put away or colour means something else.
+            if overlay.shares is not None or (self.session.presenting and not offers(scene, "tools")):
+                legend |= class_legend(scene, theme, overlay.shares is not None)
+            legend |= picture.legend
         self.legend.show_legend(legend, theme)
         self._show_status()
 
