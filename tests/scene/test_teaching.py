@@ -28,7 +28,7 @@ from stpr_gui.scene.comparison import comparison
 from stpr_gui.scene.datasets import DATASETS
 from stpr_gui.scene.document import Document
 from stpr_gui.scene.evaluation import evaluate
-from stpr_gui.scene.learner_edits import in_panels
+from stpr_gui.scene.learner_edits import in_panels, with_learner
 from stpr_gui.scene.scene import CannotEdit, Study
 from stpr_gui.scene.stops import stops
 from stpr_gui.scene.teaching import Condition, Exercise
@@ -189,3 +189,9 @@ def test_withheld_errors_are_not_shaded_on_a_line():
     scene = replace(open_built_in("bayes-decisions").document.scene, withheld="errors", threshold=0.0)
     assert not any("error" in name for name in sheet_of(evaluate(scene)).plots[0](LIGHT, 300, 200).legend)
     assert not texts(scene) and "error" in texts(scene.answered())[0]
+
+
+@pytest.mark.parametrize("id", BUILT_IN)
+def test_every_learner_is_drawn_with_bells_and_no_points(id):
+    scene = with_learner(open_built_in("bayes-decisions").document.scene.answered(), BUILT_IN[id]())
+    assert sheet_of(evaluate(scene)).plots[0](LIGHT, 300, 200).primitives

@@ -104,7 +104,8 @@ class Model:
     @property
     def priors(self) -> Array:
         """P(k) of each class, or of each component if the model is no classifier."""
-        return np.bincount(self.y, minlength=len(self.classes)) / len(self.y) if self.is_classifier else np.ones(1)
+        sizes = np.bincount(self.y, minlength=len(self.classes)) + (not len(self.y))  # without points they are equal
+        return sizes / sizes.sum() if self.is_classifier else np.ones(1)
 
     def log_joint(self, X: Array) -> Array:
         """log P(k) p(x | k), with a row for each of the `priors`, if the model has densities."""
