@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from stpr_gui.algorithms import BUILT_IN, CannotFit, Data, Learner, Model, RBFKernel, Step, make_learner
 from stpr_gui.algorithms.core.functions import Flat, chosen_class
+from stpr_gui.algorithms.gaussians.mixture import Mixture
 from stpr_gui.algorithms.linear.separability import Inequalities
 from stpr_gui.scene.datasets import DATASETS
 from stpr_gui.scene.directions import fisher_directions, principal_directions
@@ -234,3 +235,11 @@ def test_logistic_regression_with_many_weights_has_no_slope_left():
     model = make_learner("logistic", C=0.5).fit(X, y)
     gradient = (model.predict_proba(X) - np.eye(5)[y]).T @ X + model.values["w"] / 0.5
     assert np.abs(gradient).max() < 1e-3
+
+
+def test_a_very_flat_covariance_has_the_density_of_its_factor():
+    L = np.tril(np.random.default_rng(0).normal(size=(5, 5)), -1) * 1e3 + np.eye(5)
+    L[1:, 1:] = np.eye(4) * 1e-2
+    mixture = Mixture(np.ones(1), np.zeros((1, 5)), (L @ L.T)[None])
+    assert not np.triu(mixture._standard_form[0][0], 1).any()
+    assert mixture(np.zeros((1, 5))).item() == pytest.approx(-np.log(1e-8 * (2 * np.pi) ** 2.5), abs=1e-4)

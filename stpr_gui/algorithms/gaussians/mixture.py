@@ -48,7 +48,8 @@ class Mixture(Function):
     @cached_property
     def _standard_form(self) -> tuple[Array, Array]:
         """Matrices W with ‖W(x − μ)‖² = half the squared Mahalanobis distance, and each log density's peak."""
-        whitening = np.linalg.inv(np.linalg.cholesky(2 * self.covariances))
+        # An upper triangle is inverted without exchanging rows, and so stays a triangle however flat Σ is.
+        whitening = np.linalg.inv(np.linalg.cholesky(2 * self.covariances, upper=True)).mT
         heights = np.log(whitening.diagonal(0, 1, 2) * np.pi**-0.5).sum(axis=1)
         return whitening, heights + np.log(self.weights + 1e-300)
 

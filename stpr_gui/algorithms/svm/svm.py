@@ -29,6 +29,7 @@ from ..linear.separability import separable
 from . import full_qp, smo
 from .dual import Solution
 from .fast.gram import Gram
+from .fast.guesses import MANY_FEATURES
 from .fast.interior_point import solve_with_features
 from .fast.solver import solve_with_kernel
 from .fast.working_sets import rounding_error
@@ -129,7 +130,9 @@ class SVM(Learner):
         n = len(data.X)
         if n < 2_000 or not isinstance(self.kernel, RBFKernel):
             return {}
-        narrowest = round_number(typical_distance(data) * (n / 1_500) ** 0.5 * 0.03)
+        # Among many features, a narrower kernel makes nearly every point a support vector.
+        share = 0.4 if data.X.shape[1] >= MANY_FEATURES else 0.03 * (n / 1_500) ** 0.5
+        narrowest = round_number(share * typical_distance(data))
         return {"sigma": (narrowest, math.inf), "C": (0, round_number(1e6 * (5_000 / n) ** 1.5))}
 
     def resumes_from(self, other: Learner) -> bool:
