@@ -24,7 +24,7 @@ SECTIONS = (
     "ends",
     "accuracy",
 )
-IN_THE_WINDOW = "picture", "drag", "variants", "large", "beyond", "views", "ends"
+IN_THE_WINDOW = "picture", "drag", "variants", "large", "beyond", "views", "sweep", "ends"
 
 
 def main() -> None:

@@ -7,6 +7,7 @@ from sklearn.svm import SVC
 
 from stpr_gui.algorithms import SVM, CannotFit, RBFKernel, make_learner
 from stpr_gui.algorithms.svm.fast import solver
+from stpr_gui.algorithms.svm.fast.guesses import first_guess
 from stpr_gui.algorithms.svm.fast.lattice import LatticeSystem, spacing_for
 from tests.samples import RIPLEY, clouds, ripley_errors, seeds, separated
 
@@ -241,3 +242,13 @@ def test_a_long_chain_of_restarts_with_updated_scores_ends_at_the_fresh_fit():
         y[i] ^= edit % 5 == 0
         model = learner.fit(X, y, previous=model)
     np.testing.assert_allclose(model.decision_function(X), learner.fit(X, y).decision_function(X), atol=1e-4)
+
+
+@pytest.mark.parametrize("C", [0.01, 1, 1000])
+@pytest.mark.parametrize("features", [1, 2, 3])
+def test_a_narrow_kernel_starts_from_a_sparse_guess_and_ends_as_libsvm_does(C, features):
+    X, y = clouds(4, 700, dimension=max(features, 2))
+    X, sigma = X[:, :features], [0.004, 0.04, 0.1][features - 1]
+    assert first_guess(RBFKernel(sigma=sigma), X, 2.0 * y - 1, C).sharp
+    ours, theirs = make_learner("svm", sigma=sigma, C=C).fit(X, y), SVC(C=C, gamma=0.5 / sigma**2, tol=1e-7).fit(X, y)
+    np.testing.assert_allclose(ours.decision_function(X), theirs.decision_function(X), atol=2e-3)

@@ -151,3 +151,11 @@ def test_other_data_close_a_view_that_they_do_not_have(user):
     user.menu("view-features")
     user.menu("data-moons")
     assert user.scene.study is None
+
+
+def test_a_plot_that_goes_away_under_the_mouse_is_heard_no_more(user):
+    user.press("C", "V")
+    last = user.window.plots.canvases[-1]
+    user.window.session.undo()
+    last.pointed.emit(np.ones(2))
+    assert len(user.window.plots.canvases) == 1 and user.wait().model

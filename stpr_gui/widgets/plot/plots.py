@@ -96,6 +96,7 @@ class Plots(QWidget):
         columns = columns_for(count, self.width(), height, plot_aspect(scene), (left + right, above + below))
         if (count, columns) != (len(self.canvases), self._columns):
             while len(self.canvases) > count:
+                self.canvases[-1].pointed.disconnect()  # it may still have the mouse
                 discard(self.canvases.pop())
             while len(self.canvases) < count:
                 canvas = Canvas(self.live)

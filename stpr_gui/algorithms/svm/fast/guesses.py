@@ -10,6 +10,7 @@ from ...kernels.low_rank import pivoted_cholesky
 from ..machine import Machine
 from .interior_point import FeatureSystem, System, follow
 from .lattice import OVERHANG, LatticeSystem, spacing_for
+from .sparse import neighbours_per_point, sparse_solution
 
 #: After a larger edit, or a larger change of log σ + log C / `C_PER_SIGMA` times √n, a new guess is the better start.
 MAX_EDITED_POINTS = 40
@@ -22,6 +23,9 @@ C_PER_SIGMA = 6
 #: From so many features on, no simple kernel is near the true one, and α = 0 is the better start.
 MANY_FEATURES = 8
 
+#: A kernel is narrow if a point has fewer neighbours than the first of these times √n; and all at most the second.
+MAX_NEIGHBOURS, MAX_PAIRS = 3.0, 4e6
+MIN_SPARSE_POINTS, MAX_SPARSE_C = 600, 1e4
 #: From this many points on, those of one class in one small cell of the plane are merged.
 MIN_MERGED_POINTS = 4_000
 #: The cells along each axis number `CELLS` × n ** `CELLS_GROWTH`, for n up to `LARGE`: 137 at most.
@@ -73,6 +77,10 @@ def first_guess(kernel: Kernel, X: Array, y: Array, C: float) -> Guess:
     n = len(X)
     if X.shape[1] >= MANY_FEATURES:
         return Guess(np.zeros(n), np.random.default_rng(0).random(n), sharp=False)  # the first block is a sample
+    if isinstance(kernel, RBFKernel) and n >= MIN_SPARSE_POINTS and C < MAX_SPARSE_C:
+        neighbours = neighbours_per_point(X, kernel.sigma)
+        if neighbours < MAX_NEIGHBOURS * n**0.5 and neighbours * n < MAX_PAIRS:
+            return Guess(*sparse_solution(X, y, kernel.sigma, C), sharp=True)
     cells = _cells(X, y)
     sizes = np.bincount(cells)
     *centres, signs = (np.bincount(cells, column) / sizes for column in (*X.T, y))
