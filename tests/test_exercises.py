@@ -131,3 +131,10 @@ def test_named_code_is_run_and_judged(capsys):
 
 def test_a_scene_that_is_no_exercise_is_refused(capsys):
     assert main(["mark", "ripley", "a.stpr"]) == 2 and "no exercise" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(("change", "is_passed"), [(1e-15, True), (1e-6, False)])
+def test_points_may_differ_by_another_computers_rounding_and_no_more(change, is_passed):
+    task = open_built_in("few-support-vectors").document.scene
+    points, test = (Points(each.X + change, each.labels) for each in (task.points, task.test))
+    assert passes(task, replace(SOLUTIONS["few-support-vectors"](task), points=points, test=test)) == is_passed

@@ -90,7 +90,12 @@ def _check(condition: Condition, outcome: Outcome) -> Check:
 
 
 def _are_same(one: Points, other: Points) -> bool:
-    return one is other or (np.array_equal(one.X, other.X) and np.array_equal(one.labels, other.labels))
+    """Generated points differ in their last digits between a student's computer and the lecturer's."""
+    if one is other:
+        return True
+    if one.X.shape != other.X.shape or not np.array_equal(one.labels, other.labels):
+        return False
+    return bool((np.abs(one.X - other.X) <= 1e-12 * np.abs(one.X).max(axis=0, initial=0)).all())
 
 
 def _data_of(scene: Scene) -> object:
