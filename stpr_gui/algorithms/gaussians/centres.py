@@ -11,11 +11,12 @@ from ..core.parameters import Choice, Seed
 
 def squared_distances(columns: Array, centres: Array) -> Array:
     """Centres × points, for points given as columns."""
-    lengths = np.vecdot(centres, centres)
-    if len(columns) > FEW_FEATURES and lengths.max() < MAX_REACH * np.square(centres - columns[:, 0]).sum(axis=1).max():
-        sizes = np.einsum("dn,dn->n", columns, columns) + lengths[:, None]
-        squares = sizes - 2 * centres @ columns
-        return squares * (squares > 1e-14 * sizes)  # the rest is rounding error
+    if len(columns) > FEW_FEATURES:
+        lengths = np.vecdot(centres, centres)
+        if lengths.max() < MAX_REACH * np.square(centres - columns[:, 0]).sum(axis=1).max():
+            sizes = np.einsum("dn,dn->n", columns, columns) + lengths[:, None]
+            squares = sizes - 2 * centres @ columns
+            return squares * (squares > 1e-14 * sizes)  # the rest is rounding error
     differences = columns - centres[:, :, None]
     return np.einsum("kdn,kdn->kn", differences, differences)
 

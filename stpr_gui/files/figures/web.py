@@ -66,11 +66,11 @@ def _image(sheet: Sheet, options: FigureOptions, name: str) -> str:
 def _frame(outcome: Outcome, options: FigureOptions, kind: str, label: str = "", sentence: str = "") -> str:
     """The pane is a picture of its own, which goes beneath the plot on a narrow screen."""
     scene = outcome.scene
-    sheet = sheet_of(replace(outcome, scene=replace(scene, study=None) if not scene.has_view else scene))
+    sheet = sheet_of(outcome if scene.has_view else replace(outcome, scene=replace(scene, study=None)))
     plots = replace(sheet, beside=None, notes=(), aspect=max(sheet.aspect, 0.6) if not sheet.beside else 0.8)
     images = _image(plots, options, "The plot")
     if scene.study and not scene.is_asking and (scene.has_view or kind != "value"):
-        whole = sheet_of(outcome)
+        whole = sheet if scene.has_view else sheet_of(outcome)
         images += _image(Sheet([whole.beside or whole.charts[-1][0]], 0.8), options, "Inside the model")
     results = [] if scene.is_asking or scene.shown[0].step is not None else map(result_in_words, outcome.fits)
     notes = "".join(f"<p>{escape(note)}</p>" for note in (sentence, *results, *sheet.notes) if note)
