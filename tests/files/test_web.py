@@ -67,3 +67,8 @@ def test_a_handouts_pages_are_even(paper, size):
     main(["plot", "non-bayesian-tasks", "--paper", paper, "-o", "a.pdf"])
     boxes = re.findall(rb"/MediaBox \[ 0 0 ([\d.]+) ([\d.]+)", Path("a.pdf").read_bytes())
     assert [tuple(round(float(side)) for side in box) for box in boxes] == [size] * 5
+
+
+def test_a_hidden_pane_is_left_out():
+    assert main(["plot", "ripley", "--learner", "fisher", "--view", "scores", "--hide", "charts", "-o", "a.html"]) == 0
+    assert Path("a.html").read_text(encoding="utf-8").count("<img") == 1

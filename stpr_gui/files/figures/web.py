@@ -69,7 +69,7 @@ def _frame(outcome: Outcome, options: FigureOptions, kind: str, label: str = "",
     sheet = sheet_of(outcome if scene.has_view else replace(outcome, scene=replace(scene, study=None)))
     plots = replace(sheet, beside=None, notes=(), aspect=max(sheet.aspect, 0.6) if not sheet.beside else 0.8)
     images = _image(plots, options, "The plot")
-    if scene.study and not scene.is_asking and (scene.has_view or kind != "value"):
+    if scene.study and scene.shows("charts") and not scene.is_asking and (scene.has_view or kind != "value"):
         whole = sheet if scene.has_view else sheet_of(outcome)
         images += _image(Sheet([whole.beside or whole.charts[-1][0]], 0.8), options, "Inside the model")
     results = [] if scene.is_asking or scene.shown[0].step is not None else map(result_in_words, outcome.fits)
