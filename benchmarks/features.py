@@ -30,6 +30,8 @@ def _counterparts(X: np.ndarray) -> dict[str, tuple[str, dict[str, Any], Any]]:
     from sklearn import cluster, decomposition, discriminant_analysis, ensemble, linear_model, mixture, naive_bayes
     from sklearn.neighbors import KNeighborsClassifier
     from sklearn.neural_network import MLPClassifier
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import StandardScaler
     from sklearn.svm import SVC
     from sklearn.tree import DecisionTreeClassifier
 
@@ -47,7 +49,11 @@ def _counterparts(X: np.ndarray) -> dict[str, tuple[str, dict[str, Any], Any]]:
         "AdaBoost": ("adaboost", {"rounds": 10}, ensemble.AdaBoostClassifier(n_estimators=10)),
         "tree": ("decision-tree", {"depth": 10}, DecisionTreeClassifier(max_depth=10)),
         "forest": ("random-forest", {"trees": 20}, ensemble.RandomForestClassifier(20)),
-        "network": ("neural-network", {"hidden": 32, "epochs": 200}, MLPClassifier([32], max_iter=200)),
+        "network": (
+            "neural-network",
+            {"hidden": 32, "activation": "relu"},
+            make_pipeline(StandardScaler(), MLPClassifier([32], random_state=0)),
+        ),
         "k-means": ("kmeans", {"k": 5}, cluster.KMeans(5, tol=0)),
         "EM, 10 iterations": (
             "em",

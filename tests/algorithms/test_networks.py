@@ -1,3 +1,4 @@
+import warnings
 from itertools import pairwise
 
 import numpy as np
@@ -59,3 +60,18 @@ def test_gradient_descent_ends_where_newton_does():
         make_learner("logistic", solver=solver, C=0.1).fit(*clouds(0)) for solver in ("newton", "gradient")
     )
     np.testing.assert_allclose(gradient.values["w"], newton.values["w"], rtol=0.02)
+
+
+def test_on_many_features_the_defaults_err_no_more_than_scikit_learns_network():
+    from sklearn.datasets import make_classification
+    from sklearn.neural_network import MLPClassifier
+
+    X, y = make_classification(4_000, 64, n_informative=30, n_classes=5, class_sep=1.5, random_state=3)
+    X = (X - X.mean(axis=0)) / X.std(axis=0)
+    with warnings.catch_warnings(action="ignore"):
+        models = [
+            learner.fit(X[:2_000], y[:2_000])
+            for learner in (make_learner("neural-network"), MLPClassifier([32], random_state=0))
+        ]
+    ours, theirs = (np.mean(model.predict(X[2_000:]) != y[2_000:]) for model in models)
+    assert ours < theirs + 0.02

@@ -44,11 +44,12 @@ class NeuralNetwork(Learner):
     )
     decay = Real(
         "Decay λ",
-        1e-4,
-        "Keeps the weights small, and the boundary smooth.",
+        None,
+        "Keeps the weights small, and the boundary smooth. Automatic: more for more features, which overfit sooner.",
         limits=(0, 1e3),
         slider=(1e-5, 1),
         log=True,
+        auto=lambda network, data: round_number(np.clip(5e-5 * data.X.shape[1], 1e-4, 0.01)),
     )
     layers = Integer("Layers", 1, "The number of hidden layers.", limits=(1, 3))
     activation = Choice(
