@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .numbers import Array, feature_name
+from .numbers import Array
 from .scaling import Scaling, is_outlier
 
 MAX_COORDINATE = 1e30
@@ -132,9 +132,6 @@ class Data:
 
     def name(self, k: int) -> str:
         return f"class {self.classes[k]}"
-
-    def feature(self, axis: int) -> str:
-        return self.features[axis] if self.features else feature_name(axis)
 
     @cached_property
     def scaling(self) -> Scaling:

@@ -1,12 +1,16 @@
-"""Squared distances between two sets of points."""
+"""Squared distances. Among few features they come from subtracting, and among more from ‖u‖² + ‖v‖² − 2u·v."""
 
 import numpy as np
 
 from .numbers import Array
 
-#: Up to so many features, subtracting is as quick as a matrix product.
+#: Up to so many features, working on each in turn is as quick as a matrix product.
 FEW_FEATURES = 4
-#: ‖u‖² + ‖v‖² − 2u·v loses digits far from the mean. Within so many squared units, it keeps twelve.
+#: From about so many on, points are all much the same distance apart: no search tree and no kernel of low rank pays.
+MANY_FEATURES = 8
+#: Beyond so many, a point's row is long enough for NumPy to be quick along it.
+LONG_ROW = 16
+#: ‖u‖² + ‖v‖² − 2u·v loses digits far from the origin. Within so many squared units, it keeps twelve.
 MAX_REACH = 1e4
 
 
@@ -31,6 +35,18 @@ def squared_distances(U: Array, V: Array, unit: float = 1.0) -> Array:
     return squares
 
 
+def squares_from_centres(centres: Array, columns: Array) -> Array:
+    """The same from a few centres to many points, which are columns and are not copied. Equal points give zero."""
+    if len(columns) > FEW_FEATURES:
+        lengths = np.vecdot(centres, centres)
+        if lengths.max() < MAX_REACH * np.square(centres - columns[:, 0]).sum(axis=1).max():
+            sizes = np.einsum("dn,dn->n", columns, columns) + lengths[:, None]
+            squares = sizes - 2 * centres @ columns
+            return squares * (squares > 1e-14 * sizes)  # the rest is rounding error
+    differences = columns - centres[:, :, None]
+    return np.einsum("kdn,kdn->kn", differences, differences)
+
+
 def as_columns(X: Array) -> Array:
-    """The points as columns. NumPy is slow along short rows, so a few features are copied into long ones."""
-    return X.T if X.shape[1] > 16 else np.ascontiguousarray(X.T)
+    """The points as columns. Short rows are copied into long ones."""
+    return X.T if X.shape[1] > LONG_ROW else np.ascontiguousarray(X.T)

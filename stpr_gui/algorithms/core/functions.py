@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .distances import MANY_FEATURES
 from .numbers import Array, feature_name, number, superscript
 from .progress import chunks
 from .scaling import Scaling
@@ -111,9 +112,14 @@ def one_per_class(scores: Array) -> Array:
     return np.concatenate([np.zeros_like(scores), scores]) if len(scores) == 1 else scores
 
 
+def single_if_two(scores: Array) -> Array:
+    """For outputs along the first axis: two become one, the second's lead. It undoes `one_per_class`."""
+    return scores[1:] - scores[:1] if len(scores) == 2 else scores
+
+
 def two_class_score(scores: Array) -> Array:
     """For one or two outputs along the first axis: the score that is positive for the second class."""
-    return scores[0] if len(scores) == 1 else scores[1] - scores[0]
+    return single_if_two(scores)[0]
 
 
 class SparseGridFunction(Function):
@@ -153,7 +159,7 @@ class Restricted(SparseGridFunction):
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         """Corners need every node, which few features can afford."""
-        is_quick = len(self.flat.origin) <= 8 and (self.jumps(0) or self.jumps(1))
+        is_quick = len(self.flat.origin) <= MANY_FEATURES and (self.jumps(0) or self.jumps(1))
         return Function.on_grid(self, xs, ys) if is_quick else super().on_grid(xs, ys)
 
     def jumps(self, axis: int) -> list[float]:

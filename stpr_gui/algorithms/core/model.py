@@ -12,7 +12,7 @@ from .functions import Function, chosen_class, one_per_class
 from .marks import Chart, Diagram, Gallery, Lift, Mark
 from .numbers import Array, abridged, count, log_sum_exp, number, percent, softmax
 from .scaling import Scaling
-from .threads import MIN_SHARED_WORK, one_thread
+from .threads import gains_from_threads, one_thread
 
 Status = Literal["running", "converged", "limit", "no-solution"]
 
@@ -83,7 +83,7 @@ class Model:
 
     def _apply(self, function: Callable[[Array], Array], X: ArrayLike) -> Array:
         points = self.checked(X)
-        with one_thread if points.size < MIN_SHARED_WORK or points.shape[1] < 32 else nullcontext():
+        with nullcontext() if gains_from_threads(points.shape) else one_thread:
             return function(points)
 
     def decision_function(self, X: ArrayLike) -> Array:

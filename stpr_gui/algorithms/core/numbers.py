@@ -43,9 +43,9 @@ def subscript(n: int) -> str:
     return str(n).translate(_SUBSCRIPTS)
 
 
-def feature_name(axis: int) -> str:
-    """x₁ for axis 0."""
-    return f"x{subscript(axis + 1)}"
+def feature_name(axis: int, names: Sequence[str] = ()) -> str:
+    """Without `names`, x₁ for axis 0."""
+    return names[axis] if names else f"x{subscript(axis + 1)}"
 
 
 def superscript(n: int) -> str:

@@ -15,8 +15,13 @@ from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 
-#: Scoring so many numbers of wide points is a few large matrix products, which do gain from the caller's threads.
-MIN_SHARED_WORK = 100_000
+MIN_SHARED_FEATURES, MIN_SHARED_NUMBERS = 32, 100_000
+
+
+def gains_from_threads(shape: tuple[int, ...]) -> bool:
+    """Scoring many wide points is a few large matrix products, which do gain from the caller's threads."""
+    n, d = shape
+    return d >= MIN_SHARED_FEATURES and n * d >= MIN_SHARED_NUMBERS
 
 
 @lru_cache(maxsize=1)

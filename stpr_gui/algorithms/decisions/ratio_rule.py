@@ -11,7 +11,7 @@ from ..core.data import Data
 from ..core.functions import Function, chosen_class
 from ..core.marks import Chart, Dots, Mark, Path, Role
 from ..core.model import Model
-from ..core.numbers import Array, log_sum_exp, number, percent
+from ..core.numbers import Array, number, percent
 from ..gaussians.mixture import ClassDensities, Mixture
 
 _PRIORS = np.linspace(0, 1, 101)
@@ -73,7 +73,7 @@ class RatioRule(Model):
         return np.array([self.prior, 1 - self.prior] if self.prior else [0.5, 0.5])
 
     def log_joint(self, X: Array) -> Array:
-        return np.array([log_sum_exp(mixture(X).T) for mixture in self.mixtures]) + np.log(self.priors)[:, None]
+        return self.log_ratio.log_joint(X) + np.log(self.priors)[:, None]
 
     def risk(self, prior: Array) -> Array:
         """This rule's, for any probability of the first class."""

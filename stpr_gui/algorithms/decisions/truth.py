@@ -11,8 +11,8 @@ import numpy as np
 
 from ..core.data import Gaussian
 from ..core.functions import Function
-from ..core.numbers import Array, log_sum_exp, softmax
-from ..gaussians.mixture import Mixture
+from ..core.numbers import Array, softmax
+from ..gaussians.mixture import ClassDensities, Mixture
 from .nodes import nodes_of
 from .risk import cost_matrix, decision_scores
 
@@ -41,14 +41,13 @@ class BayesDecision(Function):
         return cost_matrix(self.losses, self.reject_cost)
 
     def log_joint(self, X: Array) -> Array:
-        return np.array([log_sum_exp(mixture(X).T) for mixture in self._mixtures])
+        return ClassDensities(self._mixtures).log_joint(X)
 
     def __call__(self, X: Array) -> Array:
         return decision_scores(self.log_joint(X), self._costs).T
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
-        log_joint = np.array([log_sum_exp(mixture.on_grid(xs, ys)) for mixture in self._mixtures])
-        return decision_scores(log_joint, self._costs)
+        return decision_scores(ClassDensities(self._mixtures).log_joint_on_grid(xs, ys), self._costs)
 
     def performance(self) -> Performance:
         """Averages over the whole distribution."""

@@ -16,7 +16,7 @@ from ..core.functions import Linear
 from ..core.learner import Learner, Step
 from ..core.marks import Level, Mark, Role, Sizes
 from ..core.model import Model
-from ..core.numbers import Array, count, number, percent
+from ..core.numbers import Array, count, feature_name, number, percent
 from ..core.parameters import Integer
 from .stumps import ROUNDING, Committee, Stump, StumpSearch
 
@@ -64,7 +64,7 @@ class AdaBoost(Learner):
             if error and len(stumps) == self.rounds:
                 model.status = "limit"
                 model.message = f"Stopped after the {count(self.rounds, 'round')} asked for."
-            place = f"{data.feature(stump.axis)} = {number(stump.threshold)}"
+            place = f"{feature_name(stump.axis, data.features)} = {number(stump.threshold)}"
             result = f"has weighted error {percent(error)}, and gets the vote α = {number(stump.vote)}"
             yield Step(model, f"The stump at {place} {result}.", (error,))
         if not stumps:

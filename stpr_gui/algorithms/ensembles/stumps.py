@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..core.data import CannotFit
-from ..core.functions import Function
+from ..core.functions import Function, single_if_two
 from ..core.numbers import Array
 
 #: Weighted errors this close are equal.
@@ -60,7 +60,7 @@ class Committee(Function):
             rises[stump.below, 0] += stump.vote
             rises[stump.below, i] -= stump.vote
             rises[stump.above, i] += stump.vote
-        heights = np.cumsum(rises[1:] - rises[:1] if self.classes == 2 else rises, axis=1)
+        heights = np.cumsum(single_if_two(rises), axis=1)
         return heights[:, np.searchsorted([stump.threshold for stump in own], values)]
 
     def __call__(self, X: Array) -> Array:

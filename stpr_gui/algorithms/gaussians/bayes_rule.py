@@ -9,7 +9,7 @@ from ..core.data import Data
 from ..core.functions import Function
 from ..core.marks import Gallery, Mark
 from ..core.model import ProbabilisticModel
-from ..core.numbers import Array, log_sum_exp, percent, vector
+from ..core.numbers import Array, percent, vector
 from .mixture import ClassDensities, Mixture
 
 
@@ -34,7 +34,7 @@ class BayesRule(ProbabilisticModel):
         return np.array([mixture.weights.sum() for mixture in self.mixtures])
 
     def log_joint(self, X: Array) -> Array:
-        return np.array([log_sum_exp(mixture(X).T) for mixture in self.mixtures])
+        return ClassDensities(self.mixtures).log_joint(X)
 
     def galleries(self) -> Iterator[Gallery]:
         owners = [str(label) for label, own in zip(self.classes, self.mixtures, strict=False) for _ in own.weights]

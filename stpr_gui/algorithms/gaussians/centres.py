@@ -3,27 +3,15 @@
 import numpy as np
 
 from ..core.data import CannotFit, Data
-from ..core.distances import FEW_FEATURES, MAX_REACH
+from ..core.distances import squares_from_centres
 from ..core.learner import Learner
 from ..core.numbers import Array
 from ..core.parameters import Choice, Seed
 
 
-def squared_distances(columns: Array, centres: Array) -> Array:
-    """Centres × points, for points given as columns."""
-    if len(columns) > FEW_FEATURES:
-        lengths = np.vecdot(centres, centres)
-        if lengths.max() < MAX_REACH * np.square(centres - columns[:, 0]).sum(axis=1).max():
-            sizes = np.einsum("dn,dn->n", columns, columns) + lengths[:, None]
-            squares = sizes - 2 * centres @ columns
-            return squares * (squares > 1e-14 * sizes)  # the rest is rounding error
-    differences = columns - centres[:, :, None]
-    return np.einsum("kdn,kdn->kn", differences, differences)
-
-
 def nearest_centres(columns: Array, centres: Array) -> tuple[Array, float]:
     """Each point's nearest centre, and the sum of the squared distances to those."""
-    distances = squared_distances(columns, centres)
+    distances = squares_from_centres(centres, columns)
     least = distances.min(axis=0)
     return _first_true(distances == least), float(least.sum())
 
@@ -53,7 +41,7 @@ def starting_centres(columns: Array, count: int, seed: int, plus_plus: bool) -> 
         E = np.random.default_rng([seed, len(chosen)]).standard_exponential((n, tries)).T
         weights = D2 if plus_plus and chosen else D2 > 0
         candidates = (weights / E).argmax(axis=1)
-        outcomes = np.minimum(D2, squared_distances(columns, columns.T[candidates]))
+        outcomes = np.minimum(D2, squares_from_centres(columns.T[candidates], columns))
         best = outcomes.sum(axis=1).argmin()
         chosen.append(candidates[best])
         D2 = outcomes[best]
@@ -71,7 +59,7 @@ def stable_order(centres: Array, before: Array | None) -> Array:
     """An order for `centres`: left to right, or such that each takes the place of the nearest one `before`."""
     if before is None or before.shape != centres.shape:
         return np.argsort(centres @ 0.3 ** np.arange(centres.shape[1]), kind="stable")
-    distances = squared_distances(centres.T, before)
+    distances = squares_from_centres(before, centres.T)
     order = np.zeros(len(centres), dtype=int)
     for _ in order:
         place, centre = np.unravel_index(distances.argmin(), distances.shape)

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from ..core.data import Data
-from ..core.distances import as_columns
+from ..core.distances import as_columns, squares_from_centres
 from ..core.functions import Function
 from ..core.marks import Boundary, Dots, Gallery, Label, Mark, Path, Role, Tint
 from ..core.model import Model
 from ..core.numbers import Array, number
-from .centres import memberships, nearest_centres, squared_distances
+from .centres import memberships, nearest_centres
 
 
 class Closeness(Function):
@@ -21,7 +21,7 @@ class Closeness(Function):
         self.centres = centres
 
     def __call__(self, X: Array) -> Array:
-        return -squared_distances(as_columns(X), self.centres).T
+        return -squares_from_centres(self.centres, as_columns(X)).T
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
         return -np.square(xs - self.centres[:, :1])[:, None, :] - np.square(ys - self.centres[:, 1:])[:, :, None]

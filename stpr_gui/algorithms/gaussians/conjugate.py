@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.functions import Function
+from ..core.functions import Function, single_if_two
 from ..core.numbers import Array
 from .mixture import Mixture
 
@@ -81,8 +81,7 @@ class Predictive(Function):
         return np.array(densities) + np.log(self.priors)[:, None]
 
     def __call__(self, X: Array) -> Array:
-        scores = self.log_joint(X)
-        return (scores[1:] - scores[:1] if len(scores) == 2 else scores).T
+        return single_if_two(self.log_joint(X)).T
 
 
 def most_probable(belief: Belief, prior: float) -> Mixture:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,12 +10,11 @@ from typing import Any
 import numpy as np
 
 from ..core.data import Gaussian, is_positive_definite
-from ..core.distances import FEW_FEATURES, MAX_REACH, as_columns
-from ..core.functions import Function
+from ..core.distances import FEW_FEATURES, MAX_REACH, as_columns, squares_from_centres
+from ..core.functions import Function, single_if_two
 from ..core.marks import Bumps, Dots, Ellipse, Mark, Role
 from ..core.numbers import Array, log_sum_exp
 from ..core.scaling import Scaling
-from .centres import squared_distances
 
 #: A covariance matrix of d features takes d² numbers, and d³ operations to invert.
 MAX_FEATURES = 1_000
@@ -99,15 +98,18 @@ class ClassDensities(Function):
 
     mixtures: Sequence[Mixture]  #: one per class, with the prior included in its weights
 
-    def _scores(self, outputs: list[Array]) -> Array:
-        scores = [terms[0] if len(terms) == 1 else log_sum_exp(terms) for terms in outputs]
-        return (scores[1] - scores[0])[None] if len(scores) == 2 else np.array(scores)
+    def log_joint(self, X: Array) -> Array:
+        """Classes × points."""
+        return _summed(mixture(X).T for mixture in self.mixtures)
+
+    def log_joint_on_grid(self, xs: Array, ys: Array) -> Array:
+        return _summed(mixture.on_grid(xs, ys) for mixture in self.mixtures)
 
     def __call__(self, X: Array) -> Array:
-        return self._scores([mixture(X).T for mixture in self.mixtures]).T
+        return single_if_two(self.log_joint(X)).T
 
     def on_grid(self, xs: Array, ys: Array) -> Array:
-        return self._scores([mixture.on_grid(xs, ys) for mixture in self.mixtures])
+        return single_if_two(self.log_joint_on_grid(xs, ys))
 
     def after(self, scaling: Scaling) -> Function:
         return ClassDensities([mixture.after(scaling) for mixture in self.mixtures])
@@ -124,12 +126,18 @@ class ClassDensities(Function):
 class SharedCovariance(ClassDensities):
     """For one Gaussian in each class, all of one covariance. The points are then whitened only once."""
 
-    def __call__(self, X: Array) -> Array:
-        first, means = self.mixtures[0], np.vstack([mixture.means for mixture in self.mixtures])
+    def log_joint(self, X: Array) -> Array:
+        first = self.mixtures[0]
         (whitening,), peak = first._standard_form
-        priors = np.array([mixture.weights / first.weights for mixture in self.mixtures])
-        z, centres = (whitening @ (points - first.means).T for points in (X, means))
-        return self._scores(list((peak + np.log(priors) - squared_distances(z, centres.T))[:, None])).T
+        means = np.vstack([mixture.means for mixture in self.mixtures])
+        peaks = peak + np.log([mixture.weights / first.weights for mixture in self.mixtures])
+        centres = (means - first.means) @ whitening.T
+        return peaks - squares_from_centres(centres, whitening @ (X - first.means).T)
+
+
+def _summed(terms_by_class: Iterable[Array]) -> Array:
+    """Each class's log density, from those of its components."""
+    return np.array([terms[0] if len(terms) == 1 else log_sum_exp(terms) for terms in terms_by_class])
 
 
 def _weighted_squares(columns: Array, means: Array, precisions: Array) -> Array:
@@ -169,7 +177,7 @@ def weighted_moments(columns: Array, shares: Array) -> tuple[Array, Array]:
     """A mean and a covariance for each row of `shares`, which sums to 1 over the points."""
     means = shares @ columns.T
     deviations = columns - means[:, :, None]
-    if len(columns) > 4:  # from here on a matrix product is quicker
+    if len(columns) > FEW_FEATURES:
         return means, (deviations * shares[:, None]) @ deviations.transpose(0, 2, 1)
     return means, np.vecdot((deviations * shares[:, None])[:, :, None], deviations[:, None])
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..core.data import CannotFit
-from ..core.distances import FEW_FEATURES
+from ..core.distances import FEW_FEATURES, MANY_FEATURES
 from ..core.functions import Function
 from ..core.numbers import Array
 from .kernel import Kernel
@@ -25,8 +25,6 @@ MAX_FULL_MATRIX_POINTS = 5_000
 MAX_SPECTRUM_POINTS, MAX_LEADING = 2_000, 200
 #: A factor with this error on a sample of the points is of no use for all of them.
 HOPELESS = 0.01
-#: With more features than this, none is worth trying while the whole matrix can be had.
-MANY_FEATURES = 8
 
 
 class NeedsWholeMatrix(CannotFit):

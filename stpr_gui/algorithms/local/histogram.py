@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ..core.data import Data
-from ..core.functions import Function
+from ..core.functions import Function, single_if_two
 from ..core.learner import Learner, Step
 from ..core.marks import Cells, Mark
 from ..core.numbers import Array, number
@@ -52,7 +52,7 @@ class Counts(Function):
     def __call__(self, X: Array) -> Array:
         scores = self.log_joint(X)
         scores -= 1e-12 * np.arange(len(scores))[:, None]  # breaks ties
-        return (scores[1:] - scores[:1] if len(scores) == 2 else scores).T
+        return single_if_two(scores).T
 
     def edges(self, axis: int) -> Array:
         return np.linspace(self.low[axis], self.high[axis], self.bins + 1)

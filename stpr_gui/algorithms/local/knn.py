@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..core.data import CannotFit, Data
-from ..core.functions import Flat, Function, Restricted, SparseGridFunction
+from ..core.functions import Flat, Function, Restricted, SparseGridFunction, single_if_two
 from ..core.learner import Learner, Step
 from ..core.marks import Ellipse, Gallery, Level, Mark, Rings, Role, Segments
 from ..core.numbers import Array
@@ -120,7 +120,7 @@ class Shares(Function):
 
     def __call__(self, X: Array) -> Array:
         votes = self.neighbourhood.votes(X)
-        return ((votes[1:] - votes[:1] if len(votes) == 2 else votes) / votes.sum(axis=0)).T
+        return (single_if_two(votes) / votes.sum(axis=0)).T
 
 
 class Margins(SparseGridFunction):

@@ -5,18 +5,17 @@ from functools import partial
 
 import numpy as np
 
+from ..core.distances import MANY_FEATURES
 from ..core.numbers import Array
 from ..core.progress import chunks
 
-#: With more features, a tree rules out too few points to pay.
-MAX_TREE_FEATURES = 8
 #: Up to so many neighbours, taking the least again and again is quicker than partitioning.
 MAX_PASSES = 24
 
 
 def nearest_search(places: Array) -> Callable[[Array, int], tuple[Array, Array]]:
     """(X, k) → the distances and the indices of the k nearest places, with a row for each point, nearest first."""
-    if places.shape[1] > MAX_TREE_FEATURES:
+    if places.shape[1] > MANY_FEATURES:
         centre = np.median(places[:1000], axis=0)
         centred = places - centre
         return partial(_compare_all, places, centre, np.vstack([-2 * centred.T, np.vecdot(centred, centred)]))

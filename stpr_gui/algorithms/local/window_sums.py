@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..core.distances import squared_distances
-from ..core.functions import Flat, Function, SparseGridFunction
+from ..core.functions import Flat, Function, SparseGridFunction, single_if_two
 from ..core.numbers import Array, log_sum_exp
 from ..core.progress import chunks
 from ..kernels import RBFKernel
@@ -34,7 +34,7 @@ class LogDensities(Function):
         self.sigma, self.groups = sums[0].kernel.sigma, [total.centres for total in sums]
 
     def scores_of(self, logs: Array) -> Array:
-        return logs[1:] - logs[:1] if len(logs) == 2 else logs + self.constant
+        return single_if_two(logs + self.constant)
 
     def __call__(self, X: Array) -> Array:
         return self.scores_of(self.log_sums(X)).T

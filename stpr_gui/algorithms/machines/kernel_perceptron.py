@@ -12,12 +12,12 @@ from typing import Any, Self
 import numpy as np
 
 from ..core.data import Data
+from ..core.distances import squares_from_centres
 from ..core.learner import Learner, NoSolution, Step, step_limit
 from ..core.marks import Gallery, Lift, Mark, Rings, Role
 from ..core.model import Model
 from ..core.numbers import Array, count, round_number
 from ..core.spots import Spots
-from ..gaussians.centres import squared_distances
 from ..kernels import Kernel, RBFKernel, kernel_choice
 from ..kernels.kernel import Expansion, gram_columns
 from ..kernels.lifts import lift_of
@@ -89,7 +89,8 @@ def _classes_coincide(data: Data) -> bool:
 def _separating_width(data: Data) -> float:
     """The updates grow with (σ/δ)², for the least distance δ between the classes. So σ must be near δ to succeed."""
     first, second = (data.points_of(k)[:300] for k in (0, 1))
-    gap, typical = squared_distances(first.T, second).min() ** 0.5, typical_distance(data)
+    gap = squares_from_centres(second, first.T).min() ** 0.5
+    typical = typical_distance(data)
     if len(data.X) > MAX_MEMORISED and gap < 0.04 * typical:  # the classes overlap, and no σ would succeed in time
         return round_number(typical)
     return round_number(float(np.clip(2.5 * gap, 0.03 * typical, 0.5 * typical)) if gap else 0.5 * typical)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..core.data import Data
-from ..core.functions import Function, Linear, Stacked
+from ..core.functions import Function, Linear, Stacked, single_if_two
 from ..core.marks import Chart, Diagram, Edge, Gallery, Level, Lift, Mark, Node, Path, Role, Scatter, Shading
 from ..core.model import ProbabilisticModel
 from ..core.numbers import Array, feature_name, number, subscript
@@ -42,7 +42,7 @@ class Units(Function):
         values = np.empty((self.design.sizes[self.depth], len(X)))
         for rows in chunks(len(X), max(self.design.sizes)):
             values[:, rows] = forward(self.layers, self.design.scaling(X[rows]).T, self.design.activation)[self.depth]
-        return (values[1:] - values[:1] if self.depth == len(self.layers) and len(values) == 2 else values).T
+        return (single_if_two(values) if self.depth == len(self.layers) else values).T
 
 
 class Network(ProbabilisticModel):

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 from ..core.data import CannotFit, Data
+from ..core.distances import MANY_FEATURES
 from ..core.learner import Learner, NoSolution, Step, step_limit
 from ..core.model import Model
 from ..core.numbers import Array, number, round_number
@@ -29,7 +30,6 @@ from ..linear.separability import separable
 from . import full_qp, smo
 from .dual import Solution
 from .fast.gram import Gram
-from .fast.guesses import MANY_FEATURES
 from .fast.interior_point import solve_with_features
 from .fast.solver import solve_with_kernel
 from .fast.working_sets import rounding_error

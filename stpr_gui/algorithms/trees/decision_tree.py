@@ -10,7 +10,7 @@ import numpy as np
 from ..core.data import Data
 from ..core.learner import Learner, Step
 from ..core.marks import Chart, Dots, Mark, Path, Role
-from ..core.numbers import Array, count, number
+from ..core.numbers import Array, count, feature_name, number
 from ..core.parameters import Choice, Integer, Real
 from .cart import SplitSearch, entropy, gini, grow
 from .tree_model import TreeModel
@@ -163,7 +163,9 @@ class Tree(TreeModel):
             marks = [Path(curve) if len(curve) > 30 else Dots(curve, role=Role.GUIDE), level]
             if j == chosen:
                 marks.append(Dots(np.array([[self.whole.threshold[node], best]]), role=Role.FOCUS))
-            yield Chart(f"{'Gain' if node else 'First gain'} by threshold on {self.feature(j)}", tuple(marks))
+            yield Chart(
+                f"{'Gain' if node else 'First gain'} by threshold on {feature_name(j, self.features)}", tuple(marks)
+            )
 
     def chart(self) -> Chart | None:
         return next(self.charts(), None) if self.status == "running" else None

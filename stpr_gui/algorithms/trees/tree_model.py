@@ -57,11 +57,8 @@ class TreeModel(ProbabilisticModel):
     def last_tree(self) -> Trees:
         return self.trees.some(slice(-1, None))
 
-    def feature(self, axis: int) -> str:
-        return self.features[axis] if self.features else feature_name(axis)
-
     def question(self, node: int, sign: str = "≤") -> str:
-        return f"{self.feature(self.whole.feature[node])} {sign} {number(self.whole.threshold[node])}"
+        return f"{feature_name(self.whole.feature[node], self.features)} {sign} {number(self.whole.threshold[node])}"
 
     def path_to(self, point: Array) -> list[int]:
         """In the last tree."""

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..core.functions import Function
+from ..core.functions import Function, single_if_two
 from ..core.numbers import Array
 from ..core.progress import chunks
 from .cart import Impurity, Level
@@ -115,8 +115,7 @@ class Votes(Function):
 
     @cached_property
     def of_node(self) -> Array:
-        votes = np.rint(VOTE * self.trees.counts / self.trees.counts.sum(axis=0))
-        return votes[1:] - votes[:1] if len(votes) == 2 else votes
+        return single_if_two(np.rint(VOTE * self.trees.counts / self.trees.counts.sum(axis=0)))
 
     def __call__(self, X: Array) -> Array:
         totals = np.empty((len(self.of_node), len(X)))

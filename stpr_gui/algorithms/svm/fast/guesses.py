@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.distances import MANY_FEATURES
 from ...core.numbers import Array
 from ...kernels import Kernel, RBFKernel
 from ...kernels.low_rank import pivoted_cholesky
@@ -19,9 +20,6 @@ MAX_CHANGE = 8
 MIN_UPDATED_POINTS = 500
 #: The solution moves about so many times less with log C than with log σ.
 C_PER_SIGMA = 6
-
-#: From so many features on, no simple kernel is near the true one, and α = 0 is the better start.
-MANY_FEATURES = 8
 
 #: A kernel is narrow if a point has fewer neighbours than the first of these times √n; and all at most the second.
 MAX_NEIGHBOURS, MAX_PAIRS = 3.0, 4e6
@@ -75,7 +73,7 @@ class Guess(NamedTuple):
 def first_guess(kernel: Kernel, X: Array, y: Array, C: float) -> Guess:
     """A rough solution for an approximate kernel. Crowded points are merged, and add up their C."""
     n = len(X)
-    if X.shape[1] >= MANY_FEATURES:
+    if X.shape[1] >= MANY_FEATURES:  # no simple kernel is near the true one
         return Guess(np.zeros(n), np.random.default_rng(0).random(n), sharp=False)  # the first block is a sample
     if isinstance(kernel, RBFKernel) and n >= MIN_SPARSE_POINTS and C < MAX_SPARSE_C:
         neighbours = neighbours_per_point(X, kernel.sigma)
