@@ -69,6 +69,11 @@ class Scaling:
         return Scaling(self.inverse(other.centre), self.spread * other.spread)
 
     @property
+    def middling_spread(self) -> float:
+        """The lower median."""
+        return float(np.sort(self.spread)[(len(self.spread) - 1) // 2])
+
+    @property
     def log_volume(self) -> float:
         """What a log density of the scaled points exceeds that of the points themselves by."""
         return float(np.log(self.spread).sum())

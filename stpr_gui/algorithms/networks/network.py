@@ -115,58 +115,57 @@ class Network(ProbabilisticModel):
             return Lift(last, ("unit h₁", "unit h₂", "unit h₃"), self._output_plane())
         return Lift(Stacked((last, self.function)), ("unit h₁", "unit h₂", "log odds"), np.array([0, 0, 1.0, 0]))
 
+    def diagram(self) -> Diagram:
+        inputs, *hidden, _ = self.design.sizes
+        title = f"The {inputs:,} inputs are left out" if inputs > MAX_INPUTS else ""
+        if hidden[0] > MAX_UNITS:
+            title = f"{MAX_UNITS} of each layer's {hidden[0]} units"
+        nodes = [node for depth, size in enumerate(self._shown) for node in self._nodes(depth, size)]
+        return Diagram(nodes, list(self._edges()), title, self._warp() if inputs == hidden[-1] == 2 else None)
+
+    def nodes_at(self, point: Array) -> dict[int, str]:
+        values = [units(point[None])[0, :size] for units, size in zip(self.units_by_layer, self._shown, strict=True)]
+        return dict(enumerate(number(value, 2) for value in np.concatenate(values).round(2)))
+
+    @cached_property
     def _shown(self) -> list[int]:
         """How many nodes each layer has in the diagram."""
         inputs, *hidden, classes = self.design.sizes
-        return [
-            inputs if inputs <= MAX_INPUTS else 0,
-            *(min(size, MAX_UNITS) for size in hidden),
-            1 if classes == 2 else classes,
-        ]
+        outputs = 1 if classes == 2 else classes
+        return [inputs if inputs <= MAX_INPUTS else 0, *(min(size, MAX_UNITS) for size in hidden), outputs]
 
-    def diagram(self) -> Diagram:
-        shown, last, sample = self._shown(), len(self.layers), self.X[:: len(self.X) // 200 + 1]
-        nodes: list[Node] = []
-        for depth, (units, size) in enumerate(zip(self.units_by_layer, shown, strict=True)):
-            extents = np.abs(units(sample)).max(axis=0) + 1e-9
-            for j in range(size):
-                text = feature_name(j) if not depth else "" if depth < last else str(self.classes[j - size])
-                note = f"Unit h{subscript(j + 1)} of hidden layer {depth}" if 0 < depth < last else ""
-                marks = (
-                    Shading(units, extents[j], j, between_classes=True),
-                    Level(units, (self._middle(depth),), j, role=Role.FOCUS),
-                )
-                nodes.append(Node((j + 0.5) / size, depth - (not shown[0]), text, units, j, marks=marks, note=note))
-        firsts, edges = np.cumsum([0, *shown]).tolist(), []
-        for depth, (W, _) in enumerate(self.layers):
-            W = W[1:] - W[:1] if depth == last - 1 and len(W) == 2 else W
-            for (j, i), weight in np.ndenumerate(W[: shown[depth + 1], : shown[depth]]):
-                edges.append(Edge(firsts[depth] + i, firsts[depth + 1] + j, float(weight)))
-        title = "" if shown[0] else f"The {self.design.sizes[0]:,} inputs are left out"
-        if self.design.sizes[1] > MAX_UNITS:
-            title = f"{MAX_UNITS} of each layer's {self.design.sizes[1]} units"
-        return Diagram(
-            nodes, edges, title, self._warp() if self.design.sizes[0] == self.design.sizes[-2] == 2 else None
-        )
+    def _nodes(self, depth: int, size: int) -> Iterator[Node]:
+        units = self.units_by_layer[depth]
+        extents = np.abs(units(self.X[:: len(self.X) // 200 + 1])).max(axis=0) + 1e-9
+        row = depth if self._shown[0] else depth - 1
+        for j in range(size):
+            text, note, middle = "", "", 0.0
+            if depth == 0:
+                text = feature_name(j)
+            elif depth == len(self.layers):
+                text = str(self.classes[j - size])
+            else:
+                note = f"Unit h{subscript(j + 1)} of hidden layer {depth}"
+                middle = float(self.design.activation.g(np.zeros(1))[0]) + 1e-9  # where its sum is zero
+            marks = Shading(units, extents[j], j, between_classes=True), Level(units, (middle,), j, role=Role.FOCUS)
+            yield Node((j + 0.5) / size, row, text, units, j, marks=marks, note=note)
 
-    def _middle(self, depth: int) -> float:
-        """A unit's value where its sum is zero."""
-        return float(self.design.activation.g(np.zeros(1))[0]) + 1e-9 if 0 < depth < len(self.layers) else 0.0
-
-    def nodes_at(self, point: Array) -> dict[int, str]:
-        values = [units(point[None])[0, :size] for units, size in zip(self.units_by_layer, self._shown(), strict=True)]
-        return dict(enumerate(number(value, 2) for value in np.concatenate(values).round(2)))
+    def _edges(self) -> Iterator[Edge]:
+        *hidden, output = (W for W, _ in self.layers)
+        firsts = np.cumsum([0, *self._shown]).tolist()
+        for depth, W in enumerate([*hidden, single_if_two(output)]):
+            for (j, i), weight in np.ndenumerate(W[: self._shown[depth + 1], : self._shown[depth]]):
+                yield Edge(firsts[depth] + i, firsts[depth + 1] + j, float(weight))
 
     def _warp(self) -> Chart:
         """The input's grid and points, as the last hidden layer sees them. There the boundary is straight."""
         warp, low, high = self.units_by_layer[-2], self.X.min(axis=0), self.X.max(axis=0)
-        lines = np.stack(np.meshgrid(np.linspace(0, 1, 40), np.linspace(0, 1, 11)), axis=-1)
-        grid = warp(low + (high - low) * np.vstack([lines, lines[..., ::-1]]).reshape(-1, 2)).reshape(22, 40, 2)
-        marks: list[Mark] = [
-            Path(np.pad(grid, ((0, 0), (0, 1), (0, 0)), constant_values=np.nan).reshape(-1, 2), role=Role.FAINT)
-        ]
-        marks.append(Scatter(warp(self.X)))
+        rows = np.stack(np.meshgrid(np.linspace(0, 1, 40), np.linspace(0, 1, 11)), axis=-1)
+        lines = low + (high - low) * np.vstack([rows, rows[..., ::-1]])
+        gap = np.full((1, 2), np.nan)
+        grid = np.vstack([part for line in lines for part in (warp(line), gap)])
+        marks: list[Mark] = [Path(grid, role=Role.FAINT), Scatter(warp(self.X))]
         if len(self.classes) == 2:
             *w, b = self._output_plane()
             marks.append(Level(Linear.single(np.array(w), b)))
-        return Chart("The grid, as h₁ and h₂ warp it", tuple(marks))
+        return Chart("The warped grid: h₂ against h₁", tuple(marks))

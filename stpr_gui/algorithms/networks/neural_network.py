@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 
 import numpy as np
 
@@ -20,6 +20,10 @@ BLOCK = 4_096
 MAX_HISTORY, MAX_MOMENTS = 5_000_000, 50
 #: The multiplications of a whole run, which then takes about a minute.
 MAX_WORK = 5e11
+#: A run ends at once if its loss has grown so many times.
+BLOW_UP = 1e6
+#: Among more features than this, some may be pixels.
+MAX_MEASUREMENTS = 16
 
 
 class NeuralNetwork(Learner):
@@ -83,36 +87,31 @@ class NeuralNetwork(Learner):
         sizes = (data.X.shape[1], *[self.hidden] * self.layers, len(data.classes))
         design = Design(sizes, self.activation, _input_scaling(data))
         start = self._start(sizes)
-        if len(start) * len(data.X) * self.epochs > MAX_WORK:
-            most = int(MAX_WORK / len(start) / len(data.X))
+        most = int(MAX_WORK / len(start) / len(data.X))
+        if self.epochs > most:
             raise CannotFit(f"On these data, a network of {len(start):,} weights takes at most {count(most, 'epoch')}.")
-        stride = math.ceil(self.epochs / max(min(MAX_MOMENTS, MAX_HISTORY // len(start)), 1))
+        moments = np.clip(MAX_HISTORY // len(start), 1, MAX_MOMENTS)
+        stride = math.ceil(self.epochs / moments)
         history: tuple[tuple[int, Array], ...] = ()
         run = adam(start, self._objective(data, design, len(start)), self.rate)
-        for epoch, (weights, loss) in enumerate(islice(run, self.epochs + 1)):
-            if not epoch:
-                first = loss
+        for epoch, (weights, loss) in enumerate(run):
+            if epoch == 0:
+                first_loss = loss
             if epoch % stride == 0 or epoch == self.epochs:
                 history = (*history, (epoch, weights))
             model = Network(data, design, weights, loss, self.decay, history)
-            has_blown_up = loss > 1e6 * first
-            if has_blown_up or (epoch == self.epochs and loss > first):
-                model.status, model.ends_as_planned = "limit", False
-                model.message = (
-                    f"The run diverged: the loss rose from {number(first)} to {number(loss)}. Lower the rate."
-                )
-            elif epoch == self.epochs:
-                model.status, model.message = "limit", f"Stopped after the {count(epoch, 'epoch')} asked for."
+            is_last = epoch == self.epochs or loss > BLOW_UP * first_loss
+            if is_last:
+                _conclude(model, epoch, first_loss)
             sentence = f"After epoch {epoch:,}" if epoch else "With random weights"
             yield Step(model, f"{sentence}, the loss is {number(loss, 4)}.", (loss,))
-            if has_blown_up:
+            if is_last:
                 return
 
     def _start(self, sizes: tuple[int, ...]) -> Array:
         """Each unit's sum starts with a variance near 1. Single precision is ample, and twice as quick."""
-        weights = np.random.default_rng(self.seed).standard_normal(
-            sum(b * (a + 1) for a, b in pairwise(sizes)), np.float32
-        )
+        size = sum(units * (inputs + 1) for inputs, units in pairwise(sizes))
+        weights = np.random.default_rng(self.seed).standard_normal(size, np.float32)
         for W, b in layers_of(weights, sizes):
             W /= W.shape[1] ** 0.5
             b /= 2
@@ -140,8 +139,18 @@ class NeuralNetwork(Learner):
         return objective
 
 
+def _conclude(model: Network, epochs: int, first_loss: float) -> None:
+    model.status = "limit"
+    model.message = f"Stopped after the {count(epochs, 'epoch')} asked for."
+    if model.loss > first_loss:
+        rise = f"from {number(first_loss)} to {number(model.loss)}"
+        model.ends_as_planned = False
+        model.message = f"The run diverged: the loss rose {rise}. Lower the rate."
+
+
 def _input_scaling(data: Data) -> Scaling:
     """Standardises; but a feature that hardly varies, such as a pixel at the edge, is not blown up."""
     scaling = Scaling.robust(data.X)
-    middling = np.sort(scaling.spread)[(len(scaling.spread) - 1) // 2]
-    return Scaling(scaling.centre, np.maximum(scaling.spread, middling) if len(scaling.spread) > 16 else scaling.spread)
+    if data.X.shape[1] <= MAX_MEASUREMENTS:
+        return scaling
+    return Scaling(scaling.centre, np.maximum(scaling.spread, scaling.middling_spread))

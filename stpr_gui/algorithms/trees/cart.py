@@ -7,18 +7,13 @@ Split each impure leaf at the threshold that lowers its impurity most:
 All the leaves of one depth are split at once, in any number of trees, so that NumPy has long arrays to work on.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ..core.numbers import Array
-from ..core.progress import checkpoint
-
-#: Gains this close are equal.
-ROUNDING = 1e-9
-#: No point is drawn 2 to this power times.
-DRAW_BITS = 8
+from .splits import SplitSearch
 
 
 def gini(counts: Array, n: Array) -> Array:
@@ -30,21 +25,6 @@ def entropy(counts: Array, n: Array) -> Array:
     return n * np.log2(n) - np.einsum("km,km->m", counts, np.log2(np.maximum(counts, 1)))
 
 
-Impurity = Callable[[Array, Array], Array]
-
-
-class Members(NamedTuple):
-    """An entry for each point in each leaf that is still open."""
-
-    leaf: Array
-    point: Array
-    ballot: Array  #: its class, above `DRAW_BITS` bits that tell how often it was drawn for that tree
-
-    def where(self, is_kept: Array) -> "Members":
-        kept = np.flatnonzero(is_kept)
-        return Members(self.leaf.take(kept), self.point.take(kept), self.ballot.take(kept))
-
-
 class Level(NamedTuple):
     """The nodes of one depth. The children of its i-th split are the nodes 2i and 2i + 1 of the next."""
 
@@ -53,7 +33,7 @@ class Level(NamedTuple):
     threshold: Array
 
 
-def grow(search: "SplitSearch", draws: Array, depth: int) -> Iterator[Level]:
+def grow(search: SplitSearch, draws: Array, depth: int) -> Iterator[Level]:
     """From the roots down. `draws` tells how often each tree has each point."""
     members, counts = search.roots(draws)
     for level in range(depth + 1):
@@ -66,97 +46,3 @@ def grow(search: "SplitSearch", draws: Array, depth: int) -> Iterator[Level]:
         members = search.descend(members, feature, threshold)
         children = np.stack([below, counts - below], axis=2)
         counts = children[:, feature >= 0].reshape(len(counts), -1)
-
-
-class Candidates(NamedTuple):
-    """Thresholds, sorted by leaf and by value."""
-
-    leaf: Array
-    ranks: Array  #: of the values on either side: 2 × thresholds
-    below: Array  #: classes × thresholds
-    gain: Array
-
-
-class SplitSearch:
-    """Ranks the points along each feature once. Running totals then judge every threshold."""
-
-    def __init__(
-        self, X: Array, y: Array, impurity: Impurity, min_points: int = 1, features: int = 0, seed: int = 0
-    ) -> None:
-        """Each split is the best of so many random `features`, or of all."""
-        self.X, self.y, self.classes, self.impurity, self.min_points = X, y, int(y.max()) + 1, impurity, min_points
-        self.features, self.rng = features or X.shape[1], np.random.default_rng([seed, 1])
-        self.ranks, self.values = np.empty(X.T.shape, dtype=np.int32), np.zeros(X.T.shape)
-        for column, ranks, values in zip(X.T, self.ranks, self.values, strict=True):
-            distinct, ranks[:] = np.unique(column, return_inverse=True)
-            values[: len(distinct)] = distinct
-
-    def roots(self, draws: Array) -> tuple[Members, Array]:
-        """With the counts, as classes × trees."""
-        tree, point = np.nonzero(draws)
-        times, label = draws[tree, point], self.y[point]
-        counts = np.bincount(label * len(draws) + tree, times, self.classes * len(draws))
-        return Members(tree, point, label << DRAW_BITS | times), counts.reshape(self.classes, -1)
-
-    def descend(self, members: Members, feature: Array, threshold: Array) -> Members:
-        """Into the children, which are numbered afresh."""
-        is_split = (feature >= 0).take(members.leaf)
-        leaf, point, ballot = members if is_split.all() else members.where(is_split)
-        is_above = self.X.take(point * self.X.shape[1] + feature.take(leaf)) > threshold.take(leaf)
-        return Members((2 * np.cumsum(feature >= 0) - 2).take(leaf) + is_above, point, ballot)
-
-    def candidates(self, members: Members, counts: Array, feature: Array, every: bool = False) -> Candidates:
-        """Along each leaf's own `feature`. Unless `every` one is asked for, only those that could be the best."""
-        ballot_bits, rank_bits = DRAW_BITS + self.classes.bit_length(), len(self.X).bit_length()
-        ranks = self.ranks.take((feature * len(self.X)).take(members.leaf) + members.point)
-        entries = (members.leaf << rank_bits | ranks) << ballot_bits | members.ballot
-        entries.sort()  # as one number each, which is several times as quick as sorting by a key
-        places, labels = entries >> ballot_bits, (entries & (1 << ballot_bits) - 1) >> DRAW_BITS
-        leaves = places >> rank_bits
-
-        is_cut, is_last = places[1:] != places[:-1], leaves[1:] != leaves[:-1]
-        if self.min_points == 1 and not every:  # the best never parts two single points of one class (Fayyad, 1992)
-            is_by_a_tie = np.append(~is_cut[1:], False) | np.append(False, ~is_cut[:-1])
-            is_cut &= (labels[1:] != labels[:-1]) | is_by_a_tie | is_last
-        cuts = np.flatnonzero(is_cut)
-        runs = np.repeat(np.arange(len(cuts) + 1), np.diff(cuts, prepend=-1, append=len(entries) - 1))
-        totals = np.bincount(
-            labels * (len(cuts) + 1) + runs, entries & (1 << DRAW_BITS) - 1, self.classes * (len(cuts) + 1)
-        )
-        totals, ends = totals.reshape(self.classes, -1), np.flatnonzero(is_last.take(cuts))
-        totals[:, ends + 1] -= counts[:, leaves.take(cuts[ends])]  # so that they start afresh in each leaf
-
-        inner = np.flatnonzero(~is_last.take(cuts))
-        below, cuts = totals.cumsum(axis=1, out=totals).take(inner, axis=1), cuts.take(inner)
-        leaf, sizes, n_below = leaves.take(cuts), counts.sum(axis=0), below.sum(axis=0)
-        above, n_above = counts.take(leaf, axis=1) - below, sizes.take(leaf) - n_below
-        gain = self.impurity(counts, sizes).take(leaf) - self.impurity(below, n_below) - self.impurity(above, n_above)
-        gain[np.minimum(n_below, n_above) < self.min_points] = -1
-        return Candidates(leaf, places.take([cuts, cuts + 1]) & (1 << rank_bits) - 1, below, gain)
-
-    def between(self, feature: Array | int, ranks: Array) -> Array:
-        """The thresholds midway between pairs of values."""
-        low, high = self.values[feature, ranks]
-        return np.minimum((low + high) / 2, np.nextafter(high, -np.inf))
-
-    def best(self, members: Members, counts: Array) -> tuple[Array, Array, Array]:
-        """Each node's feature, its threshold, and the counts below that. A leaf tries features until one serves."""
-        nodes, d = counts.shape[1], self.X.shape[1]
-        orders = np.tile(np.arange(d, dtype=np.int16), (nodes, 1))
-        orders = orders if self.features >= d else self.rng.permuted(orders, axis=1, out=orders)
-        gain, feature, threshold, below = np.full(nodes, -0.5), np.full(nodes, -1), np.zeros(nodes), 0 * counts
-        for tried in range(d):
-            if tried >= self.features:
-                members = members.where((feature < 0).take(members.leaf))
-            if not len(members.leaf):
-                break
-            checkpoint()
-            own = orders[:, tried].astype(int)
-            found, most = self.candidates(members, counts, own), gain + 2 * ROUNDING
-            np.maximum.at(most, found.leaf, found.gain)
-            tops = np.flatnonzero(found.gain >= most.take(found.leaf) - ROUNDING)
-            first = tops[np.diff(found.leaf[tops], prepend=-1) > 0]
-            leaf = found.leaf[first]
-            gain[leaf], feature[leaf], below[:, leaf] = found.gain[first], own[leaf], found.below[:, first]
-            threshold[leaf] = self.between(own[leaf], found.ranks[:, first])
-        return feature, threshold, below

@@ -12,7 +12,8 @@ from ..core.learner import Learner, Step
 from ..core.marks import Chart, Dots, Mark, Path, Role
 from ..core.numbers import Array, count, feature_name, number
 from ..core.parameters import Choice, Integer, Real
-from .cart import SplitSearch, entropy, gini, grow
+from .cart import entropy, gini, grow
+from .splits import FORBIDDEN, SplitSearch
 from .tree_model import TreeModel
 from .trees import Trees
 
@@ -79,11 +80,8 @@ class DecisionTree(Learner):
             mistakes += wrong[children].sum() - wrong[node]
             model = Tree(data, search, tree, node + 1, node)
             parts = " and ".join(f"{size:,.0f}" for size in sizes[children])
-            yield Step(
-                model,
-                f"{model.question(node)} parts a leaf into {parts} points, and gains {number(gain)}.",
-                (mistakes,),
-            )
+            sentence = f"{model.question(node)} parts a leaf into {parts} points, and gains {number(gain)}."
+            yield Step(model, sentence, (mistakes,))
 
         if self.pruning:
             model = Tree(data, search, tree.pruned(impurity, self.pruning), len(sizes))
@@ -126,9 +124,11 @@ class Tree(TreeModel):
     def substituted(self) -> str:
         if self.newest is None:
             return super().substituted()
-        counts = self.whole.counts[:, [self.newest, self.whole.below[self.newest], self.whole.below[self.newest] + 1]]
-        n, *sizes = all_sizes = counts.sum(axis=0)
-        whole, *parts = self.search.impurity(counts, all_sizes) / all_sizes
+        below = self.whole.below[self.newest]
+        counts = self.whole.counts[:, [self.newest, below, below + 1]]
+        totals = counts.sum(axis=0)
+        n, *sizes = totals
+        whole, *parts = self.search.impurity(counts, totals) / totals
         terms = "".join(f" − {size:.0f}/{n:.0f} · {number(part)}" for size, part in zip(sizes, parts, strict=True))
         return f"{number(whole)}{terms} = {number(max(whole - np.dot(sizes, parts) / n, 0))}"
 
@@ -144,7 +144,7 @@ class Tree(TreeModel):
         is_inside = np.array(((box.low < self.X) & (box.high >= self.X)).all(axis=1), dtype=int)
         found = self.search.candidates(*self.search.roots(is_inside[None]), np.array([feature]), every=True)
         curve = np.column_stack([self.search.between(feature, found.ranks), found.gain.clip(0) / is_inside.sum()])
-        return curve[found.gain > -0.5]
+        return curve[found.gain != FORBIDDEN]
 
     def charts(self) -> Iterator[Chart]:
         """For the newest split, or at the end the first: along its feature, and along the next best of a few."""
@@ -157,10 +157,9 @@ class Tree(TreeModel):
         ranked = sorted((j for j in curves if len(curves[j])), key=lambda j: (j != chosen, -curves[j][:, 1].max()))
         for j in ranked[:2]:
             curve = curves[j][:: len(curves[j]) // 2_000 + 1]
-            level = Path(
-                np.array([[curve[0, 0], 0], [np.nan] * 2, [curve[0, 0], best], [curve[-1, 0], best]]), role=Role.GUIDE
-            )
-            marks = [Path(curve) if len(curve) > 30 else Dots(curve, role=Role.GUIDE), level]
+            first, last = curve[0, 0], curve[-1, 0]
+            level = np.array([[first, 0], [np.nan, np.nan], [first, best], [last, best]])  # the axis starts at zero
+            marks = [Path(curve) if len(curve) > 30 else Dots(curve, role=Role.GUIDE), Path(level, role=Role.GUIDE)]
             if j == chosen:
                 marks.append(Dots(np.array([[self.whole.threshold[node], best]]), role=Role.FOCUS))
             yield Chart(

@@ -19,8 +19,9 @@ from ..core.marks import Boundary, Diagram, Level, Mark, Role, Shading, Sizes
 from ..core.numbers import Array, percent
 from ..core.parameters import Integer, Seed
 from ..core.progress import checkpoint
-from .cart import SplitSearch, grow
+from .cart import grow
 from .decision_tree import IMPURITIES, MAX_DEPTH, criterion_choice, leaf_size
+from .splits import SplitSearch
 from .tree_model import TreeModel
 from .trees import Trees, Votes
 

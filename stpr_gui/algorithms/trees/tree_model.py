@@ -1,7 +1,8 @@
 """What a tree and a forest share as models: their votes, and the diagram of one tree."""
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -62,15 +63,20 @@ class TreeModel(ProbabilisticModel):
 
     def path_to(self, point: Array) -> list[int]:
         """In the last tree."""
-        trees, path = self.trees, [int(self.trees.roots[-1])]
-        while trees.below[node := path[-1]] >= 0:
-            path.append(int(trees.below[node] + (point[trees.feature[node]] > trees.threshold[node])))
+        trees, node = self.trees, int(self.trees.roots[-1])
+        path = [node]
+        while trees.below[node] >= 0:
+            is_above = point[trees.feature[node]] > trees.threshold[node]
+            node = int(trees.below[node] + is_above)
+            path.append(node)
         return path
 
     def box_of(self, path: list[int], role: Role = Role.FOCUS, name: str = "") -> Box:
-        trees, (low, high) = self.trees, np.outer([-np.inf, np.inf], np.ones(self.X.shape[1]))
+        trees = self.trees
+        low, high = np.full(self.X.shape[1], -np.inf), np.full(self.X.shape[1], np.inf)
         for node, child in pairwise(path):
-            (high if child == trees.below[node] else low)[trees.feature[node]] = trees.threshold[node]
+            corner = high if child == trees.below[node] else low
+            corner[trees.feature[node]] = trees.threshold[node]
         return Box(low, high, role=role, name=name)
 
     @cached_property
@@ -100,32 +106,24 @@ class TreeModel(ProbabilisticModel):
         return None
 
     def diagram(self) -> Diagram:
-        drawn, trees = self._drawn, self.trees
-        index, folded = {node: i for i, node in enumerate(drawn)}, np.zeros(len(drawn), dtype=int)
-        for split in set(self._parents.values()):
-            nearest = next(node for node in reversed(self.ancestry(split)) if node in index)
-            folded[index[nearest]] += 1
-        nodes = []
-        for i, node in enumerate(drawn):
-            path, counts, is_open = self.ancestry(node), trees.counts[:, node], i % 2 == 1
-            text = self.question(node) if is_open else f"{counts.sum():,.0f}" + ("…" if folded[i] else "")
-            note = ", ".join(f"{n:,.0f} of class {label}" for n, label in zip(counts, self.classes, strict=True) if n)
-            note += f"; {count(folded[i], 'more split')}" if folded[i] and not is_open else ""
-            role = Role.FOCUS if node == self.newest and self.status == "running" else Role.MAIN
-            own = None if is_open else counts
-            nodes.append(
-                Node(
-                    (i + 1) / (len(drawn) + 1),
-                    len(path) - 1,
-                    text,
-                    counts=own,
-                    marks=(self.box_of(path),),
-                    note=note,
-                    role=role,
-                )
-            )
-        edges = [Edge(index[self._parents[node]], index[node]) for node in drawn if node in self._parents]
+        index = {node: i for i, node in enumerate(self._drawn)}
+        splits = set(self._parents.values())
+        folded = Counter(next(node for node in reversed(self.ancestry(split)) if node in index) for split in splits)
+        nodes = [self._node(node, i, folded[node]) for node, i in index.items()]
+        edges = [Edge(index[self._parents[node]], i) for node, i in index.items() if node in self._parents]
         return Diagram(nodes, edges, "Yes goes left", self.chart())
+
+    def _node(self, node: int, place: int, folded: int) -> Node:
+        """From left to right, leaves and questions take turns. A leaf stands for `folded` splits."""
+        path, counts = self.ancestry(node), self.trees.counts[:, node]
+        note = ", ".join(f"{n:,.0f} of class {label}" for n, label in zip(counts, self.classes, strict=True) if n)
+        role = Role.FOCUS if node == self.newest and self.status == "running" else Role.MAIN
+        across = (place + 1) / (len(self._drawn) + 1)
+        drawn = Node(across, len(path) - 1, marks=(self.box_of(path),), note=note, role=role)
+        if place % 2:
+            return replace(drawn, text=self.question(node))
+        leaf = replace(drawn, text=f"{counts.sum():,.0f}", counts=counts)
+        return replace(leaf, text=f"{leaf.text}…", note=f"{note}; {count(folded, 'more split')}") if folded else leaf
 
     def nodes_at(self, point: Array) -> dict[int, str]:
         return {self._drawn.index(node): "" for node in self.path_to(point) if node in self._drawn}

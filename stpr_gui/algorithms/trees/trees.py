@@ -11,7 +11,8 @@ import numpy as np
 from ..core.functions import Function, single_if_two
 from ..core.numbers import Array
 from ..core.progress import chunks
-from .cart import Impurity, Level
+from .cart import Level
+from .splits import Impurity
 
 #: A leaf's shares are whole multiples of one over this, so that their sums are exact, and a tie is a tie.
 VOTE = 2.0**24
@@ -47,9 +48,11 @@ class Trees:
 
     def levels(self) -> list[Array]:
         """The nodes that can be reached, depth by depth."""
-        levels = [self.roots]
-        while len(children := self.below[levels[-1]][self.below[levels[-1]] >= 0]):
-            levels.append(np.column_stack([children, children + 1]).ravel())
+        levels, nodes = [], self.roots
+        while len(nodes):
+            levels.append(nodes)
+            children = self.below[nodes][self.below[nodes] >= 0]
+            nodes = np.column_stack([children, children + 1]).ravel()
         return levels
 
     def leaves(self, X: Array, is_wanted: Array | None = None) -> Array:
@@ -135,17 +138,12 @@ class Votes(Function):
         leaves, low, high = self._rectangles
         left, right = np.searchsorted(xs, [low[:, 0], high[:, 0]], side="right")
         bottom, top = np.searchsorted(ys, [low[:, 1], high[:, 1]], side="right") * (len(xs) + 1)
-        corners, shape = (
-            np.concatenate([bottom + left, top + right, bottom + right, top + left]),
-            (len(ys) + 1, len(xs) + 1),
-        )
-        changes = [
-            np.bincount(corners, np.outer([1, 1, -1, -1], votes[leaves]).ravel(), shape[0] * shape[1])
-            for votes in self.of_node
-        ]
-        return np.reshape(changes, (-1, *shape)).cumsum(axis=1).cumsum(axis=2)[:, :-1, :-1] / (
-            VOTE * len(self.trees.roots)
-        )
+        corners = np.concatenate([bottom + left, top + right, bottom + right, top + left])
+        changes = np.empty((len(self.of_node), len(ys) + 1, len(xs) + 1))
+        for plane, votes in zip(changes, self.of_node, strict=True):
+            plane.ravel()[:] = np.bincount(corners, np.outer([1, 1, -1, -1], votes[leaves]).ravel(), plane.size)
+        totals = changes.cumsum(axis=1).cumsum(axis=2)[:, :-1, :-1]
+        return totals / (VOTE * len(self.trees.roots))
 
     def jumps(self, axis: int) -> list[float]:
         if len(self.trees.roots) > 3:
