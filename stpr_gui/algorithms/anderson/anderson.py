@@ -112,11 +112,7 @@ class Anderson(LinearLearner):
 
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         gaussians, note = self._gaussians(data)
-        given = Task(
-            np.array([g.mean for g in gaussians]),
-            np.array([g.covariance for g in gaussians]),
-            np.array([2.0 * g.label - 1 for g in gaussians]),
-        )
+        given = Task.of(gaussians)
         task, back = given.whitened()
         if self.solver == "original" and len(gaussians) > 2:
             raise CannotFit(
@@ -127,15 +123,7 @@ class Anderson(LinearLearner):
         optimum = None if start is None else exact(task, start)
         best_r = 0.0 if optimum is None else task.radii(optimum).min()
         goal = NormalDist().inv_cdf(1 - self.epsilon) if self.solver == "epsilon" else None
-        if optimum is None:
-            yield NoSolution(
-                "No solution: no line separates the means of the two classes, so no rule has a worst error below 50 %."
-            )
-        elif goal is not None and goal >= best_r:
-            yield NoSolution(
-                f"No solution: no rule errs less than {percent(self.epsilon)}; "
-                f"the least possible is {percent(error_at(best_r))}."
-            )
+        yield from self._obstacles(best_r if optimum is not None else None, goal)
 
         before = None
         for v, sentence in self._solve(task, start, optimum, goal):
@@ -149,6 +137,17 @@ class Anderson(LinearLearner):
             if self.solver in ("schlesinger", "gradient") and r >= (1 - self.tolerance) * best_r > 0:
                 return
             before = rule.v
+
+    def _obstacles(self, best_r: float | None, goal: float | None) -> Iterator[NoSolution]:
+        if best_r is None:
+            yield NoSolution(
+                "No solution: no line separates the means of the two classes, so no rule has a worst error below 50 %."
+            )
+        elif goal is not None and goal >= best_r:
+            least = percent(error_at(best_r))
+            yield NoSolution(
+                f"No solution: no rule errs less than {percent(self.epsilon)}; the least possible is {least}."
+            )
 
     def _solve(
         self, task: Task, start: Array | None, optimum: Array | None, goal: float | None

@@ -15,6 +15,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..core.data import Gaussian
 from ..core.numbers import Array
 from ..linear.separability import signed_points
 
@@ -29,6 +30,11 @@ class Task:
     means: Array
     covariances: Array
     y: Array  #: ±1
+
+    @classmethod
+    def of(cls, gaussians: list[Gaussian]) -> Task:
+        means, covariances = np.array([g.mean for g in gaussians]), np.array([g.covariance for g in gaussians])
+        return cls(means, covariances, np.array([2.0 * g.label - 1 for g in gaussians]))
 
     @property
     def Z(self) -> Array:

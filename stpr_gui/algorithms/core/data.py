@@ -105,12 +105,7 @@ class Data:
         if gaussians:
             own = np.array([gaussian.label for gaussian in gaussians])
             labels = np.append(labels, own) if len(labels) else own
-        if labels.dtype.kind == "f" and np.isnan(labels).any():
-            raise CannotFit("Some labels are NaN; give every point a class.")
-        try:
-            classes, index = np.unique(labels, return_inverse=True)
-        except TypeError:
-            raise CannotFit("The labels cannot be sorted; use all numbers or all text, with none missing.") from None
+        classes, index = _classes_of(labels)
         indexed = zip(gaussians, index[len(points) :].tolist(), strict=True)
         return cls(
             points,
@@ -173,6 +168,16 @@ class Data:
             raise CannotFit(
                 f"{exactly_two} separates two classes, and there are {len(self.classes)}; erase or relabel the rest."
             )
+
+
+def _classes_of(labels: Array) -> tuple[Array, Array]:
+    """The distinct labels, and each one's index among them."""
+    if labels.dtype.kind == "f" and np.isnan(labels).any():
+        raise CannotFit("Some labels are NaN; give every point a class.")
+    try:
+        return np.unique(labels, return_inverse=True)
+    except TypeError:
+        raise CannotFit("The labels cannot be sorted; use all numbers or all text, with none missing.") from None
 
 
 def column_names(X: object) -> tuple[str, ...]:

@@ -173,31 +173,44 @@ class Learner(Configurable):
         idle = learner.idle_keys(data)
         params = {key: value for key, value in learner.settings().items() if key not in idle}
         run = learner.run(data)
-        first = next(run, None)
-        step, obstacle = (next(run, None), first) if isinstance(first, NoSolution) else (first, None)
-        if step is None and obstacle:
-            raise CannotFit(obstacle.reason)
-        if step is None:
-            raise TypeError("a learner must yield at least one Step")
+        step, obstacle = _opening(run)
         limit = params.get("max_steps") or (STEPS_WITHOUT_SOLUTION if obstacle else self.max_steps_for(data))
         if "max_steps" in params:
             params["max_steps"] = limit
         for taken in range(limit + 1):
             if not isinstance(step, Step):
                 raise TypeError("a learner must yield Steps, after one NoSolution at most")
-            following, model = next(run, None), step.model
+            following = next(run, None)
+            model = step.model
             model.method, model.params = self.title, params
             if obstacle:
                 model.status, model.message = "no-solution", obstacle.reason
             elif following is None and model.status == "running":
                 model.status = "converged"
             elif following is not None and taken == limit:
-                model.status = "limit"
-                ending = "Stopped" if model.ends_as_planned else "Not converged: stopped"
-                model.message = f"{ending} at the limit of {count(limit, 'step')}. {model.message}".strip()
+                _stop(model, limit)
             yield step
             if following is None:
                 return
             step = following
             if taken % 8 == 7 or len(data.X) > 1000:
                 checkpoint(f"step {taken + 1:,}")
+
+
+def _opening(run: Iterator[Step | NoSolution]) -> tuple[Step | NoSolution, NoSolution | None]:
+    """The first step, and the reason for failure if that came before it."""
+    first = next(run, None)
+    if first is None:
+        raise TypeError("a learner must yield at least one Step")
+    if not isinstance(first, NoSolution):
+        return first, None
+    second = next(run, None)
+    if second is None:
+        raise CannotFit(first.reason)
+    return second, first
+
+
+def _stop(model: Model, limit: int) -> None:
+    ending = "Stopped" if model.ends_as_planned else "Not converged: stopped"
+    model.status = "limit"
+    model.message = f"{ending} at the limit of {count(limit, 'step')}. {model.message}".strip()

@@ -81,15 +81,18 @@ class Tracer:
         for _ in islice(run, max(index - 1 - taken, 0)):
             taken += 1
             checkpoint()
-        step = None
+        step = before = None
         while taken <= index:  # the step before may have done this one's work too, if they are its two phases
-            before, step, taken = self._last, self._watching(lambda: next(run, None)), taken + 1
-        if self._last is None and step is not None and not index and next(run, None) is None:
-            self._watching(lambda: step.model.winners(step.model.X[:1]))  # it works only when it is asked
-        elif self._last is not None:
+            before = self._last
+            step = self._watching(lambda: next(run, None))
+            taken += 1
+        if self._last is not None:
             self._run = run, taken
+        elif step is not None and index == 0 and next(run, None) is None:  # it works only when it is asked
+            self._watching(lambda: step.model.winners(step.model.X[:1]))
         phase = step.phase if step else ""
-        return self._trace(None if self._last is before and not phase and index else self._last, phase)
+        is_idle = self._last is before and not phase and index > 0
+        return _trace(_source(self.code), None if is_idle else self._last, phase)
 
     def _watching(self, work: Callable[[], Any]) -> Any:
         def on_call(frame: FrameType, event: str, _: Any) -> Any:
@@ -112,16 +115,16 @@ class Tracer:
         finally:
             sys.settrace(outer)
 
-    def _trace(self, advance: _Advance | None, phase: str) -> Trace:
-        assert self.code
-        lines = _source(self.code)
-        if advance is None or not advance.after:
-            return Trace(lines, frozenset(), frozenset(), {})
-        executed, values = set(advance.after), advance.after.get(advance.line) or advance.at_entry
-        keys = {n for n, line in lines.items() if KEY_LINE in line}
-        of_phase = {n for n in keys if phase and lines[n].partition(KEY_LINE)[2].split()[:1] == [phase]}
-        if of_phase:  # the first phase ran before the last yield, and the second after it
-            executed = of_phase
-            values = advance.at_entry if min(of_phase) == min(keys) else advance.after.get(min(of_phase), values)
-        variables = {name: text for name, value in values.items() if (text := in_words(value))}
-        return Trace(lines, frozenset(executed), frozenset(keys & executed or {advance.line}), variables)
+
+def _trace(lines: dict[int, str], advance: _Advance | None, phase: str) -> Trace:
+    if advance is None or not advance.after:
+        return Trace(lines, frozenset(), frozenset(), {})
+    executed = set(advance.after)
+    values = advance.after.get(advance.line) or advance.at_entry
+    keys = {n for n, line in lines.items() if KEY_LINE in line}
+    of_phase = {n for n in keys if lines[n].partition(KEY_LINE)[2].split()[:1] == [phase]}
+    if of_phase:  # the first phase ran before the last yield, and the second after it
+        executed = of_phase
+        values = advance.at_entry if min(of_phase) == min(keys) else advance.after.get(min(of_phase), values)
+    variables = {name: in_words(value) for name, value in values.items() if in_words(value)}
+    return Trace(lines, frozenset(executed), frozenset(keys & executed or {advance.line}), variables)

@@ -1,7 +1,7 @@
 """The Bayes classifier for Gaussian classes: choose the class k with the largest P(k) N(x; μₖ, Σₖ)."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import cycle
+from itertools import compress, cycle
 from typing import Any
 
 import numpy as np
@@ -149,19 +149,25 @@ def class_gaussians(data: Data, form: str = "full") -> tuple[list[list[Gaussian]
 def class_estimates(data: Data, form: str) -> tuple[dict[int, tuple[Array, Array]], str]:
     """The mean and the covariance of each class that has no drawn Gaussian."""
     data.require_features(MAX_FEATURES, "A method with covariance matrices")
-    estimated, estimates = [k for k in range(len(data.classes)) if not _drawn(data, k)], {}
+    estimated = [k for k in range(len(data.classes)) if not _drawn(data, k)]
     if not estimated:
         return {}, ""
     spread = data.scaling.spread
     means, covariances = maximum_likelihood([data.points_of(k) for k in estimated], form)
-    covariances, flat = floored(covariances, spread, SINGULAR, WIDENED)
-    flat, units = np.resize(flat, len(means)), spread**2 if covariances.ndim == 2 else np.outer(spread, spread)
+    covariances, is_flat = floored(covariances, spread, SINGULAR, WIDENED)
+    units = spread**2 if covariances.ndim == 2 else np.outer(spread, spread)
+    estimates = {}
     for k, mean, covariance in zip(estimated, means, cycle(covariances)):
         # Classes that differ only by rounding error, as in the XOR table, must get no boundary from it.
-        has_same_mean = np.abs((mean - means[0]) / spread).max() < 1e-11
-        is_same = has_same_mean and np.abs((covariance - covariances[0]) / units).max() < 1e-11
+        is_same = _is_same(mean, means[0], spread) and _is_same(covariance, covariances[0], units)
         estimates[k] = (means[0], covariances[0]) if is_same else (mean, covariance)
-    names = " and ".join(data.name(k) for k, is_flat in zip(estimated, flat, strict=True) if is_flat)
-    names = f"{flat.sum()} classes" if flat.sum() > 2 else names
-    note = f"The points of {names} do not spread in every direction, so a small width stands in." if names else ""
-    return estimates, note
+    return estimates, _flatness_note([data.name(k) for k in compress(estimated, cycle(is_flat))])
+
+
+def _is_same(first: Array, second: Array, units: Array) -> bool:
+    return bool(np.abs((first - second) / units).max() < 1e-11)
+
+
+def _flatness_note(classes: list[str]) -> str:
+    names = f"{len(classes)} classes" if len(classes) > 2 else " and ".join(classes)
+    return f"The points of {names} do not spread in every direction, so a small width stands in." if classes else ""

@@ -16,13 +16,15 @@ from ..core.distances import FEW_FEATURES, MANY_FEATURES
 from ..core.functions import Function
 from ..core.numbers import Array
 from .kernel import Kernel
-from .low_rank import pivoted_cholesky
+from .low_rank import Factor, pivoted_cholesky
 from .spaces import NEGLIGIBLE, FeatureSpace
 
 #: The whole Gram matrix then takes 200 MB.
 MAX_FULL_MATRIX_POINTS = 5_000
 #: For more points, only so many of its eigenvectors can be found in a few seconds.
 MAX_SPECTRUM_POINTS, MAX_LEADING = 2_000, 200
+#: A factor's rank is at most `RANK` × √n, and `MAX_RANK`; and it holds at most `MAX_NUMBERS`, which is 240 MB.
+RANK, MAX_RANK, MAX_NUMBERS = 8, 800, 3e7
 #: A factor with this error on a sample of the points is of no use for all of them.
 HOPELESS = 0.01
 
@@ -78,33 +80,33 @@ class EigenSpace(FeatureSpace):
 
         An error of K near `negligible` times its size is accepted, however small the eigenvalues.
         """
-        scale, most = float(kernel.diagonal(X).max()), int(min(8 * len(X) ** 0.5, 3e7 / len(X), 800))
-        attempts = (max(negligible, 1e-9), min(most, 200 + 5 * count)), (negligible, most)
-        promising, acceptable = kernel.definite, 30 * negligible * scale
-        if X.shape[1] > MANY_FEATURES and len(X) <= MAX_FULL_MATRIX_POINTS and count <= MAX_LEADING:
-            promising = False
-        elif promising and count > most and len(X) > 8 * most:  # a sample soon shows if the rank is too high
-            sample = X[:: len(X) // (4 * most)]
-            promising = pivoted_cholesky(kernel, sample, negligible * scale, most).error <= acceptable
-        elif promising and X.shape[1] > FEW_FEATURES and len(X) > 8 * most:
-            promising = pivoted_cholesky(kernel, X[:: len(X) // (4 * most)], 0, most).error < HOPELESS * scale
-        for tolerance, rank in attempts if promising else ():
-            G, pivots, error = pivoted_cholesky(kernel, X, tolerance * scale, rank)
-            means = G.mean(axis=0)
-            centred = G - means
+        scale = float(kernel.diagonal(X).max())
+        most = int(min(RANK * len(X) ** 0.5, MAX_NUMBERS / len(X), MAX_RANK))
+        acceptable = 30 * negligible * scale
+        rough, fine = (max(negligible, 1e-9), min(most, 200 + 5 * count)), (negligible, most)
+        for tolerance, rank in (rough, fine) if _may_have_low_rank(kernel, X, count, most, negligible) else ():
+            factor = pivoted_cholesky(kernel, X, tolerance * scale, rank)
+            centred = factor.G - factor.G.mean(axis=0)
             eigenvalues, rotation = np.linalg.eigh(centred.T @ centred)
             kept = _significant(eigenvalues, len(X) * scale)[:count]
             # n × error bounds the eigenvalues' error, and overstates it about as many times as there are pivots.
-            slack = 1e-2 if len(pivots) == rank and len(X) > 500 else 1e-6
-            if error <= acceptable or (len(kept) == count and error * len(X) < slack * eigenvalues[kept[-1]]):
-                axes = rotation[:, kept]
-                if len(X) > MAX_SPECTRUM_POINTS:
-                    on_pivots = np.linalg.solve(G[pivots].T, axes)
-                    return cls(kernel, eigenvalues[kept], centred @ axes, X[pivots], on_pivots, means @ axes)
-                return cls._over_all_points(kernel, X, eigenvalues[kept], centred @ axes, G @ means)
-            if len(pivots) == most:
+            slack = 1e-2 if len(factor.pivots) == rank and len(X) > 500 else 1e-6
+            has_all = len(kept) == count and factor.error * len(X) < slack * eigenvalues[kept[-1]]
+            if has_all or factor.error <= acceptable:
+                return cls._from_factor(kernel, X, factor, eigenvalues[kept], rotation[:, kept])
+            if len(factor.pivots) == most:
                 break
         return cls.of(kernel, X, count if kernel.definite or len(X) > MAX_SPECTRUM_POINTS else None)
+
+    @classmethod
+    def _from_factor(cls, kernel: Kernel, X: Array, factor: Factor, eigenvalues: Array, axes: Array) -> EigenSpace:
+        """Of many points, only the pivots serve as centres."""
+        G, pivots, _ = factor
+        means = G.mean(axis=0)
+        features = (G - means) @ axes
+        if len(X) <= MAX_SPECTRUM_POINTS:
+            return cls._over_all_points(kernel, X, eigenvalues, features, G @ means)
+        return cls(kernel, eigenvalues, features, X[pivots], np.linalg.solve(G[pivots].T, axes), means @ axes)
 
     @classmethod
     def of(cls, kernel: Kernel, X: Array, count: int | None = None) -> EigenSpace:
@@ -118,6 +120,18 @@ class EigenSpace(FeatureSpace):
 
     def function(self, w: Array, b: Array) -> Function:
         return self.kernel.expansion(self.centres, self.weights @ w.T, b - w @ self.offsets)
+
+
+def _may_have_low_rank(kernel: Kernel, X: Array, count: int, rank: int, negligible: float) -> bool:
+    """Whether a factor is worth trying. Of many points, a sample soon tells."""
+    n, d = X.shape
+    if not kernel.definite or (d > MANY_FEATURES and n <= MAX_FULL_MATRIX_POINTS and count <= MAX_LEADING):
+        return False
+    if n <= 8 * rank or (count <= rank and d <= FEW_FEATURES):
+        return True
+    scale = float(kernel.diagonal(X).max())
+    error = pivoted_cholesky(kernel, X[:: n // (4 * rank)], negligible * scale, rank).error
+    return error <= (30 * negligible if count > rank else HOPELESS) * scale
 
 
 def _significant(eigenvalues: Array, size_of_K: float) -> Array:

@@ -33,7 +33,8 @@ def _factors(values: Array, nodes: slice) -> tuple[Array, Array]:
     x, z = values - middle * SPACING, np.arange(nodes.start - middle, nodes.stop - middle) * SPACING
     series = np.empty((len(z), len(x)))
     series[0], ratio, done = np.exp(x * (2 * z[0] - x)), np.exp(2 * SPACING * x), 1
-    while (more := min(done, len(z) - done)) > 0:
+    while done < len(z):
+        more = min(done, len(z) - done)
         np.multiply(series[:more], ratio, out=series[done : done + more])
         ratio, done = ratio * ratio, done + more
     return series, HEIGHT * np.exp(-z * z)

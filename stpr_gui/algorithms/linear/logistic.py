@@ -80,8 +80,7 @@ def loss_and_posteriors(V: Array, A: Array, T: Array, penalty: Array) -> tuple[f
 
 def _mild_C(logistic: "Logistic", data: Data) -> float:
     is_kernel = isinstance(logistic.mapping, KernelPCAMapping)
-    spreads = np.sort(data.without_outliers.scaling.spread)
-    variance = 1.0 if is_kernel else float(spreads[(len(spreads) - 1) // 2]) ** 2  # of a middling feature
+    variance = 1.0 if is_kernel else data.without_outliers.scaling.middling_spread**2
     return 10.0 ** min(round(math.log10(30 / variance)), 90)
 
 
@@ -150,9 +149,8 @@ class Logistic(LinearLearner):
             return newton(A, T, penalty)
         rng = np.random.default_rng(self.seed)
         one_by_one = (point for _ in repeat(None) for point in rng.permutation(A.shape[1])[:, None])
-        return gradient_descent(
-            A, T, penalty, self.rate, repeat(slice(None)) if self.solver == "gradient" else one_by_one
-        )
+        batches = repeat(slice(None)) if self.solver == "gradient" else one_by_one
+        return gradient_descent(A, T, penalty, self.rate, batches)
 
     def learn(self, data: MappedData) -> Iterator[Step | NoSolution]:
         run = self._steps(data)
@@ -177,18 +175,13 @@ class Logistic(LinearLearner):
 
         before, first, least = None, 0.0, math.inf
         for V, loss in self._solve(A, T, penalty):
-            if len(V) > 1:  # a term common to all classes changes no probability
-                V = V - V.mean(axis=0)
-            w = V[:, :-1] / scaling.spread
-            b = V[:, -1] - w @ scaling.centre
-            rule = Posterior(data, np.column_stack([w if axes is None else w @ axes, b]).squeeze(), before=before)
-            rule.loss, rule.penalty, rule.ends_as_planned = loss, 1 / self.C, self.solver == "stochastic"
+            rule = Posterior(data, _in_given_features(V, scaling, axes), before=before)
+            rule.loss, rule.penalty = loss, 1 / self.C
             first, least = first or loss, min(least, loss)
-            if loss > (1.001 * least if self.solver == "gradient" else 2 * first):
-                rule.ends_as_planned, rule.message = (
-                    False,
-                    "The loss has risen, so the steps overshoot; lower the rate.",
-                )
+            overshoots = loss > (1.001 * least if self.solver == "gradient" else 2 * first)
+            rule.ends_as_planned = self.solver == "stochastic" and not overshoots
+            if overshoots:
+                rule.message = "The loss has risen, so the steps overshoot; lower the rate."
                 rule.status = "limit" if loss > DIVERGED * len(X) else "running"
             sentence = "Start with every class equally probable" if before is None else _STEPS[self.solver]
             yield Step(rule, f"{sentence}: the loss is {number(loss, 6)}.", (loss,))
@@ -207,6 +200,15 @@ def _span(X: Array) -> Array | None:
         return None
     _, sizes, axes = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
     return axes[sizes >= 1e-12 * sizes[0]]
+
+
+def _in_given_features(V: Array, scaling: Scaling, axes: Array | None) -> Array:
+    """(w, b), from the weights of the standardised coordinates along `axes`."""
+    if len(V) > 1:  # a term common to all classes changes no probability
+        V = V - V.mean(axis=0)
+    w = V[:, :-1] / scaling.spread
+    b = V[:, -1] - w @ scaling.centre
+    return np.column_stack([w if axes is None else w @ axes, b]).squeeze()
 
 
 def _runs_away(last_two: list[Model]) -> bool:

@@ -144,23 +144,15 @@ class SVM(Learner):
             data.require_points((smo if self.solver == "smo" else full_qp).MAX_POINTS, f"The {self.solver} solver")
 
     def run(self, data: Data) -> Iterator[Step | NoSolution]:
-        kernel, note = self.kernel.fitted(data.X), ""
-        space: FeatureSpace | None = MonomialSpace.of(kernel, data.X)
-        if not kernel.definite:
-            space = EigenSpace.of(kernel, data.X)
-            if not space.features.shape[1]:
-                raise CannotFit("This kernel has no positive component on these points; change it or its parameters.")
-            note = indefinite_note(space.features.shape[1])
+        kernel = self.kernel.fitted(data.X)
+        space = _explicit_features(kernel, data.X)
         inner, X = (LinearKernel(), space.features) if space else (kernel, data.X)
         tasks = list(self._dichotomies(data))
 
-        hard, C = math.isinf(self.C), self.C
+        hard = math.isinf(self.C)
         if hard and space and not all(separable(X[task.members], task.y) for task in tasks):
             yield NoSolution("No hard margin exists: this kernel cannot separate the classes. Give C a finite value.")
-        if hard:
-            # The margin may lie along the narrowest explicit feature.
-            narrowest = min(filter(None, X.var(axis=0)), default=1.0) if space else _feature_variance(kernel, X)
-            C = HARD_MARGIN / float(narrowest)
+        C = _hard_C(kernel, X, space) if hard else self.C
 
         gram = Gram.of(kernel, X) if self.solver == "auto" and not space else Gram(inner, X)
         runs = [
@@ -174,7 +166,7 @@ class SVM(Learner):
             if is_solved and space:
                 final = tuple(_without_noise(s, X[task.members], task.y) for s, task in zip(final, tasks, strict=True))
             model = Machine(data, kernel, space, tasks, final, list(pair))
-            model.message = note
+            model.message = "" if kernel.definite else indefinite_note(X.shape[1])
             if is_solved:
                 self._judge(model, inner.diagonal(X), hard)
             return Step(model, sentence, (sum(solution.dual_objective for solution in solutions),))
@@ -223,6 +215,22 @@ class SVM(Learner):
                 model.message = "No hard margin exists within floating-point precision. Give C a finite value."
             elif solution.w is None and rounding_error(solution.alpha, diagonal[task.members]) > 0.01:
                 raise CannotFit(f"C = {number(self.C)} is beyond floating-point precision on these data; lower it.")
+
+
+def _explicit_features(kernel: Kernel, X: Array) -> FeatureSpace | None:
+    """Those of a polynomial kernel, if they are few; or the positive part of an indefinite kernel."""
+    if kernel.definite:
+        return MonomialSpace.of(kernel, X)
+    space = EigenSpace.of(kernel, X)
+    if not space.features.shape[1]:
+        raise CannotFit("This kernel has no positive component on these points; change it or its parameters.")
+    return space
+
+
+def _hard_C(kernel: Kernel, X: Array, space: FeatureSpace | None) -> float:
+    """The margin may lie along the narrowest explicit feature."""
+    narrowest = min(filter(None, X.var(axis=0)), default=1.0) if space else _feature_variance(kernel, X)
+    return HARD_MARGIN / float(narrowest)
 
 
 def _step_in_words(solution: Solution, pair: Array) -> str:

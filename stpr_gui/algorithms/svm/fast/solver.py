@@ -7,7 +7,8 @@ from ...core.numbers import Array
 from ..dual import Solution
 from ..machine import Machine
 from .gram import Gram
-from .guesses import carried_over, first_guess
+from .guesses import first_guess
+from .restarts import carried_over
 from .working_sets import refine
 
 
