@@ -15,6 +15,8 @@ DRAW_BITS = 8
 
 #: The gain of a split that leaves too few points on one side. Any other's is at least zero.
 FORBIDDEN = -1
+#: One search takes up to so many entries, which stay in the processor's cache.
+BATCH = 16_000
 
 Impurity = Callable[[Array, Array], Array]
 
@@ -29,6 +31,13 @@ class Members(NamedTuple):
     def where(self, is_kept: Array) -> "Members":
         kept = np.flatnonzero(is_kept)
         return Members(self.leaf.take(kept), self.point.take(kept), self.ballot.take(kept))
+
+    def copied(self, times: int) -> "Members":
+        """Leaf i becomes the leaves from i × `times` on."""
+        if times == 1:
+            return self
+        leaf = self.leaf * times + np.arange(times)[:, None]
+        return Members(leaf.ravel(), np.tile(self.point, times), np.tile(self.ballot, times))
 
 
 class Candidates(NamedTuple):
@@ -121,19 +130,27 @@ class SplitSearch:
         orders = orders if self.features >= d else self.rng.permuted(orders, axis=1, out=orders)
         gain, feature = np.full(nodes, FORBIDDEN / 2), np.full(nodes, -1)
         threshold, below = np.zeros(nodes), np.zeros_like(counts)
-        for tried in range(d):
-            if tried >= self.features:
-                members = members.where((feature < 0).take(members.leaf))
-            if not len(members.leaf):
-                break
+        tried = 0
+        while tried < d and len(members.leaf):
             checkpoint()
-            own = orders[:, tried].astype(int)
-            found = self.candidates(members, counts, own)
-            most = gain + 2 * ROUNDING  # to replace the best so far, a split must be truly better
-            np.maximum.at(most, found.leaf, found.gain)
-            tops = np.flatnonzero(found.gain >= most.take(found.leaf) - ROUNDING)
-            first = tops[np.diff(found.leaf[tops], prepend=-1) > 0]
-            leaf = found.leaf[first]
-            gain[leaf], feature[leaf], below[:, leaf] = found.gain[first], own[leaf], found.below[:, first]
-            threshold[leaf] = self.between(own[leaf], found.ranks[:, first])
+            # Each leaf stands once for each of the next few features, so that one search tries them all.
+            wanted = max(min(self.features, d) - tried, 1)
+            copies = int(np.clip(BATCH // (len(members.leaf) + nodes), 1, wanted))
+            own = orders[:, tried : tried + copies].ravel().astype(int)
+            found = self.candidates(members.copied(copies), counts.repeat(copies, axis=1), own)
+            first = _first_improvements(found.leaf // copies, found.gain, gain)
+            leaf = found.leaf[first] // copies
+            gain[leaf], feature[leaf], below[:, leaf] = found.gain[first], own[found.leaf[first]], found.below[:, first]
+            threshold[leaf] = self.between(feature[leaf], found.ranks[:, first])
+            tried += copies
+            if self.features <= tried < d:
+                members = members.where((feature < 0).take(members.leaf))
         return feature, threshold, below
+
+
+def _first_improvements(leaf: Array, gain: Array, so_far: Array) -> Array:
+    """The first of each leaf's best candidates, if that is truly better than its best `so_far`."""
+    most = so_far + 2 * ROUNDING
+    np.maximum.at(most, leaf, gain)
+    tops = np.flatnonzero(gain >= most.take(leaf) - ROUNDING)
+    return tops[np.diff(leaf[tops], prepend=-1) > 0]
