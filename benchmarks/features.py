@@ -54,7 +54,7 @@ def _counterparts(X: np.ndarray) -> dict[str, tuple[str, dict[str, Any], Any]]:
             {"hidden": 32, "activation": "relu"},
             make_pipeline(StandardScaler(), MLPClassifier([32], random_state=0)),
         ),
-        "k-means": ("kmeans", {"k": 5}, cluster.KMeans(5, tol=0)),
+        "k-means, 10 iterations": ("kmeans", {"k": 5, "max_steps": 20}, cluster.KMeans(5, tol=0, max_iter=10)),
         "EM, 10 iterations": (
             "em",
             {"components": 3, "max_steps": 20, "tolerance": 1e-15, "covariance": "diagonal"},

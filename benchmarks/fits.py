@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from stpr_gui.algorithms import Gaussian, make_learner
+from stpr_gui.algorithms.svm.dual import TOLERANCE
 
 from .harness import line, median_ms, ratio, sample, table
 
@@ -27,7 +28,7 @@ def _dual_objective(svc: Any) -> float:
 
 
 def svm(sizes: list[int], seed: int) -> None:
-    """LIBSVM runs at its default tolerance, which is a thousand times looser than ours."""
+    """LIBSVM runs at its default tolerance, which is a thousand times looser than ours; and at ours."""
     from sklearn.svm import SVC
 
     for n in sizes:
@@ -38,6 +39,7 @@ def svm(sizes: list[int], seed: int) -> None:
             "Cold",
             "LIBSVM",
             "Ratio",
+            "At equal tolerance",
             "One point moved",
             "Ratio",
             "Our objective − theirs, relative",
@@ -52,6 +54,7 @@ def svm(sizes: list[int], seed: int) -> None:
             fits: list[Any] = []
             cold = median_ms(lambda ours=ours, X=X, y=y, fits=fits: fits.append(ours.fit(X, y)))
             peer, model, moved = median_ms(partial(theirs.fit, X, y)), fits[-1], X.copy()
+            strict = median_ms(partial(SVC(C=C, cache_size=1000, tol=TOLERANCE, **libsvm).fit, X, y))
             moved[model.values["support"][0]] += 0.02
             warm = median_ms(partial(ours.fit, moved, y, previous=model))
             cold_ratios.append(peer / cold)
@@ -63,6 +66,7 @@ def svm(sizes: list[int], seed: int) -> None:
                 cold,
                 peer,
                 ratio(peer, cold),
+                ratio(strict, cold),
                 warm,
                 ratio(peer, warm),
                 f"{model.values['dual_objective'] / _dual_objective(theirs) - 1:.0e}",
@@ -71,7 +75,7 @@ def svm(sizes: list[int], seed: int) -> None:
             "geometric mean",
             *[""] * 4,
             ratio(statistics.geometric_mean(cold_ratios), 1),
-            "",
+            *[""] * 2,
             ratio(statistics.geometric_mean(warm_ratios), 1),
             "",
         )
