@@ -243,3 +243,14 @@ def test_a_very_flat_covariance_has_the_density_of_its_factor():
     mixture = Mixture(np.ones(1), np.zeros((1, 5)), (L @ L.T)[None])
     assert not np.triu(mixture._standard_form[0][0], 1).any()
     assert mixture(np.zeros((1, 5))).item() == pytest.approx(-np.log(1e-8 * (2 * np.pi) ** 2.5), abs=1e-4)
+
+
+def test_kernel_pca_of_a_matrix_too_large_for_double_precision_agrees_with_scikit_learn(monkeypatch):
+    from sklearn.decomposition import KernelPCA
+
+    monkeypatch.setattr("stpr_gui.algorithms.kernels.eigen_space.MAX_FULL_MATRIX_POINTS", 500)
+    X = np.random.default_rng(0).standard_normal((2_100, 40)) * np.linspace(1, 3, 40)
+    model, peer = make_learner("kernel-pca", sigma=10, components=3).fit(X), KernelPCA(3, kernel="rbf", gamma=0.005)
+    expected = peer.fit(X).transform(X[:50] + 0.5)
+    assert model.values["eigenvalues"] == pytest.approx(peer.eigenvalues_, rel=1e-5)
+    assert np.abs(model.transform(X[:50] + 0.5)) == pytest.approx(np.abs(expected), abs=1e-4)

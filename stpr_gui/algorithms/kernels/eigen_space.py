@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from ..core.data import CannotFit
 from ..core.distances import FEW_FEATURES, MANY_FEATURES
@@ -21,6 +22,8 @@ from .spaces import NEGLIGIBLE, FeatureSpace
 
 #: The whole Gram matrix then takes 200 MB.
 MAX_FULL_MATRIX_POINTS = 5_000
+#: For a few components, single precision serves, and allows so many. That takes 400 MB.
+MAX_SINGLE_POINTS = 10_000
 #: For more points, only so many of its eigenvectors can be found in a few seconds.
 MAX_SPECTRUM_POINTS, MAX_LEADING = 2_000, 200
 #: A factor's rank is at most `RANK` × √n, and `MAX_RANK`; and it holds at most `MAX_NUMBERS`, which is 240 MB.
@@ -41,15 +44,16 @@ class NeedsWholeMatrix(CannotFit):
 
 def kernel_pca(K: Array, count: int | None) -> tuple[Array, Array]:
     """The positive λₐ, largest first, and the points' coordinates; at least the first `count`, or else all."""
-    size = len(K) * max(K.max(), -K.min())
+    size = len(K) * float(max(K.max(), -K.min()))
     eigenvalues, eigenvectors = _spectrum(centre(K), count)
-    kept = _significant(eigenvalues, size)
-    return eigenvalues[kept], eigenvectors[:, kept] * np.sqrt(eigenvalues[kept])
+    kept = _significant(eigenvalues, size, K.dtype)
+    eigenvalues = eigenvalues[kept].astype(float)
+    return eigenvalues, eigenvectors[:, kept] * np.sqrt(eigenvalues)
 
 
 def centre(K: Array) -> Array:
     """Makes K, in place, the Gram matrix of the features less their mean."""
-    means = K.mean(axis=0)
+    means = K.mean(axis=0, dtype=float).astype(K.dtype)
     K -= means
     K -= means[:, None] - means.mean()
     return K
@@ -111,11 +115,11 @@ class EigenSpace(FeatureSpace):
     @classmethod
     def of(cls, kernel: Kernel, X: Array, count: int | None = None) -> EigenSpace:
         """All of them, or at least the first `count`, from the whole matrix."""
-        limit = MAX_FULL_MATRIX_POINTS if count and count <= MAX_LEADING else MAX_SPECTRUM_POINTS
+        limit = MAX_SINGLE_POINTS if count and count <= MAX_LEADING else MAX_SPECTRUM_POINTS
         if len(X) > limit:
             raise NeedsWholeMatrix(limit, len(X))
-        K = kernel.gram_matrix(X)
-        means = K.mean(axis=0)
+        K = kernel.gram_matrix(X, np.float64 if len(X) <= MAX_FULL_MATRIX_POINTS else np.float32)
+        means = K.mean(axis=0, dtype=float)
         return cls._over_all_points(kernel, X, *kernel_pca(K, count), means)
 
     def function(self, w: Array, b: Array) -> Function:
@@ -134,9 +138,10 @@ def _may_have_low_rank(kernel: Kernel, X: Array, count: int, rank: int, negligib
     return error <= (30 * negligible if count > rank else HOPELESS) * scale
 
 
-def _significant(eigenvalues: Array, size_of_K: float) -> Array:
+def _significant(eigenvalues: Array, size_of_K: float, precision: DTypeLike = float) -> Array:
     """The indices of the ascending `eigenvalues` that stand above rounding error, largest first."""
-    return np.flatnonzero(eigenvalues > max(NEGLIGIBLE * np.abs(eigenvalues).max(initial=0), 1e-14 * size_of_K))[::-1]
+    rounding = 45 * float(np.finfo(precision).eps) * size_of_K
+    return np.flatnonzero(eigenvalues > max(NEGLIGIBLE * np.abs(eigenvalues).max(initial=0), rounding))[::-1]
 
 
 def _spectrum(K: Array, count: int | None) -> tuple[Array, Array]:

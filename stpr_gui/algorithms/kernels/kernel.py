@@ -35,9 +35,9 @@ class Kernel(Configurable):
         """k(x, x) for every row."""
         return np.concatenate([np.diag(self(X[i : i + 64], X[i : i + 64])) for i in range(0, len(X), 64)])
 
-    def gram_matrix(self, X: Array) -> Array:
+    def gram_matrix(self, X: Array, precision: type = float) -> Array:
         """k(u, v) for all pairs of rows, a block at a time, so that nothing else of its size is held."""
-        K = np.empty((len(X), len(X)))
+        K: Array = np.empty((len(X), len(X)), precision)
         blocks = list(chunks(len(X), len(X), least=512))
         for rows, columns in combinations_with_replacement(blocks, 2):
             checkpoint()
