@@ -84,3 +84,9 @@ def test_the_mac_launcher_starts_stpr_and_goes_again(monkeypatch, tmp_path):
     icon = Image.open(contents / f"Resources/{information['CFBundleIconFile']}.icns")
     assert icon.getpixel((208, 640)) == (0, 0x72, 0xB2, 255)  # the blue point
     assert not launcher.update("darwin", remove=True).exists()
+
+
+def test_the_command_limits_the_threads_before_numpy_is_loaded():
+    """NumPy reads the setting only once, as it is imported."""
+    code = "import sys, stpr_gui.cli; print('numpy' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout.strip() == "False"

@@ -6,7 +6,6 @@ import sys
 from collections.abc import Sequence
 
 from ..processes import library_settings
-from .arguments import parse
 
 
 def _prepare_streams() -> None:
@@ -22,6 +21,9 @@ def _prepare_streams() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.update(library_settings(os.environ))
     _prepare_streams()
+
+    from .arguments import parse  # only now, since it loads NumPy, which reads those settings
+
     options = parse(sys.argv[1:] if arguments is None else arguments)
 
     from . import commands, fitting, marking, printing, scenes
