@@ -95,6 +95,8 @@ class Remark:
 
 Primitive = Fill | Stroke | Markers | Text | Raster | Mesh
 Legend = dict[str, Stroke | Markers | Swatch | Remark]
+#: What a view adds to itself while the pointer is at a place of the plot.
+Echo = Callable[[Array], Iterable[Primitive]]
 
 
 def is_drawn(primitive: Primitive) -> bool:
@@ -120,11 +122,6 @@ class Viewport:
     def of(cls, view: View, width: float, height: float) -> Viewport:
         width, height = max(width, 16), max(height, 16)
         return cls(view.filling(width, height), width, height)
-
-    @classmethod
-    def in_pixels(cls, width: float, height: float) -> Viewport:
-        """For a picture without axes, which is laid out from its top left corner."""
-        return cls.of(View(0, max(width, 16), max(height, 16), 0, equal=False), width, height)
 
     @cached_property
     def scale(self) -> Array:
@@ -188,9 +185,21 @@ class Picture:
     alarming: bool = False
     notice_depth: float = 0.0  #: from 0 at the top of the plot to 1 at its foot
     targets: tuple[Target, ...] = ()
-    echo: Callable[[Array], Iterable[Primitive]] | None = (
-        None  #: what to add while the pointer is at a place of the plot
-    )
+    echo: Echo | None = None
+
+    @classmethod
+    def bare(
+        cls,
+        width: float,
+        height: float,
+        primitives: Iterable[Primitive],
+        legend: Legend | None = None,
+        targets: Iterable[Target] = (),
+        echo: Echo | None = None,
+    ) -> Picture:
+        """One without axes, which is laid out in pixels from its top left corner."""
+        viewport = Viewport.of(View(0, max(width, 16), max(height, 16), 0, equal=False), width, height)
+        return cls(viewport, tuple(primitives), Axis(), Axis(), legend or {}, targets=tuple(targets), echo=echo)
 
     @property
     def is_bare(self) -> bool:

@@ -156,8 +156,8 @@ def test_the_comparisons_about_runs():
 
 def test_the_networks_bounds():
     """Their exact errors depend on the processor's rounding."""
-    one, four, _, deep, free, decayed = (errors("neural-networks", slide) for slide in range(1, 7))
-    assert one[0] > 0.2 and four[0] < 0.05 and deep[1] < 0.02
+    one, four, arcs, deep, free, decayed = (errors("neural-networks", slide) for slide in range(1, 7))
+    assert one[0] > 0.2 and four[0] < 0.05 and arcs[0] == 0 and deep[1] < 0.02
     assert free[0] < 0.08 and free[1] > 0.26 and decayed[1] < 0.25
 
 

@@ -14,7 +14,6 @@ from ..charts import chart_picture
 from ..images import box, outline, signed_pixels
 from ..polylines import segments
 from ..primitives import (
-    Axis,
     Colour,
     Fill,
     Legend,
@@ -26,7 +25,6 @@ from ..primitives import (
     Stroke,
     Target,
     Text,
-    Viewport,
 )
 from ..shapes import PIE_STEPS
 from ..spots import pie
@@ -35,6 +33,7 @@ from ..words import fitted
 
 #: Only the strongest weights are drawn, in so many widths.
 MAX_EDGES, WIDTHS = 260, 6
+FEW_NODES = 6
 
 
 def _places(diagram: m.Diagram, corners: Array, em: float) -> tuple[Array, float]:
@@ -99,59 +98,65 @@ def _light(node: m.Node, fit: Fit, at: Array) -> tuple[m.Mark, ...]:
     return fit.slice.placed(node.marks) if fit.slice else ()
 
 
+def _chart(structure: Structure, outcome: Outcome, theme: Theme, whole: Array) -> tuple[list[Primitive], Array]:
+    """With the far corner of the room that it leaves to the nodes. Beside a few small pictures it is the main thing."""
+    diagram, em = structure.diagram, theme.text_size
+    end = whole - np.array([0.4, 0.5]) * em
+    if diagram.chart is None:
+        return [], end
+    axis = int(whole[0] < 1.3 * whole[1])
+    end[axis] = (0.34 if 0 < len(structure.thumbnails) <= FEW_NODES else 0.62) * whole[axis]
+    corner = end * np.eye(2)[axis] + np.array([3.4, 1.8]) * em
+    size = whole - corner - np.array([0.8, 1.6]) * em
+    return list(
+        _embedded(chart_picture(diagram.chart, outcome.active, outcome.scene, theme, *size), corner, theme)
+    ), end
+
+
+def _unit(node: m.Node, corners: Array, pixels: Array, text_size: float, theme: Theme) -> Iterator[Primitive]:
+    yield Raster(corners, pixels, is_smooth=True)
+    yield Stroke(outline(corners), theme.muted, 1)
+    if node.text:
+        size = fitted(node.text, text_size, 1.2 * np.ptp(corners[:, 0]))
+        yield Text(corners.mean(axis=0), node.text, theme.ink, size, faded(theme.paper, 0.75))
+
+
+def _question(node: m.Node, corners: Array, text_size: float, theme: Theme) -> Iterator[Primitive]:
+    colour, width = (theme.alarm, 2) if node.role is m.Role.FOCUS else (theme.hairline, 1)
+    yield Fill(outline(corners), theme.surface)
+    yield Text(corners.mean(axis=0), node.text, theme.ink, text_size)
+    yield Stroke(outline(corners), colour, width * theme.scale)
+
+
 def diagram_picture(structure: Structure, outcome: Outcome, theme: Theme, width: float, height: float) -> Picture:
     fit, diagram, em = outcome.active, structure.diagram, theme.text_size
-    area, whole = np.array([[0.4 * em, 0.2 * em], [width - 0.4 * em, height - 0.5 * em]]), np.array([width, height])
-    primitives: list[Primitive] = []
-    if diagram.chart:
-        axis = int(width < 1.3 * height)
-        area[1, axis] = 0.62 * whole[axis]
-        corner = area[1] * np.eye(2)[axis] + np.array([3.4, 1.8]) * em
-        chart = chart_picture(diagram.chart, fit, outcome.scene, theme, *(whole - corner - np.array([0.8, 1.6]) * em))
-        primitives += _embedded(chart, corner, theme)
-    places, size = _places(diagram, area, em)
+    primitives, end = _chart(structure, outcome, theme, np.array([width, height]))
+    places, size = _places(diagram, np.array([[0.4 * em, 0.2 * em], end]), em)
     colours = tuple(map(theme.class_colour, fit.slots if len(fit.slots) == 2 else (0, 1)))
     primitives += _edges(diagram, places, colours, theme)
 
-    targets, boxes = [], []
+    targets, text_size = [], min(0.95 * em, max(0.8 * size, 0.7 * em))
     for i, (node, at) in enumerate(zip(diagram.nodes, places, strict=True)):
-        corners, text_size = box(np.floor(at - size / 2), np.floor(size)), min(0.95 * em, max(0.8 * size, 0.7 * em))
+        corners = box(np.floor(at - size / 2), np.floor(size))
         if i in structure.thumbnails:
             pixels = signed_pixels(0.8 * structure.thumbnails[i], theme, *colours)
-            primitives += [Raster(corners, pixels, is_smooth=True), Stroke(outline(corners), theme.muted, 1)]
-            primitives.append(
-                Text(
-                    at,
-                    node.text,
-                    theme.ink,
-                    fitted(node.text, text_size, 1.2 * size),
-                    faded(theme.paper, 0.75) if node.text else None,
-                )
-            )
+            primitives += _unit(node, corners, pixels, text_size, theme)
         elif node.counts is not None:
             primitives += _pie(node.counts, at, 0.8 * size, fit.slots, theme)
-            primitives.append(
-                Text(at + np.array([0, 0.4 * size + 0.55 * text_size]), node.text, theme.muted, 0.85 * text_size)
-            )
+            primitives.append(Text(at, node.text, theme.muted, 0.85 * text_size, lift=-0.4 * size - 0.55 * text_size))
         else:
-            text_size = fitted(node.text, text_size, 2.2 * np.ptp(area[:, 0]) / max(len(diagram.nodes) / 2, 3))
-            half = np.array([0.29 * len(node.text) + 0.4, 0.7]) * text_size
+            own_size = fitted(node.text, text_size, 2.2 * end[0] / max(len(diagram.nodes) / 2, 3))
+            half = np.array([0.29 * len(node.text) + 0.4, 0.7]) * own_size
             at[0] = np.clip(at[0], half[0] + 1, width - half[0] - 1)
-            corners, is_focus = box(at - half, 2 * half), node.role is m.Role.FOCUS
-            primitives += [Fill(outline(corners), theme.surface), Text(at, node.text, theme.ink, text_size)]
-            primitives.append(
-                Stroke(
-                    outline(corners), theme.alarm if is_focus else theme.hairline, (2 if is_focus else 1) * theme.scale
-                )
-            )
-        boxes.append(corners)
+            corners = box(at - half, 2 * half)
+            primitives += _question(node, corners, own_size, theme)
         targets.append(Target(corners, node.note, marks=partial(_light, node, fit)))
 
     def echo(xy: Array) -> Iterator[Primitive]:
         assert fit.model and fit.slice
         for i, value in fit.model.nodes_at(fit.slice.prepared(xy)).items():
             if not value:
-                yield Stroke(outline(boxes[i] + np.array([[-2], [2]])), theme.alarm, 2.2 * theme.scale)
+                yield Stroke(outline(targets[i].corners + np.array([[-2], [2]])), theme.alarm, 2.2 * theme.scale)
             elif size > 1.7 * em:
                 yield Text(places[i], value, theme.ink, 0.8 * em, theme.paper)
 
@@ -159,6 +164,4 @@ def diagram_picture(structure: Structure, outcome: Outcome, theme: Theme, width:
     if any(edge.weight is not None for edge in diagram.edges):
         samples = (Stroke(np.empty((0, 2)), colour, 3 * theme.scale) for colour in colours)
         legend |= dict(zip(("negative weight", "positive weight"), samples, strict=True))
-    return Picture(
-        Viewport.in_pixels(width, height), tuple(primitives), Axis(), Axis(), legend, targets=tuple(targets), echo=echo
-    )
+    return Picture.bare(width, height, primitives, legend, targets, echo)

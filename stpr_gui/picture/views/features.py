@@ -11,7 +11,7 @@ from ...scene.evaluation import Outcome
 from ...scene.plane import DERIVED_AXES, Axes, plane_of
 from ...scene.scene import Scene
 from ..images import box, outline
-from ..primitives import Axis, Fill, Markers, Picture, Primitive, Stroke, Symbol, Target, Text, Viewport
+from ..primitives import Fill, Legend, Markers, Picture, Primitive, Remark, Stroke, Symbol, Target, Text
 from ..themes import Theme, faded
 from ..words import fitted
 
@@ -95,4 +95,6 @@ def scatter_matrix(finding: None, outcome: Outcome, theme: Theme, width: float, 
         for k in np.unique(sample.labels).tolist()
         if places
     ]
-    return Picture(Viewport.in_pixels(width, height), (*dots, *frames), Axis(), Axis(), {}, targets=tuple(targets))
+    left_out = f"{count} of the {len(scene.features):,} features. Choose another as an axis, and it joins them."
+    legend: Legend = {left_out: Remark()} if count < len(scene.features) else {}
+    return Picture.bare(width, height, [*dots, *frames], legend, targets)

@@ -10,7 +10,7 @@ from ...algorithms.core.tracing import KEY_LINE, Trace
 from ...scene.evaluation import Outcome
 from ...scene.structure import Working
 from ..images import box, outline
-from ..primitives import Axis, Fill, Picture, Primitive, Text, Viewport
+from ..primitives import Fill, Picture, Primitive, Text
 from ..themes import Theme, faded
 from ..typesetting import typeset
 from ..words import fitted
@@ -122,4 +122,4 @@ def formula_picture(working: Working, outcome: Outcome, theme: Theme, width: flo
             primitives.append(
                 Text(np.array([margin, top + em / 2]), note, theme.muted, fitted(note, em, column), anchor="left")
             )
-    return Picture(Viewport.in_pixels(width, height), tuple(primitives), Axis(), Axis(), {})
+    return Picture.bare(width, height, primitives)

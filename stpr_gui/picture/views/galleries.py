@@ -13,7 +13,7 @@ from ...scene.feature_edits import through
 from ...scene.images import Galleries, pixel_range
 from ...scene.scene import Scene
 from ..images import framed, grey_pixels, signed_pixels
-from ..primitives import Axis, Picture, Primitive, Target, Text, Viewport
+from ..primitives import Picture, Primitive, Target, Text
 from ..themes import Theme
 from ..words import fitted
 
@@ -108,4 +108,4 @@ def galleries_picture(finding: Galleries, outcome: Outcome, theme: Theme, width:
     primitives, targets = lay_out_galleries(
         finding.galleries, outcome.scene, theme, margin, [width, height] - 2 * margin
     )
-    return Picture(Viewport.in_pixels(width, height), tuple(primitives), Axis(), Axis(), {}, targets=tuple(targets))
+    return Picture.bare(width, height, primitives, targets=targets)

@@ -12,7 +12,7 @@ from ...scene.scene import Study
 from ..axes import shortened
 from ..images import box, framed, grey_pixels, outline
 from ..polylines import joined, rectangles
-from ..primitives import Axis, Fill, Picture, Primitive, Stroke, Target, Text, Viewport
+from ..primitives import Fill, Picture, Primitive, Stroke, Target, Text
 from ..themes import Theme, faded
 from ..words import fitted
 from .galleries import lay_out_galleries
@@ -82,4 +82,4 @@ def pad_picture(reading: Reading, outcome: Outcome, theme: Theme, width: float, 
         rest[1, 1] = top
     if reading.scores is not None:
         primitives += _bars(reading, outcome, rest, theme)
-    return Picture(Viewport.in_pixels(width, height), tuple(primitives), Axis(), Axis(), {}, targets=tuple(targets))
+    return Picture.bare(width, height, primitives, targets=targets)

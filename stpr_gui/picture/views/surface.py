@@ -20,7 +20,6 @@ from ...scene.views import with_study
 from ..images import box
 from ..polylines import segments
 from ..primitives import (
-    Axis,
     Colour,
     Fill,
     Legend,
@@ -34,7 +33,6 @@ from ..primitives import (
     Symbol,
     Target,
     Text,
-    Viewport,
 )
 from ..themes import DOTTED, Theme, faded, mixed
 from ..words import fitted
@@ -235,4 +233,4 @@ def surface_picture(surface: Surface, outcome: Outcome, theme: Theme, width: flo
             yield Markers(ends[1:], Symbol("circle", 10 * theme.scale, theme.alarm, theme.paper, theme.scale))
 
     target = Target(box([0, 0], [width, height]), "", _turn, drags=True, marks=light)
-    return Picture(Viewport.in_pixels(width, height), primitives, Axis(), Axis(), legend, targets=(target,), echo=echo)
+    return Picture.bare(width, height, primitives, legend, [target], echo)
