@@ -198,7 +198,9 @@ def _loss_curves(losses: dict[str, Array], is_error: bool, theme: Theme, width: 
         if np.isfinite(own).any():
             line = np.column_stack([np.arange(len(own)) + 0.5, factor * own])
             line[~np.isfinite(own)] = np.nan
-            legend[MEASURES[measure]] = stroke = Stroke(line, colour, 1.8 * theme.scale, dashes)
+            legend[f"{MEASURES[measure]} {'error' if is_error else 'loss'}"] = stroke = Stroke(
+                line, colour, 1.8 * theme.scale, dashes
+            )
             primitives += [stroke, Markers(line[np.isfinite(own)], Symbol(shape, 6 * theme.scale, colour))]
     return Picture(_slots(len(own), low, high, width, height), tuple(primitives), Axis(), y, legend)
 
@@ -209,12 +211,13 @@ def _curves(sweep: Sweep, place: float, theme: Theme, width: float, height: floa
     if np.isfinite(place):
         view = picture.viewport.view
         stroke = Stroke(np.array([[place, view.bottom], [place, view.top]]), theme.alarm, 1.5 * theme.scale)
-        picture = replace(
-            picture, primitives=(*picture.primitives, stroke), legend=picture.legend | {"present value": stroke}
-        )
+        legend = picture.legend | {f"present {parameter.symbol}": stroke}
+        picture = replace(picture, primitives=(*picture.primitives, stroke), legend=legend)
     title = f"Sweep of {parameter.label}"
     if np.isfinite(sweep.losses["cv"]).any():
-        title = f"Cross-validation is best at {parameter.symbol} = {number(values[np.nanargmin(sweep.losses['cv'])])}"
+        best = np.nanargmin(sweep.losses["cv"])
+        title = f"Cross-validation is best at {parameter.symbol} = {number(values[best])}"
+        title += f": {percent(sweep.losses['cv'][best])}" if sweep.is_error else ""
     return replace(picture, x=_value_axis(parameter.label, values, width / (3.3 * theme.text_size)), title=title)
 
 

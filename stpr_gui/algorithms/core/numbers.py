@@ -27,7 +27,8 @@ def vector(values: Iterable[float], digits: int = 3) -> str:
 
 
 def abridged(names: Sequence[str]) -> str:
-    return ", ".join(names if len(names) <= 12 else [*names[:8], "…", names[-1]])
+    separator = "; " if any("," in name for name in names) else ", "
+    return separator.join(names if len(names) <= 12 else [*names[:8], "…", names[-1]])
 
 
 def percent(fraction: float) -> str:

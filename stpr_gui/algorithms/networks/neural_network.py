@@ -17,7 +17,9 @@ from .network import Design, Network
 #: The points go through the network so many at a time, which keeps its values in the processor's cache.
 BLOCK = 4_096
 #: So many numbers are kept for the curves of the errors, from at most so many epochs.
-MAX_HISTORY, MAX_MOMENTS = 5_000_000, 50
+MAX_HISTORY, MAX_MOMENTS = 5_000_000, 40
+#: The errors change fastest at first, so each of these epochs is kept too.
+FIRST_MOMENTS = 10
 #: The multiplications of a whole run, which then takes about a minute.
 MAX_WORK = 5e11
 #: A run ends at once if its loss has grown so many times.
@@ -97,7 +99,7 @@ class NeuralNetwork(Learner):
         for epoch, (weights, loss) in enumerate(run):
             if epoch == 0:
                 first_loss = loss
-            if epoch % stride == 0 or epoch == self.epochs:
+            if epoch % stride == 0 or epoch < FIRST_MOMENTS or epoch == self.epochs:
                 history = (*history, (epoch, weights))
             model = Network(data, design, weights, loss, self.decay, history)
             is_last = epoch == self.epochs or loss > BLOW_UP * first_loss
