@@ -14,13 +14,14 @@ from ..algorithms.core.marks import Chart
 from ..algorithms.core.model import NoDensity, ProbabilisticModel
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Configurable
+from ..algorithms.core.progress import announce
 from ..algorithms.decisions.truth import BayesDecision, Performance
 from ..algorithms.local.guess import Guess
 from .checking import verdict
 from .points import Points
 from .preparation import IDENTITY, Preparation, Transform, fit_transform
 from .run import Run
-from .scene import Scene
+from .scene import Costs, Scene
 from .slices import AlongLine, Slice
 
 T = TypeVar("T")
@@ -255,6 +256,8 @@ class Evaluator:
 
     def __call__(self, scene: Scene, subject: Hashable = None) -> Outcome:
         """`subject` names the document and the slide. Within one, a fit may restart from the last."""
+        if scene.is_asking and scene.withheld == "costs":
+            return replace(self(replace(scene.answered(), costs=Costs()), subject), scene=scene)
         if subject != self._subject:
             self._subject, self._last = subject, None
         self._used = set()
@@ -316,6 +319,8 @@ class Evaluator:
 
     def _fit(self, scene: Scene, i: int) -> Fit:
         learner = scene.shown[i].learner
+        if len(scene.shown) > 1:
+            announce(learner.title)
         run, inputs = self._run(scene, learner, scene.points, self._previous(scene, i))
         if isinstance(run, str):
             return Fit(learner, refusal=run)

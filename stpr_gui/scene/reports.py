@@ -116,6 +116,8 @@ def truth_in_words(truth: Truth) -> str:
 def risk_in_words(outcome: Outcome) -> str:
     """The active learner's mean loss under the scene's costs, with each class counted by its prior."""
     fit, scene = outcome.active, outcome.scene
+    if scene.is_asking:
+        return ""
     if not isinstance(fit.model, WithCosts):
         return "This learner gives no probabilities of classes, so these do not move it." if fit.has_rule else ""
     part, score, points = ("test", fit.test, scene.test) if len(scene.test) else ("training", fit.train, scene.points)

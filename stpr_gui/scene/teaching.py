@@ -3,7 +3,12 @@
 from dataclasses import dataclass
 
 #: What a question can hold back until it is answered.
-WITHHELD = {"boundary": "The boundary, and all else", "errors": "The errors", "step": "The next step"}
+WITHHELD = {
+    "boundary": "The boundary, and all else",
+    "errors": "The errors",
+    "step": "The next step",
+    "costs": "What the priors and losses do",
+}
 #: What a slide can offer in a presentation, besides its learner's settings.
 CONTROLS = {"learner": "The list of learners", "tools": "The drawing tools", "costs": "Priors and losses"}
 ANNOTATIONS = "pen", "arrow", "label", "query"
