@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from stpr_gui.algorithms import make_learner
-from stpr_gui.cli import main, marking
+from stpr_gui.cli import main
+from stpr_gui.files import marking
 from stpr_gui.files.course import EXERCISES
 from stpr_gui.files.opening import open_built_in
 from stpr_gui.files.scene_writer import save_document

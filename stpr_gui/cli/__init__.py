@@ -26,13 +26,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     options = parse(sys.argv[1:] if arguments is None else arguments)
 
-    from . import commands, fitting, marking, printing, scenes
+    from ..files.problems import BAD_INPUT
+    from . import commands, fitting, marking, printing
 
     command = {"fit": fitting.fit, "mark": marking.mark}.get(options.command) or getattr(commands, options.command)
     try:
         status = int(command(options) or 0)
         sys.stdout.flush()
-    except scenes.BAD_INPUT as problem:
+    except BAD_INPUT as problem:
         printing.note(printing.one_line(problem))
         return 2
     except KeyboardInterrupt:

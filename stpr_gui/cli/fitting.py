@@ -10,12 +10,13 @@ from typing import Any
 from ..algorithms import CannotFit
 from ..algorithms.core.parameters import Configurable
 from ..files.opening import names_a_scene
+from ..files.problems import cause_of
 from ..plugins import load_plugin, rest_plugin
 from ..scene.learner_edits import with_mistake
 from ..scene.reports import report
 from . import printing
 from .printing import note, one_line
-from .scenes import BAD_INPUT, expanded, fitted, opened_with, settings_of
+from .scenes import expanded, fitted, opened_with, settings_of
 
 Row = dict[str, Any]
 
@@ -36,9 +37,8 @@ def _report(name: str, options: Namespace, plugins: list[type[Configurable]], mi
 
 def _failure(problem: Exception, options: Namespace) -> Row:
     """Whatever goes wrong with one row, the others are still to be marked."""
-    cause = str(problem) if isinstance(problem, BAD_INPUT) else f"It failed unexpectedly: {problem!r}."
     check = {"check": {"agrees": False, "message": "It could not be checked."}} if options.check else {}
-    return {"status": "error", "message": one_line(cause)} | check
+    return {"status": "error", "message": one_line(cause_of(problem))} | check
 
 
 def _rows(names: list[str], options: Namespace, paths: list[Path]) -> Iterator[Row]:

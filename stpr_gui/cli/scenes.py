@@ -17,12 +17,10 @@ from ..scene import edits, feature_edits, learner_edits, slides
 from ..scene.document import Document
 from ..scene.evaluation import Evaluator, Outcome, evaluate
 from ..scene.plane import DERIVED_AXES
-from ..scene.scene import CannotEdit, Scene
+from ..scene.scene import Scene
 from ..scene.unavailable import saved_form
 from ..scene.views import KINDS, offered_views, with_study
 from .printing import note
-
-BAD_INPUT = FileProblem, CannotFit, BadSetting, CannotEdit
 
 
 def expanded(names: Iterable[str]) -> list[str]:

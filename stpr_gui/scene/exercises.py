@@ -14,8 +14,8 @@ from .evaluation import Evaluator, Outcome, Score
 from .learner_edits import check_against
 from .points import Points
 from .reports import plain
-from .scene import CannotEdit, Scene, Study
-from .studies import Folds, examine
+from .scene import CannotEdit, Scene
+from .studies import cross_validated_error
 from .teaching import Condition, Exercise
 from .unavailable import saved_form
 
@@ -25,6 +25,9 @@ class Check(NamedTuple):
     found: str
     is_met: bool
     value: float | None = None
+
+    def __str__(self) -> str:
+        return f"{self.asked}: {self.found}" if self.value is None else f"{self.asked}; it is {self.found}"
 
 
 def _per_cent(score: Score) -> float | None:
@@ -39,8 +42,8 @@ def _steps(outcome: Outcome) -> float | None:
 
 
 def _cross_validated(outcome: Outcome) -> float | None:
-    folds = examine(replace(outcome, scene=replace(outcome.scene, study=Study("folds"))))
-    return 100 * folds.mean if isinstance(folds, Folds) and folds.is_error else None
+    error = cross_validated_error(outcome.scene, outcome.active)
+    return None if error is None else 100 * error
 
 
 def _smallest_class(outcome: Outcome) -> float:
@@ -106,10 +109,10 @@ def broken_lock(task: Scene, solution: Scene) -> str:
     """What the solution has changed, although the task has locked it. Its test points are always locked."""
     locks = (task.exercise or Exercise()).locks
     own, given = saved_form(solution.learner), saved_form(task.learner)
-    if task.exercise and len(task.test) and not _are_same(task.test, solution.test):
-        return "the test points"
     if "data" in locks and not (_are_same(task.points, solution.points) and _data_of(task) == _data_of(solution)):
         return "the data"
+    if task.exercise and len(task.test) and not _are_same(task.test, solution.test):
+        return "the test points"
     if locks & {"method", "settings"} and (own[0], own[2]) != (given[0], given[2]):
         return "the method"
     return "the settings" if "settings" in locks and own != given else ""

@@ -160,6 +160,14 @@ def _folds_of(scene: Scene, study: Study, fit: Fit) -> Iterator[Trial]:
         announce(f"fold {min(done + 1, study.folds)} of {study.folds}")
 
 
+def cross_validated_error(scene: Scene, fit: Fit) -> float | None:
+    """In the usual folds. None unless it is a classifier that can be fitted to each."""
+    try:
+        return _cross_validation(_folds_of(scene, Study(), fit)).mean if fit.has_rule else None
+    except CannotFit:
+        return None
+
+
 def sweepable(learner: Learner) -> list[Number[Any]]:
     return [p for p, _ in learner.parameters() if isinstance(p, Number) and not isinstance(p, Seed)]
 
