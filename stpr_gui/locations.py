@@ -3,5 +3,6 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-#: Inside the package when installed from a wheel; beside it in a checkout.
-RESOURCES = _PACKAGE / "resources" if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent / "resources"
+#: They are inside the package when it is installed from a wheel, and beside it in a checkout.
+_SHIPPED = _PACKAGE if (_PACKAGE / "resources").is_dir() else _PACKAGE.parent
+RESOURCES, DOCS = _SHIPPED / "resources", _SHIPPED / "docs"

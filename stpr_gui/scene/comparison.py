@@ -48,20 +48,28 @@ def _state(fit: Fit) -> str:
     return f" ({ending_in_words(fit.model)})" if fit.in_trouble else ""
 
 
-def comparison(outcome: Outcome) -> list[list[str]]:
-    """A header, and a row for each learner. The paper's own learners, on its data, get its figures too."""
-    published = (
-        not outcome.scene.is_asking
-        and all(fit.learner in PUBLISHED for fit in outcome.fits)
-        and _has_ripleys_data(outcome.scene)
-    )
-    paper = ["Published training (%)", "Published test (%)"] if published else []
-    rows = [["Learner", "Training error (%)", "Test error (%)", *paper, "Fit time (ms)"]]
-    for fit in outcome.fits:
-        unknown = "?" if fit.is_withheld else "–"
-        errors = [unknown if score.error is None else f"{100 * score.error:.1f}" for score in (fit.train, fit.test)]
-        figures = [str(figure) for figure in PUBLISHED[fit.learner]] if published else []
-        rows.append(
-            [describe(fit) + _state(fit), *errors, *figures, f"{1000 * fit.run.seconds:.1f}" if fit.run else "–"]
-        )
-    return rows
+def _figure(error: float | None, fit: Fit) -> str:
+    if error is None:
+        return "?" if fit.is_withheld else "–"
+    return f"{100 * error:.1f}"
+
+
+def comparison(outcome: Outcome, validated: list[float | None] | None = None) -> list[list[str]]:
+    """A header, and a row for each learner. The paper's own learners, on its data, get its figures too.
+
+    Cross-validated errors, if they are given, take the place of the test errors.
+    """
+    scene, fits = outcome.scene, outcome.fits
+    columns = {
+        "Learner": [describe(fit) + _state(fit) for fit in fits],
+        "Training error (%)": [_figure(fit.train.error, fit) for fit in fits],
+    }
+    if validated:
+        columns["Cross-validated error (%)"] = list(map(_figure, validated, fits))
+    else:
+        columns["Test error (%)"] = [_figure(fit.test.error, fit) for fit in fits]
+    if not scene.is_asking and all(fit.learner in PUBLISHED for fit in fits) and _has_ripleys_data(scene):
+        columns["Published training (%)"] = [str(PUBLISHED[fit.learner][0]) for fit in fits]
+        columns["Published test (%)"] = [str(PUBLISHED[fit.learner][1]) for fit in fits]
+    columns["Fit time (ms)"] = [f"{1000 * fit.run.seconds:.1f}" if fit.run else "–" for fit in fits]
+    return [list(columns), *map(list, zip(*columns.values(), strict=True))]

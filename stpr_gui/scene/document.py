@@ -22,6 +22,7 @@ class Origin:
     slides: tuple[Scene, ...] = ()
     path: Path | None = None  #: where Save writes
     stamp: Hashable = None  #: of that file, when it held these scenes
+    is_authored: bool = False  #: the user has saved slides of their own making to it
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,11 @@ class Document:
         """Whether the user is only following it. Saving it or changing its slides makes it their own."""
         return self.origin.source == "demonstration" and self.slides == self.origin.slides
 
+    @property
+    def is_authored(self) -> bool:
+        """Whether the user has made or changed its slides, and is not just working through them."""
+        return self.origin.is_authored or self.slides != self.origin.slides
+
     def with_scene(self, scene: Scene) -> Document:
         return replace(self, scenes=(*self.scenes[: self.current], scene, *self.scenes[self.current + 1 :]))
 
@@ -60,5 +66,6 @@ class Document:
 
     def mark_saved(self, path: Path, stamp: Hashable) -> None:
         origin = self.origin
+        origin.is_authored = self.is_authored
         origin.source, origin.path, origin.stamp = "file", path, stamp
         origin.scenes, origin.slides = self.scenes, self.slides

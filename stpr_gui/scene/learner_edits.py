@@ -100,8 +100,12 @@ def activate(scene: Scene, index: int) -> Scene:
     return scene if index == scene.active else replace(scene, active=index, step=None)
 
 
-def to_panel(scene: Scene, index: int, panel: int) -> Scene:
-    return _with_shown(scene, index, replace(scene.shown[index], panel=panel))
+def to_next_panel(scene: Scene) -> Scene:
+    """From the last plot, the active learner goes to a new one; or, if it is alone there, round to the first."""
+    entry, panels = scene.shown[scene.active], sorted({entry.panel for entry in scene.shown})
+    beyond = panels[0] if [scene.active] in scene.panels else panels[-1] + 1
+    following = next((panel for panel in panels if panel > entry.panel), beyond)
+    return _with_shown(scene, scene.active, replace(entry, panel=following))
 
 
 def toggle_side_by_side(scene: Scene) -> Scene:

@@ -7,6 +7,7 @@ from typing import Any
 from .annotations import without_drawings
 from .document import Document
 from .scene import MAX_SCENES, CannotEdit, Scene
+from .teaching import Exercise
 
 #: A slide, and the scene that playing has made of it.
 Pair = tuple[Scene, Scene]
@@ -63,6 +64,22 @@ def update_slide(document: Document) -> Document:
     return change_both(document, lambda _: replace(document.scene, is_answered=False))
 
 
+def set_exercise(document: Document, exercise: Exercise | None) -> Document:
+    """What is on show becomes the start of a new exercise. An old one keeps its start, since this may be a solution."""
+    if not (document.is_lesson and document.scene.exercise):
+        document = update_slide(document)
+    return change_both(document, lambda scene: replace(scene, exercise=exercise))
+
+
+def attempted(document: Document) -> list[int]:
+    """The exercises that are on show with an attempt at them."""
+    return [i for i in played(document) if document.slides[i].exercise] if document.is_lesson else []
+
+
+def without_attempts(document: Document) -> Document:
+    return replace(document, scenes=tuple(slide if slide.exercise else scene for slide, scene in _pairs(document)))
+
+
 def reset_slide(document: Document) -> Document:
     return document.with_scene(document.slides[document.current])
 
@@ -102,3 +119,12 @@ def reorder(document: Document, order: list[int]) -> Document:
 
 def answered(document: Document) -> Document:
     return replace(document, scenes=tuple(scene.answered() for scene in document.scenes))
+
+
+def rewound(document: Document) -> Document:
+    """As before a rehearsal: every question is open, and the other slides' runs are at their first steps."""
+    scenes = (
+        scene if i == document.current and not scene.question else replace(scene, is_answered=False, step=slide.step)
+        for i, (slide, scene) in enumerate(_pairs(document))
+    )
+    return replace(document, scenes=tuple(scenes))

@@ -41,7 +41,7 @@ class Rail(Area):
         self.choices.addActions([actions[id] for id in PENS])
         self.pens.setMenu(self.choices)
         self._actions = actions
-        self._slide: object = None  #: the one that has put the tools away
+        self._occasion: tuple[object, bool] = None, False  #: for which the tool was last chosen
         tools = [*(button(actions[id]) for id in TOOLS if id not in PENS), self.pens]
         views = [button(actions[id]) for id in ("zoom-in", "zoom-out", "fit")]
         self.setLayout(column(*tools, None, *views, spacing=3, margins=(5, 8, 6, 8)))
@@ -49,7 +49,7 @@ class Rail(Area):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
-        """A slide that is presented without the tools starts with the pointer, so that no click changes its data."""
+        """No stray click may change a slide that is presented without the tools, or invent a point of many features."""
         session = self.session
         is_away = session.presenting and (session.scene.is_text_only or not offers(session.scene, "tools"))
         self.setVisible(not is_away)
@@ -57,9 +57,10 @@ class Rail(Area):
             self.pens.removeAction(self.pens.defaultAction())
             self.pens.setDefaultAction(self._actions[session.tool])
             self.pens.setMenu(self.choices)
-        before, self._slide = self._slide, session.document.subject if is_away else None
-        if self._slide != before:
-            session.set_tool("pointer" if is_away else "point")
+        has_many = len(session.scene.features) > 2
+        before, self._occasion = self._occasion, (session.document.subject if is_away else None, has_many)
+        if self._occasion != before:
+            session.set_tool("pointer" if is_away else "move" if has_many else "point")
 
 
 def icon_size(theme: Theme, on_rail: bool = False) -> QSize:

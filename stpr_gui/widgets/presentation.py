@@ -6,6 +6,7 @@ from PySide6.QtCore import QByteArray, QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
+from ..scene import slides
 from .plot.plots import Plots
 from .session import Session
 from .storage import preferences
@@ -49,6 +50,7 @@ class Presentation(QObject):
         preferences().setValue("display", screen.name())
         if not self.session.presenting:
             self._geometry_before = self.window.saveGeometry()
+            self.session.look_at(slides.rewound(self.session.document))
         self._show_controls(False)
         self.window.showNormal()
         self.window.windowHandle().setScreen(screen)  # Wayland lets no window place itself

@@ -15,6 +15,7 @@ from .panels.timeline import Timeline
 from .playback import Playback
 from .plot.plots import Plots
 from .style import Area, column
+from .validation import Validation
 
 #: From this width on, an evaluation stands beside a single plot instead of beneath it.
 WIDE = 880
@@ -25,27 +26,23 @@ class Stage(Area):
         super().__init__("stage")
         self.middle = column(spacing=0)
 
-    def add_parts(self, plots: Plots, playback: Playback, actions: dict[str, QAction]) -> None:
+    def add_parts(self, plots: Plots, playback: Playback, validation: Validation, actions: dict[str, QAction]) -> None:
         live = playback.live
-        self.caption, self.charts, self.study = (
-            CaptionBar(live.session, actions),
-            Charts(live),
-            StudyPane(live, actions),
-        )
-        self.comparison, self.timeline, self.presenter = (
-            Comparison(live, actions),
-            Timeline(playback, actions),
-            PresenterBar(live, actions),
-        )
-        self.task = TaskBar(live)
+        self.caption, self.task = CaptionBar(live.session, actions), TaskBar(live)
+        self.study, self.charts = StudyPane(live, actions), Charts(live)
+        self.timeline, self.comparison = Timeline(playback, actions), Comparison(validation, actions)
+        self.presenter = PresenterBar(live, actions)
         self.middle.addWidget(plots, 1)
         self.middle.addWidget(self.study, 1)
         self.pictures, self.blank = Area("stage"), QWidget()
-        self.pictures.setLayout(layout := column(self.middle, self.charts, self.comparison, self.timeline, spacing=0))
-        layout.setStretch(0, 1)
-        self.setLayout(layout := column(self.caption, self.task, self.pictures, self.blank, self.presenter, spacing=0))
-        layout.setStretch(2, 1)
-        layout.setStretch(3, 1)
+        # The table is lowest, so that it stays under the mouse when a click in it brings a timeline.
+        pictures = column(self.middle, self.charts, self.timeline, self.comparison, spacing=0)
+        pictures.setStretch(0, 1)
+        self.pictures.setLayout(pictures)
+        whole = column(self.caption, self.task, self.pictures, self.blank, self.presenter, spacing=0)
+        whole.setStretch(2, 1)
+        whole.setStretch(3, 1)
+        self.setLayout(whole)
 
         self._session = live.session
         live.session.changed.connect(self._arrange)

@@ -30,6 +30,7 @@ from .commands.lab import Lab
 from .commands.menus import Menus
 from .commands.table import commands
 from .dialogs.common import in_background
+from .dialogs.manual import Manual
 from .dialogs.texts import show_about, show_shortcuts
 from .keyboard import Layouts
 from .live import Live
@@ -42,6 +43,7 @@ from .recovery import Recovery, keep_orphan
 from .session import Session
 from .stage import Stage
 from .style import apply_theme, column, icon, literal, row
+from .validation import Validation
 from .worker import Worker
 
 
@@ -57,6 +59,7 @@ class Window(QMainWindow):
         session.theme_changed.connect(self._restyle)  # first, so that the other parts measure the new sizes
         self.live, self._on_show = Live(session), session.document
         self.playback, self.plots, self.stage = Playback(self.live), Plots(self.live), Stage()
+        self.validation = Validation(self.live)
         self.banner = Banner(self.stage, self.plots)
         self.documents, self.exports = Documents(self, self.live, self.banner), Exports(self, self.live, self.banner)
         self.editing, self.lab = Editing(self, self.live, self.banner), Lab(self, self.live, self.banner)
@@ -66,9 +69,9 @@ class Window(QMainWindow):
         )
         self.menus = Menus(self, commands(self))
         self.layouts = Layouts(self, self.menus.actions.values())
-        self.stage.add_parts(self.plots, self.playback, self.menus.actions)
+        self.stage.add_parts(self.plots, self.playback, self.validation, self.menus.actions)
         self.stage.presenter.offer([menu for path, menu in self.menus.menus.items() if "/" not in path])
-        self.sidebar, self.recovery = Sidebar(self.live, self.menus.actions), Recovery(session)
+        self.sidebar, self.recovery = Sidebar(self.validation, self.menus.actions), Recovery(session)
         self.top_bar, self.rail = TopBar(session, self.menus.actions), Rail(session, self.menus.actions)
         controls = self.menuBar(), self.top_bar, self.sidebar
         self.presentation = Presentation(self, session, self.plots, controls, self.stage.presenter)
@@ -105,12 +108,11 @@ class Window(QMainWindow):
 
     def _refresh(self) -> None:
         document, history = self.session.document, self.session.history
-        if (
-            document.origin is self._on_show.origin
-            and document.current != self._on_show.current
-            and self.session.presenting
-        ):
+        has_turned = document.origin is self._on_show.origin and document.current != self._on_show.current
+        if has_turned and self.session.presenting:
             self.banner.withdraw()
+        elif document != self._on_show:
+            self.banner.fade()
         self._on_show = document
         name = (
             document.origin.path.name if document.origin.path else document.title or document.scene.title or "Untitled"
@@ -125,6 +127,8 @@ class Window(QMainWindow):
 
     def _restyle(self) -> None:
         apply_theme(self.session.theme, self, for_fingers=self.session.presenting)
+        if self.session.presenting:  # what was said at the desk is not for the class
+            self.banner.withdraw()
         self._show_icons()
 
     def _show_icons(self) -> None:
@@ -171,6 +175,9 @@ class Window(QMainWindow):
 
     def show_shortcuts(self) -> None:
         show_shortcuts(self, self.menus.actions.values())
+
+    def show_manual(self) -> None:
+        Manual(self).show()
 
     def show_about(self) -> None:
         show_about(self, __version__)

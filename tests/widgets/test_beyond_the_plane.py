@@ -1,12 +1,19 @@
 """The line, many features and the pad, by mouse."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
 from stpr_gui.picture.line import HANDLE
 from stpr_gui.picture.primitives import Raster
+from stpr_gui.scene.datasets import scene_of
+from stpr_gui.scene.edits import hold_out
 from stpr_gui.scene.handwriting import Reading
+from stpr_gui.scene.points import Points
+from stpr_gui.scene.scene import Study
+from stpr_gui.scene.studies import examine
 from tests.pen import SHAPES, written
 from tests.widgets.user import RIGHT
 
@@ -132,3 +139,29 @@ def test_dragging_the_weights_draws_their_line(user):
     user.drag(pixel_of(view, view.picture.targets[0], (0.7, 0.3)), widget=view.viewport())
     user.wait()
     assert user.scene.study.weights and any("your" in name for name in user.canvas.picture.legend)
+
+
+def test_opened_data_without_test_points_are_cross_validated_as_in_the_pane(user):
+    user.menu("data-wine")
+    user.choose_learner("knn")
+    user.press("C")
+    user.set("k", 60)
+    window = user.window
+    user.wait(lambda: window.validation.worker.latest is None)
+    outcome = window.live.frame.outcome
+    asked = replace(outcome.scene, study=Study("folds"))
+    errors = [100 * examine(replace(outcome, scene=replace(asked, active=i))).mean for i in (0, 1)]
+    assert errors[0] != errors[1]
+    assert [window.stage.comparison.table.item(i, 2).text() for i in (0, 1)] == [f"{error:.1f}" for error in errors]
+    assert window.sidebar.tiles.test.figure.text() == f"{errors[1]:.1f} %"
+    window.session.edit("Hold out", hold_out, 0.3)
+    user.wait()
+    assert window.sidebar.tiles.test.parts[0].text() == "Test error"
+
+
+def test_the_scatter_matrix_says_when_it_leaves_features_out(user):
+    X = np.random.default_rng(0).standard_normal((40, 20))
+    scene = scene_of(Points(X, np.arange(40) % 2), "", ("A", "B"), tuple(f"f{j}" for j in range(20)))
+    user.window.session.edit("Load", lambda _: replace(scene, study=Study("features")))
+    user.wait(lambda: user.window.stage.study.legend.legend)
+    assert next(iter(user.window.stage.study.legend.legend)).startswith("13 of the 20 features")

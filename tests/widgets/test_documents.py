@@ -124,6 +124,9 @@ def test_editing_four_features_on_two_axes(user):
     assert user.canvas.picture.x.label == "Petal.Length" and "a slice" in next(iter(user.canvas.picture.legend))
     user.drag(before[118, 2:], (6.0, 1.0))
     user.click((3.0, 2.2))
+    assert len(user.scene.points) == 150  # a stray click invents no flower
+    user.press("P")
+    user.click((3.0, 2.2))
     np.testing.assert_allclose(user.scene.points.X[118], [*before[118, :2], 6, 1], atol=0.03)
     np.testing.assert_allclose(user.scene.points.X[150], [*before.mean(axis=0)[:2], 3, 2.2], atol=0.03)
     user.press("G")

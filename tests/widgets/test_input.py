@@ -170,6 +170,7 @@ def test_leaving_full_screen_by_the_window_manager_ends_the_presentation(user):
 def test_a_file_from_the_finder_leaves_work_in_its_window(user):
     open_from_desktop(ROOT / "resources/data/iris.csv")
     assert len(user.scene.points) == 150 and len(Window.open_windows) == 1
+    user.press("P")
     user.click((6, 3))
     open_from_desktop(Path(ROOT / "resources/lessons/soft-margin.stpr"))
     assert len(user.scene.points) == 151 and Window.open_windows[1].session.document.is_lesson

@@ -1,9 +1,12 @@
 """Giving and writing a lesson, and solving an exercise, by mouse and keys."""
 
 import numpy as np
+from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QLabel
 
+from stpr_gui.locations import DOCS
 from stpr_gui.scene.teaching import Condition
+from stpr_gui.widgets.dialogs.manual import PAGES, Manual
 from stpr_gui.widgets.dialogs.overview import Overview
 from stpr_gui.widgets.dialogs.slides import ExerciseDialog, SlideDialog
 from stpr_gui.widgets.dialogs.texts import TextDialog
@@ -159,3 +162,32 @@ def test_a_plot_that_goes_away_under_the_mouse_is_heard_no_more(user):
     user.window.session.undo()
     last.pointed.emit(np.ones(2))
     assert len(user.window.plots.canvases) == 1 and user.wait().model
+
+
+def test_a_rehearsal_leaves_the_questions_open(user):
+    user.menu("lesson-bayes-decisions")
+    user.press("F5", "PgDown", "PgDown", "PgDown", "F5")
+    assert [scene.is_asking for scene in user.window.session.document.scenes[:2]] == [False, False]
+    user.press("F5")
+    assert [scene.is_asking for scene in user.window.session.document.scenes[:2]] == [True, True]
+
+
+def test_a_question_about_priors_shows_the_boundary_as_it_was_learned(user):
+    user.menu("lesson-bayes-decisions")
+    user.press("N", "N", "N")
+    learned = user.wait().test.error
+    user.press("N")
+    assert user.scene.is_asking and user.wait().test.error == learned
+    assert "boundary" in user.canvas.picture.legend and "as learned" not in user.canvas.picture.legend
+    user.press("PgDown")
+    assert user.wait().test.error > learned and "as learned" in user.canvas.picture.legend
+
+
+def test_the_manual_has_every_page_and_follows_links_only_among_them(user):
+    user.menu("manual")
+    manual = user.window.findChild(Manual)
+    assert set(PAGES) == {page.name for page in DOCS.glob("*.md")}
+    manual.browser.anchorClicked.emit(QUrl("teaching.md#homework"))
+    assert manual.browser.textCursor().block().text() == "Homework"
+    manual.browser.anchorClicked.emit(QUrl("https://example.org/"))
+    assert manual.pages.currentData() == "teaching.md"

@@ -1,17 +1,23 @@
-"""Writing a lesson: its slides, their labels, and an exercise's conditions."""
+"""Writing a lesson: its slides, their labels, and an exercise's conditions and marks."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ...algorithms.core.numbers import Array
+from ...files.disk import FileProblem
+from ...files.marking import mark_all, marks_table, tally
+from ...files.numbers import export_table
 from ...scene import annotations, slides
 from ...scene.exercises import own_numbers
+from ..dialogs.common import in_background
 from ..dialogs.overview import Overview
 from ..dialogs.slides import HELP, ExerciseDialog, SlideDialog
+from ..dialogs.tables import TableDialog
 from ..dialogs.texts import TextDialog
 from ..style import label
-from .base import Commands
+from .base import Commands, command
 
 
 class Authoring(Commands):
@@ -33,13 +39,24 @@ class Authoring(Commands):
         own = own_numbers(self.live.frame.outcome) if self.live.frame else {}
         dialog = ExerciseDialog(self.window, self.session.scene, list(own))
         if dialog.ask():
-            start = replace(self.session.scene, exercise=dialog.exercise)
-            self.session.edit_document("Set conditions", lambda old: slides.update_slide(old.with_scene(start)))
-            if dialog.exercise and not start.caption:
+            self.session.edit_document("Set conditions", slides.set_exercise, dialog.exercise)
+            if dialog.exercise and not self.session.scene.caption:
                 self.caption()
 
+    @command
+    def mark(self) -> None:
+        folder = self.folder_to_open("The folder of hand-ins")
+        marks = in_background(self.window, "Marking…", partial(mark_all, self.session.document, [folder]))
+        if not marks:
+            raise FileProblem(f"{folder.name} holds no files.")
+        rows = marks_table([marked._replace(path=marked.path.relative_to(folder)) for marked in marks])
+        if TableDialog(self.window, "Marks", tally(marks), rows).ask():
+            path = self.path_to_write("Save the marks", {".csv": "CSV"}, "marks")
+            export_table(rows, path)
+            self.banner.tell(f"Saved {path.name}.")
+
     def overview(self) -> None:
-        dialog = Overview(self.window, self.session.document, self.session.theme)
+        dialog = Overview(self.window, self.session.document, self.session.theme, self.session.presenting)
         if dialog.ask():
             self.session.edit_document("Reorder slides", slides.reorder, dialog.order)
             self.session.look_at(slides.go_to(self.session.document, dialog.listing.currentRow()))

@@ -7,10 +7,8 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from ...algorithms import CannotFit
 from ...algorithms.core.progress import Cancelled
-from ...files.disk import FileProblem
-from ...scene.scene import CannotEdit
+from ...files.problems import BAD_INPUT
 from ..dialogs.common import ask
 from ..live import Live
 from ..panels.banner import Banner
@@ -32,6 +30,12 @@ class Commands:
         if not name:
             raise Cancelled
         preferences().setValue("folder", str(Path(name).parent))
+        return Path(name)
+
+    def folder_to_open(self, title: str) -> Path:
+        name = QFileDialog.getExistingDirectory(self.window, title, str(self._folder()))
+        if not name:
+            raise Cancelled
         return Path(name)
 
     def path_to_write(self, title: str, formats: dict[str, str], name: str = "") -> Path:
@@ -61,7 +65,7 @@ def command(method: Callable[Concatenate[C, P], object]) -> Callable[Concatenate
     def guarded(self: C, /, *arguments: P.args, **keywords: P.kwargs) -> bool:
         try:
             method(self, *arguments, **keywords)
-        except (FileProblem, CannotFit, CannotEdit) as problem:
+        except BAD_INPUT as problem:
             self.banner.tell(str(problem), alarming=True, lasting=True)
         except Cancelled:
             pass

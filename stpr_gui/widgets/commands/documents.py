@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog
 
 from ...algorithms.core.progress import Cancelled
 from ...files import opening
@@ -22,6 +21,7 @@ from ...scene import edits, slides
 from ...scene.comparison import paper_scene
 from ...scene.datasets import LINE
 from ...scene.document import Document, Origin
+from ...scene.exercises import broken_lock, require_unlocked
 from ...scene.scene import Scene, Shown
 from ...scene.views import without_idle_view
 from ...scene.work import loses, needs_saving
@@ -41,6 +41,7 @@ class Documents(Commands):
     def _replace(self, name: str, document: Document) -> None:
         """Everything that takes the user's work off the screen, without being told to erase it, comes through here."""
         self.session.end_gesture()
+        require_unlocked(self.session.document, document)
         self.banner.withdraw()
         if loses(self.session.document, document):
             self._keep()
@@ -60,19 +61,12 @@ class Documents(Commands):
         old, loaded = self.session.document, opened.document.scene
         if opened.is_whole:
             self._replace("Open", slides.go_to(opened.document, 0))
-        elif old.is_lesson and not old.is_demonstration:
-            scene = edits.with_data_of(old.scene, replace(loaded, title=old.scene.title))
-            self._replace("Load data", old.with_scene(without_idle_view(scene)))
-        else:  # a demonstration's layers and pins end with it
-            setting = Scene(shown=(Shown(old.scene.learner),)) if old.is_demonstration else old.scene
-            origin = Origin() if is_pasted else Origin("data", (loaded,))
-            self._replace(
-                "Load data", Document((without_idle_view(edits.with_data_of(setting, loaded)),), origin=origin)
-            )
+        else:
+            self._replace("Load data", _with_data(old, loaded, Origin() if is_pasted else Origin("data", (loaded,))))
         self.remark_on(opened)
 
     def remark_on(self, opened: Opened) -> None:
-        if any(not opened.document.scenes[i].exercise for i in slides.played(opened.document)):
+        if slides.played(opened.document) != slides.attempted(opened.document):
             reminder = (
                 "This lesson was saved while being played with. Lessons ▸ Slides ▸ Reset all slides takes that back."
             )
@@ -96,9 +90,7 @@ class Documents(Commands):
         elif as_test:
             self.open_test(paths[0])
         else:
-            training, *others = sorted(
-                paths, key=lambda path: "test" in path.stem.lower() or "tst" in path.stem.lower()
-            )
+            training, *others = sorted(paths, key=_is_named_test)
             if self.open(training) and others:
                 self.open_test(others[0])
 
@@ -124,11 +116,7 @@ class Documents(Commands):
 
     @command
     def open_images(self) -> None:
-        name = QFileDialog.getExistingDirectory(
-            self.window, "A folder with a subfolder of images for each class", str(self._folder())
-        )
-        if name:
-            self.open(Path(name))
+        self.open(self.folder_to_open("A folder with a subfolder of images for each class"))
 
     def _preview(self, read: Reader, attempt: Attempt, for_test: bool = False) -> Imported:
         tables = in_background(self.window, "Reading…", partial(read, ""))
@@ -216,10 +204,23 @@ class Documents(Commands):
     @command
     def save(self, anew: bool = False) -> None:
         path = self._path_to_save(anew)
+        self._ask_about_attempts()
         in_background(self.window, f"Saving {path.name}…", partial(_save, self.session.document, path))
         remember_file(path)
         self.session.changed.emit()
-        self.banner.tell(f"Saved {path.name}.")
+        has_attempt = slides.attempted(self.session.document)
+        self.banner.tell(f"Saved {path.name}, with your solution." if has_attempt else f"Saved {path.name}.")
+
+    def _ask_about_attempts(self) -> None:
+        """An author who has tried the exercise must not hand out its solution unawares."""
+        document = self.session.document
+        if document.is_authored and slides.attempted(document):
+            question = "You have tried this exercise. Should the file open at its start, for students?"
+            is_for_students = ask(self.window, question, "At its start", "With my solution")
+            if is_for_students is None:
+                raise Cancelled
+            if is_for_students:
+                self._replace("Reset the exercise", slides.without_attempts(document))
 
     def _is_saved_or_discarded(self, question: str) -> bool:
         answer = ask(self.window, question, "Save", "Discard")
@@ -227,6 +228,22 @@ class Documents(Commands):
 
     def may_close(self) -> bool:
         return not needs_saving(self.session.document) or self._is_saved_or_discarded("Save your work before closing?")
+
+
+def _is_named_test(path: Path) -> bool:
+    return "test" in path.stem.lower() or "tst" in path.stem.lower()
+
+
+def _with_data(old: Document, loaded: Scene, origin: Origin) -> Document:
+    """A demonstration ends, with its layers and pins; and so does an exercise that allows no other data."""
+    setting = old.scene
+    if old.is_lesson and not old.is_demonstration:
+        scene = edits.with_data_of(old.scene, replace(loaded, title=old.scene.title))
+        if not broken_lock(old.slides[old.current], scene):
+            return old.with_scene(without_idle_view(scene))
+    if old.is_lesson or old.is_demonstration:
+        setting = Scene(shown=(Shown(old.scene.learner),))
+    return Document((without_idle_view(edits.with_data_of(setting, loaded)),), origin=origin)
 
 
 def _save(document: Document, path: Path) -> None:

@@ -23,14 +23,23 @@ from ...scene.comparison import comparison
 from ...scene.document import Document
 from ...scene.evaluation import Outcome
 from ...scene.scene import LAYERS, Scene
+from ...scene.studies import cross_validated_error
 from ..dialogs.common import in_background
 from ..dialogs.export import FORMAT_TITLES, LESSON_TITLES, RUN_TITLES, ExportDialog
 from ..style import choose
+from ..validation import is_validated
 from .base import Commands, command
 
 
 def _first_slide(document: Document, options: FigureOptions) -> Sheet:
     return lesson_sheets(replace(document, slides=document.slides[:1]), options)[0]
+
+
+def _table(outcome: Outcome) -> list[list[str]]:
+    """With the columns that it has on the screen."""
+    if not any(is_validated(outcome.scene, fit) for fit in outcome.fits):
+        return comparison(outcome)
+    return comparison(outcome, [cross_validated_error(outcome.scene, fit) for fit in outcome.fits])
 
 
 class Exports(Commands):
@@ -142,7 +151,8 @@ class Exports(Commands):
 
     @command
     def table(self) -> None:
-        rows, path = comparison(self._outcome()), self.path_to_write("Export table", {".csv": "CSV", ".tex": "LaTeX"})
+        rows = in_background(self.window, "Cross-validating…", partial(_table, self._outcome()))
+        path = self.path_to_write("Export table", {".csv": "CSV", ".tex": "LaTeX"})
         self._write(path, partial(numbers.export_table, rows))
 
     @command

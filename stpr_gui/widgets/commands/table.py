@@ -72,12 +72,14 @@ class Parts(Protocol):
     def look_inside(self) -> None: ...
     def open_window(self) -> object: ...
     def show_about(self) -> None: ...
+    def show_manual(self) -> None: ...
     def show_shortcuts(self) -> None: ...
 
 
 def commands(w: Parts) -> Iterator[Command]:
     for group in _file, _edit, _data, _learner, _view, _lessons:
         yield from group(w)
+    yield Command("manual", "&Help", "Manual", w.show_manual)
     yield Command("shortcuts", "&Help", "Keyboard shortcuts", w.show_shortcuts, "? F1")
     yield Command("about", "&Help", "About STPR", w.show_about)
 
@@ -230,19 +232,8 @@ def _learner(w: Parts) -> Iterator[Command]:
     def compares() -> bool:
         return len(s.scene.shown) > 1
 
-    def next_plot() -> None:
-        panels = sorted({entry.panel for entry in s.scene.shown})
-        later = [panel for panel in panels if panel > s.scene.shown[s.scene.active].panel]
-        alone = [s.scene.active] in s.scene.panels
-        s.edit(
-            "Move learner",
-            learner_edits.to_panel,
-            s.scene.active,
-            later[0] if later else panels[0] if alone else panels[-1] + 1,
-        )
-
     def next_learner() -> None:
-        s.look_at(s.document.with_scene(learner_edits.activate(s.scene, (s.scene.active + 1) % len(s.scene.shown))))
+        s.look_by(learner_edits.activate, (s.scene.active + 1) % len(s.scene.shown))
 
     yield Command("choose-learner", menu, "Choose a learner", w.choose_learner, "Ctrl+L")
     yield Command("play", f"-{menu}", "Play or pause", run.toggle, "Space", "play", enabled=iterates)
@@ -276,7 +267,7 @@ def _learner(w: Parts) -> Iterator[Command]:
         "next-plot",
         menu,
         "Move it to the next plot",
-        next_plot,
+        partial(s.edit, "Move learner", learner_edits.to_next_panel),
         "",
         "arrow-right-bold-box-outline",
         "To the next plot",
@@ -379,6 +370,9 @@ def _lessons(w: Parts) -> Iterator[Command]:
     def has_other_slides() -> bool:
         return len(s.document.scenes) > 1
 
+    def has_exercise() -> bool:
+        return any(slide.exercise for slide in s.document.slides)
+
     def differs() -> bool:
         return s.document.is_lesson and replace(s.scene, is_answered=False) != s.document.slides[s.document.current]
 
@@ -388,6 +382,7 @@ def _lessons(w: Parts) -> Iterator[Command]:
     yield Command(
         "add-slide", f"-{menu}", "Add this as a slide", w.authoring.add_slide, "Ctrl+M", "plus-box-multiple-outline"
     )
+    yield Command("mark", menu, "Mark hand-ins of this exercise…", w.authoring.mark, enabled=has_exercise)
     menu += "/Slides"
     yield Command(
         "overview", menu, "Overview…", w.authoring.overview, "Shift+O", "view-grid-outline", enabled=has_other_slides

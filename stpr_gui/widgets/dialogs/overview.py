@@ -38,7 +38,8 @@ class Slides(QListWidget):
 
 
 class Overview(Dialog):
-    def __init__(self, parent: QWidget, document: Document, theme: Theme) -> None:
+    def __init__(self, parent: QWidget, document: Document, theme: Theme, is_public: bool = False) -> None:
+        """If it `is_public`, a class can see it, and so a title may not tell an answer."""
         super().__init__(parent, "Slides", "Go there")
         self.slides, self.theme, self.worker = document.slides, theme, Worker(self)
         self.listing = listing = named(Slides(), "Slides")
@@ -48,7 +49,9 @@ class Overview(Dialog):
         listing.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         listing.setIconSize(QSize(WIDTH, HEIGHT))
         listing.setSpacing(5)
-        self.items = [QListWidgetItem(f"{i}  {slide.title}", listing) for i, slide in enumerate(self.slides, 1)]
+        pairs = zip(document.slides, document.scenes, strict=True)
+        titles = ["Question" if is_public and scene.is_asking else slide.title for slide, scene in pairs]
+        self.items = [QListWidgetItem(f"{i}  {title}", listing) for i, title in enumerate(titles, 1)]
         for index, item in enumerate(self.items):
             item.setData(Qt.ItemDataRole.UserRole, index)
             item.setSizeHint(QSize(WIDTH + 14, HEIGHT + 40))

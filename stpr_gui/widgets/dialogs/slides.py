@@ -19,6 +19,8 @@ from .common import Dialog
 from .texts import TextDialog
 
 HELP = "Write a formula as $w^T x$, and a list's item after “- ”."
+MAKES_START = "What is on show becomes the start, and its caption is the task."
+KEEPS_START = "The start stays as it is. To change that, use Lessons ▸ Slides ▸ Update slide."
 
 
 def _boxes(titles: dict[str, str], ticked: Any) -> tuple[dict[str, QCheckBox], QGridLayout]:
@@ -104,7 +106,7 @@ class ExerciseDialog(Dialog):
         self.reference.setMinimumContentsLength(26)
         choose(self.reference, given.reference)
         self.locks, locks = _boxes(LOCKS, given.locks)
-        task = label("What is on show becomes the start, and its caption is the task.", "muted")
+        task = label(KEEPS_START if scene.exercise else MAKES_START, "muted")
         code = row(label("The student's own code must agree with"), self.reference)
         self.fill(task, grid, code, label("LOCK", "heading"), locks)
 

@@ -1,4 +1,4 @@
-"""Typing a table: of counts, or of losses."""
+"""Typing a table of counts or of losses, and showing one of results."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -120,6 +120,26 @@ class GridDialog(Dialog):
                 return
             self.values[i, j] = parse_number(text)
         super().accept()
+
+
+class TableDialog(Dialog):
+    """Shows rows under their header, and offers to save them."""
+
+    def __init__(self, parent: QWidget, title: str, summary: str, rows: list[list[str]]) -> None:
+        super().__init__(parent, title, "Save as CSV…")
+        header, *body = rows
+        self.grid = named(QTableWidget(len(body), len(header)), title)
+        self.grid.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.grid.setTabKeyNavigation(False)
+        self.grid.setHorizontalHeaderLabels(header)
+        self.grid.horizontalHeader().setStretchLastSection(True)
+        for i, cells in enumerate(body):
+            for j, text in enumerate(cells):
+                self.grid.setItem(i, j, QTableWidgetItem(text))
+        self.grid.resizeColumnsToContents()
+        self.cancel.setText("Close")
+        self.fill(label(summary, "title"), self.grid)
+        self.resize(900, 480)
 
 
 def edit_counts(session: Session, parent: QWidget) -> None:

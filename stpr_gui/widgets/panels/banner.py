@@ -27,7 +27,7 @@ class Banner(Area):
         self.hide()
 
     def tell(self, sentence: str, alarming: bool = False, lasting: bool = False) -> None:
-        """A `lasting` message stays until it is dismissed or replaced."""
+        """A `lasting` message stays until it is dismissed or replaced, or fades."""
         self.text.setText(sentence)
         restyle(self, "alarming", alarming)
         self.offer.hide()
@@ -46,6 +46,11 @@ class Banner(Area):
         self.offer.setAccessibleName(title)
         self.offer.show()
         self._place()
+
+    def fade(self) -> None:
+        """The user has gone on, so a lasting note has done its work. A failure stays."""
+        if self.isVisible() and self.offer.isHidden() and not (self.property("alarming") or self._timer.isActive()):
+            self._timer.start()
 
     def withdraw(self) -> None:
         """Takes away a message that no longer applies; never an offer."""

@@ -1,7 +1,5 @@
 """The table of the learners on show. A click on a row makes that learner the one that the form sets."""
 
-from typing import Any
-
 import numpy as np
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
@@ -11,13 +9,14 @@ from ...picture.overlay import boundary_style
 from ...picture.primitives import Stroke
 from ...scene import learner_edits
 from ...scene.comparison import comparison
-from ..live import Live
 from ..plot.painting import paint_primitives
 from ..style import Area, button, column, control_scale, row
+from ..validation import Validation
 
 _SHORT = {
     "Training error (%)": "Train %",
     "Test error (%)": "Test %",
+    "Cross-validated error (%)": "Cross-validated %",
     "Published training (%)": "Paper's train %",
     "Published test (%)": "Paper's test %",
     "Fit time (ms)": "ms",
@@ -35,11 +34,11 @@ def _line_icon(style: Stroke) -> QIcon:
 
 
 class Comparison(Area):
-    def __init__(self, live: Live, actions: dict[str, QAction]) -> None:
+    def __init__(self, validation: Validation, actions: dict[str, QAction]) -> None:
         super().__init__("bar")
-        self.live, self.session = live, live.session
+        self.validation, self.live, self.session = validation, validation.live, validation.live.session
         self.table, self.buttons = QTableWidget(), QWidget()
-        self._styles: list[Any] = []
+        self._look: object = None  #: what the table was laid out for
         self.table.setAccessibleName("Learners on show")
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.table.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
@@ -53,41 +52,35 @@ class Comparison(Area):
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.itemSelectionChanged.connect(self._activate)
-        ids, self.hold_out = ("side-by-side", "next-plot", "unpin", "export-table"), button(actions["hold-out"], "link")
-        self.buttons.setLayout(
-            row(
-                *(button(actions[id], with_text=True) for id in ids),
-                None,
-                self.hold_out,
-                spacing=2,
-                margins=(6, 2, 6, 2),
-            )
+        self.hold_out = button(actions["hold-out"], "link")
+        commands = (
+            button(actions[id], with_text=True) for id in ("side-by-side", "next-plot", "unpin", "export-table")
         )
+        self.buttons.setLayout(row(*commands, None, self.hold_out, spacing=2, margins=(6, 2, 6, 2)))
         self.setLayout(column(self.table, self.buttons, spacing=0, margins=(0, 1, 0, 0)))
-        live.arrived.connect(self.refresh)
-        live.became_outdated.connect(self.refresh)
+        for signal in self.live.arrived, self.live.became_outdated, validation.changed:
+            signal.connect(self.refresh)
         self.hide()
 
     def _activate(self) -> None:
         index = self.table.currentRow()
         if 0 <= index < len(self.session.scene.shown):
-            self.session.look_at(self.session.document.with_scene(learner_edits.activate(self.session.scene, index)))
+            self.session.look_by(learner_edits.activate, index)
 
     def refresh(self) -> None:
         frame, table, theme = self.live.frame, self.table, self.session.theme
         self.setVisible(frame is not None and sum(entry.step is None for entry in frame.outcome.scene.shown) > 1)
         if frame is None or not self.isVisible():
             return
-        scene, (header, *rows) = frame.outcome.scene, comparison(frame.outcome)
-        styles: list[Any] = [
-            (boundary_style(scene, i, theme).colour, boundary_style(scene, i, theme).dashes) for i in range(len(rows))
-        ]
+        scene = frame.outcome.scene
+        header, *rows = comparison(frame.outcome, self.validation.errors_of(frame.outcome))
+        styles = [boundary_style(scene, i, theme) for i in range(len(rows))]
         self.hold_out.setVisible(not len(scene.test))  # training errors alone would choose the wrong learner
         table.blockSignals(True)
-        styles = [*styles, header, theme]
-        if styles != self._styles:
-            self._styles = styles
-            self._lay_out(header, [boundary_style(scene, i, theme) for i in range(len(rows))])
+        look = [(style.colour, style.dashes) for style in styles], header, theme
+        if look != self._look:
+            self._look = look
+            self._lay_out(header, styles)
         for i, cells in enumerate(rows):
             for j, text in enumerate(cells):
                 item = table.item(i, j)
@@ -105,14 +98,12 @@ class Comparison(Area):
         table.setIconSize(QSize(30, 8) * scale)
         table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for j, name in enumerate(header):
-            alignment = (
-                Qt.AlignmentFlag.AlignRight if j else Qt.AlignmentFlag.AlignLeft
-            ) | Qt.AlignmentFlag.AlignVCenter
+            side = Qt.AlignmentFlag.AlignRight if j else Qt.AlignmentFlag.AlignLeft
+            alignment = side | Qt.AlignmentFlag.AlignVCenter
+            width = max(table.fontMetrics().horizontalAdvance(_SHORT.get(name, "")), 42 * scale)
             table.horizontalHeaderItem(j).setTextAlignment(alignment)  # type: ignore[union-attr]
-            table.setColumnWidth(
-                j,
-                max(table.fontMetrics().horizontalAdvance(_SHORT.get(name, "")), round(42 * scale)) + round(16 * scale),
-            )
+            table.setColumnWidth(j, round(width + 16 * scale))
+            table.setColumnHidden(j, self.session.presenting and name == "Fit time (ms)")
             for i, style in enumerate(styles):
                 item = QTableWidgetItem() if j else QTableWidgetItem(_line_icon(style), "")
                 item.setTextAlignment(alignment)

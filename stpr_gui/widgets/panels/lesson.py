@@ -32,7 +32,8 @@ class CaptionBar(QFrame):
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.scroller.setWidget(self.caption)
         self.choices, self.buttons = QWidget(), QWidget()
-        self.choices.setLayout(row(*(button(actions[id], "outlined") for id in ("update-slide", "reset-slide"))))
+        self.take_over, self.reset = (button(actions[id], "outlined") for id in ("update-slide", "reset-slide"))
+        self.choices.setLayout(row(self.take_over, self.reset))
         self.buttons.setLayout(
             row(
                 *(button(actions[id]) for id in ("previous-slide", "next-slide", "overview", "caption", "add-slide")),
@@ -55,7 +56,8 @@ class CaptionBar(QFrame):
         if presenting:  # that is how a slide is given
             seen = replace(without_drawings(seen), step=slide.step, annotations=slide.annotations)
             seen = replace(seen, threshold=slide.threshold)
-        self.choices.setVisible(seen != slide and not scene.exercise)
+        self.choices.setVisible(seen != slide)
+        self.take_over.setVisible(not scene.exercise)
         self.reveal.setVisible(scene.is_asking and not presenting)
         self.buttons.setVisible(not presenting)
         self.counter.setText(f"{document.current + 1} / {len(document.scenes)}")

@@ -32,13 +32,13 @@ class PresenterBar(Area):
         self.pens = QWidget()
         self.pens.setLayout(row(*(button(actions[id]) for id in ("pointer", "pen", "guess")), spacing=0))
         clicker = row(*(button(actions[id], "outlined") for id in ("click-back", "click-on")), spacing=4)
-        self.top = row(self.picker, self.name, self.results, clicker, spacing=16)
-        self.top.setStretch(2, 1)
+        top = row(self.picker, self.name, self.results, clicker, spacing=16)
+        top.setStretch(2, 1)
         ends = row(self.pens, self.more, button(actions["present"]), spacing=4)
         bottom = row(self.classes, self.form, self.costs, None, ends, spacing=14)
         bottom.setStretch(1, 4)
         bottom.setStretch(2, 4)
-        self.setLayout(column(self.top, bottom, spacing=2, margins=(12, 4, 8, 4)))
+        self.setLayout(column(top, bottom, spacing=2, margins=(12, 4, 8, 4)))
         self._slide: object = None
         self._undo = actions["undo"]
         live.redraw.connect(self.refresh)
@@ -57,10 +57,9 @@ class PresenterBar(Area):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        fit, document = self.live.fit, self.session.document
-        slide = document.subject
-        if slide != self._slide:
-            self._slide = slide
+        document = self.session.document
+        if document.subject != self._slide:
+            self._slide = document.subject
             self.costs.show_values([])
         scene = document.scene
         has_tools, has_list = (offers(scene, control) and not scene.is_text_only for control in ("tools", "learner"))
@@ -73,15 +72,17 @@ class PresenterBar(Area):
         self.name.setText(scene.learner.short_title or scene.learner.title)
         self.classes.setVisible(has_tools)
         self.pens.setVisible(not (has_tools or scene.is_text_only))
-        figures = [
-            f"{name} {figure}"
-            for name, figure, _ in (headline(fit, part) for part in ("Training", "Test"))
-            if figure not in "–?"
-        ]
-        truth = self.live.frame and self.live.frame.outcome.truth
-        if truth:
-            figures = [*([] if self.costs.fields else figures[-1:]), truth_in_words(truth)]
-        elif fit and fit.facts and fit.train.error is None:
-            figures = [" ".join(fit.facts[0])]
-        self.results.setText("" if scene.is_text_only else "    ".join(figures))
+        self.results.setText("" if scene.is_text_only else "    ".join(self._figures()))
         self.results.setEnabled(not self.live.outdated)
+
+    def _figures(self) -> list[str]:
+        fit, truth = self.live.fit, self.live.frame and self.live.frame.outcome.truth
+        headlines = [line for line in (headline(fit, "Training"), headline(fit, "Test")) if line[1] not in "–?"]
+        errors = [f"{name} {figure}" for name, figure, _ in headlines]
+        if truth:
+            return [*([] if self.costs.fields else errors[-1:]), truth_in_words(truth)]
+        if fit and fit.facts and fit.train.error is None:
+            return [" ".join(fit.facts[0])]
+        if fit and (fit.test if fit.test.size else fit.train).undecided:
+            return [f"{errors[-1]}, with {headlines[-1][2]}"]
+        return errors

@@ -7,8 +7,10 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 from ...algorithms.core.numbers import count, number, percent
 from ...scene.evaluation import Fit, Score
 from ...scene.reports import ending_in_words
+from ...scene.scene import Study
 from ..live import Live
 from ..style import Area, button, column, label, row
+from ..validation import Validation, is_validated
 
 
 def headline(fit: Fit | None, part: str) -> tuple[str, str, str]:
@@ -22,20 +24,16 @@ def headline(fit: Fit | None, part: str) -> tuple[str, str, str]:
         return f"{part} error", percent(score.wrong.mean()), f"{score.wrong.sum():,} of {score.size:,}"
     if score.log_likelihood is not None:
         return f"{part} log p(x)", number(score.log_likelihood), f"mean of {score.size:,}"
-    reason = (
-        ""
-        if not (fit and fit.model)
-        else ("no rule yet" if fit.model.is_classifier else "no classifier")
-        if score.size
-        else "no points"
-    )
-    return f"{part} error", "–", reason
+    if not (fit and fit.model):
+        return f"{part} error", "–", ""
+    reason = "no rule yet" if fit.model.is_classifier else "no classifier"
+    return f"{part} error", "–", reason if score.size else "no points"
 
 
 class Tile(Area):
-    def __init__(self, live: Live, part: str, *buttons: QWidget) -> None:
+    def __init__(self, validation: Validation, part: str, *buttons: QWidget) -> None:
         super().__init__("tile")
-        self.live, self.part = live, part
+        self.validation, self.live, self.part = validation, validation.live, part
         self.parts = _, self.figure, _ = label(role="muted"), label(role="figure"), label(role="muted")
         self.figure.setAccessibleName(f"{part} result")
         foot = row(self.parts[2], *buttons, spacing=0)
@@ -44,19 +42,28 @@ class Tile(Area):
         self.setLayout(column(*self.parts[:2], foot, spacing=0, margins=(10, 7, 3, 2)))
         for text in self.parts:
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        live.redraw.connect(self.refresh)
+        self.live.redraw.connect(self.refresh)
+        validation.changed.connect(self.refresh)
         self.refresh()
+
+    def _texts(self) -> tuple[str, str, str]:
+        fit, frame = self.live.fit, self.live.frame
+        if not (self.part == "Test" and fit and frame and is_validated(frame.outcome.scene, fit)):
+            return headline(fit, self.part)
+        error = self.validation.error_of(fit)
+        figure = "…" if self.validation.is_pending(fit) else "–" if error is None else percent(error)
+        return "Cross-validated", figure, f"{Study.folds} folds"
 
     def refresh(self) -> None:
         self.figure.setEnabled(not self.live.outdated)
-        for widget, text in zip(self.parts, headline(self.live.fit, self.part), strict=True):
+        for widget, text in zip(self.parts, self._texts(), strict=True):
             widget.setText(text or " ")
 
 
 class Tiles(QWidget):
-    def __init__(self, live: Live, actions: dict[str, QAction]) -> None:
+    def __init__(self, validation: Validation, actions: dict[str, QAction]) -> None:
         super().__init__()
-        self.train, self.test = Tile(live, "Training"), Tile(live, "Test", button(actions["layer-test"]))
+        self.train, self.test = Tile(validation, "Training"), Tile(validation, "Test", button(actions["layer-test"]))
         self.setLayout(row(self.train, self.test, spacing=8))
 
 

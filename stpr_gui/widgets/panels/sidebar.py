@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from ...scene import edits
 from ..live import Live
 from ..style import Area, button, column, label, row
+from ..validation import Validation
 from .features import FeaturePanel
 from .form import Form
 from .learner import LearnerPanel
@@ -37,46 +38,33 @@ class GeneratorPanel(QWidget):
 
 
 class Sidebar(Area):
-    def __init__(self, live: Live, actions: dict[str, QAction]) -> None:
+    def __init__(self, validation: Validation, actions: dict[str, QAction]) -> None:
         super().__init__("sidebar")
+        live = validation.live
         self.session = live.session
-        self.learner, self.tiles, self.facts = LearnerPanel(live), Tiles(live, actions), Facts(live)
+        self.learner, self.tiles, self.facts = LearnerPanel(live), Tiles(validation, actions), Facts(live)
         self.generator, self.truth = GeneratorPanel(live), TruthPanel(live, actions)
         self.sample = button(actions["sample"], "outlined", with_text=True)
-        inside = QWidget()
-        divider = Area("divider")
-        self.features = FeaturePanel(live, actions)
-        parts = (
-            self.learner,
-            divider,
-            self.features,
-            self.facts,
-            row(self.sample, None),
-            self.truth,
-            self.generator,
-            None,
-        )
-        inside.setLayout(column(*parts, spacing=11, margins=(12, 12, 12, 8)))
+        self.features, inside = FeaturePanel(live, actions), QWidget()
+        results = self.features, self.facts, row(self.sample, None), self.truth, self.generator
+        inside.setLayout(column(self.learner, Area("divider"), *results, None, spacing=11, margins=(12, 12, 12, 8)))
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.scroller.setWidget(inside)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        extras = row(
-            *(button(actions[id], "outlined", with_text=True) for id in ("pin", "evaluate", "inside")), None, spacing=4
-        )
-        self.setLayout(
-            column(
-                self.scroller,
-                column(self.tiles, extras, spacing=8, margins=(12, 4, 12, 10)),
-                spacing=0,
-                margins=(1, 0, 0, 0),
-            )
-        )
+        extras = (button(actions[id], "outlined", with_text=True) for id in ("pin", "evaluate", "inside"))
+        foot = column(self.tiles, row(*extras, None, spacing=4), spacing=8, margins=(12, 4, 12, 10))
+        self.setLayout(column(self.scroller, foot, spacing=0, margins=(1, 0, 0, 0)))
         self.setFixedWidth(316)
         self.session.changed.connect(self.refresh)
 
     def refresh(self) -> None:
-        self.sample.setVisible(bool(self.session.scene.gaussians))
+        scene = self.session.scene
+        locks = scene.exercise.locks if scene.exercise else frozenset()
+        self.sample.setVisible(bool(scene.gaussians))
+        self.learner.picker.setEnabled(not locks & {"method", "settings"})
+        self.learner.form.setEnabled("settings" not in locks)
+        self.generator.setEnabled("data" not in locks)
 
     def showEvent(self, event: Any) -> None:
         for part in self, self.features, self.generator, self.truth:

@@ -17,7 +17,10 @@ class TaskBar(Area):
         self.conditions, self.verdict = label(wrap=True), label(role="title")
         self.conditions.setAccessibleName("Conditions")
         self.conditions.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.setLayout(layout := row(self.conditions, self.verdict, margins=(22, 8, 24, 5)))
+        self.advice = label("Save it, and hand in the file.", "muted")
+        self.advice.hide()
+        layout = row(self.conditions, self.advice, self.verdict, spacing=12, margins=(22, 8, 24, 5))
+        self.setLayout(layout)
         layout.setStretch(0, 1)
         self.session.changed.connect(self._follow_scene)
         live.arrived.connect(self._ask)
@@ -38,7 +41,8 @@ class TaskBar(Area):
     def _show(self, job: Job, checks: list[Check]) -> None:
         is_solved = all(check.is_met for check in checks)
         told = [check for check in checks if check.asked != "A fit"]  # the plot says why there is none
-        self.conditions.setText("\n".join(f"{'✓' if c.is_met else '✗'}  {c.asked}:  {c.found[:90]}" for c in told))
+        self.conditions.setText("\n".join(f"{'✓' if check.is_met else '✗'}  {str(check)[:130]}" for check in told))
+        self.advice.setVisible(is_solved and not self.session.document.is_authored)
         self.verdict.setText("Solved" if is_solved else "Not yet")
         self.setEnabled(True)
         restyle(self, "solved", is_solved)
