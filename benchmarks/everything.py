@@ -8,7 +8,8 @@ from pathlib import Path
 from stpr_gui.algorithms import Learner
 from stpr_gui.files.scene_writer import save_document
 from stpr_gui.scene.document import Document
-from stpr_gui.scene.evaluation import Fit, evaluate
+from stpr_gui.scene.evaluation import evaluate
+from stpr_gui.scene.outcome import Fit
 from stpr_gui.scene.reports import describe
 from tests.samples import variants as every_variant
 

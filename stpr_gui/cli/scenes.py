@@ -15,12 +15,16 @@ from ..files.reading.numerals import typed_numbers
 from ..files.reading.roles import Request
 from ..scene import edits, feature_edits, learner_edits, slides
 from ..scene.document import Document
-from ..scene.evaluation import Evaluator, Outcome, evaluate
+from ..scene.evaluation import Evaluator, evaluate
+from ..scene.outcome import Outcome
 from ..scene.plane import DERIVED_AXES
 from ..scene.scene import Scene
 from ..scene.unavailable import saved_form
 from ..scene.views import KINDS, offered_views, with_study
 from .printing import note
+
+#: Marks a generator's key among the settings.
+DATA = "data."
 
 
 def expanded(names: Iterable[str]) -> list[str]:
@@ -56,27 +60,37 @@ def _with_axes(scene: Scene, wanted: str) -> Scene:
 
 
 def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurable]], adopt: bool) -> Scene:
-    settings = settings_of(options)
-    of_data = {key.removeprefix("data."): settings.pop(key) for key in list(settings) if key.startswith("data.")}
+    scene = _with_data_options(scene, options)
+    if adopt and not options.learner:
+        scene = reduce(learner_edits.adopt, plugins, scene)
+    scene = _with_learner_options(scene, options)
+    return _styled(_with_view_options(scene, options), options)
+
+
+def _with_data_options(scene: Scene, options: Namespace) -> Scene:
+    of_data = {key.removeprefix(DATA): value for key, value in settings_of(options).items() if key.startswith(DATA)}
     if of_data:
         if scene.generator is None:
             raise BadSetting(f"data.{next(iter(of_data))} applies only to a generated data set, such as moons.")
         scene = edits.fit_view(edits.regenerate(scene, scene.generator.replace(**of_data)))
     if options.standardise is not None:
         scene = feature_edits.with_standardising(scene, options.standardise)
-    if options.axes:
-        scene = _with_axes(scene, options.axes)
-    if adopt and not options.learner:
-        scene = reduce(learner_edits.adopt, plugins, scene)
+    return _with_axes(scene, options.axes) if options.axes else scene
+
+
+def _with_learner_options(scene: Scene, options: Namespace) -> Scene:
+    settings = {key: value for key, value in settings_of(options).items() if not key.startswith(DATA)}
     same = options.learner is None or type(scene.learner) is LEARNERS.get(options.learner)
     learner = scene.learner.replace(**settings) if same else make_learner(options.learner, **settings)
     for key in settings.keys() - learner.settings().keys():
         note(f"{key} has no effect with the other settings.")
     scene = learner_edits.with_learner(scene, learner)
-    if options.check:
-        if options.check not in BUILT_IN:
-            raise BadSetting(f"--check takes a built-in learner: {', '.join(BUILT_IN)}.")
-        scene = learner_edits.check_against(scene, BUILT_IN[options.check])
+    if options.check and options.check not in BUILT_IN:
+        raise BadSetting(f"--check takes a built-in learner: {', '.join(BUILT_IN)}.")
+    return learner_edits.check_against(scene, BUILT_IN[options.check]) if options.check else scene
+
+
+def _with_view_options(scene: Scene, options: Namespace) -> Scene:
     if options.curves:
         if not scene.is_line:
             raise BadSetting("--curves needs data of one feature; choose it with --columns.")
@@ -87,7 +101,7 @@ def _configured(scene: Scene, options: Namespace, plugins: list[type[Configurabl
         scene = with_study(scene, kind=options.view)
     if options.step is not None and options.step < 0:
         raise BadSetting("--step counts from 0, the start of the run.")
-    return _styled(scene if options.step is None else replace(scene, step=options.step), options)
+    return scene if options.step is None else replace(scene, step=options.step)
 
 
 def _styled(scene: Scene, options: Namespace) -> Scene:
@@ -99,9 +113,8 @@ def _styled(scene: Scene, options: Namespace) -> Scene:
     if options.x_limits or options.y_limits:
         view = scene.view
         across = typed_numbers(options.x_limits) if options.x_limits else (view.left, view.right)
-        scene = edits.with_limits(
-            scene, across, typed_numbers(options.y_limits) if options.y_limits else (view.bottom, view.top)
-        )
+        up = typed_numbers(options.y_limits) if options.y_limits else (view.bottom, view.top)
+        scene = edits.with_limits(scene, across, up)
     return learner_edits.in_panels(scene, options.panels) if options.panels else scene
 
 
@@ -112,8 +125,14 @@ def is_handout(document: Document, options: Namespace) -> bool:
     return len(document.slides) > 1 and options.output.suffix.lower() in (".pdf", ".html")
 
 
-def _for_a_batch(document: Document, options: Namespace) -> tuple[Document, str]:
-    """Slides that are asked for come as their author left them. Else it is what was on show, as in a hand-in."""
+def _at_its_slide(document: Document, name: str, options: Namespace) -> tuple[Document, str]:
+    """In a batch, slides that are asked for come as their author left them. Else it is what was on show."""
+    if options.slide is not None:
+        if not 1 <= options.slide <= len(document.scenes):
+            raise FileProblem(f"--slide must be from 1 to {len(document.scenes)} for {name}.")
+        document = slides.go_to(document, options.slide - 1)
+    if options.command == "window":
+        return slides.go_to(document, 0) if options.slide is None else document, ""
     if options.slide is not None or is_handout(document, options):
         return slides.reset_slides(document), ""
     if document.current not in slides.played(document):
@@ -131,16 +150,10 @@ def opened_with(name: str, options: Namespace, plugins: list[type[Configurable]]
     document, notes = opened.document, [opened.note]
     if opened.is_whole and not options.test and (options.columns or options.label or options.sheet):
         notes.append("A scene has its points already, so --columns, --label and --sheet have no effect.")
-    if options.slide is not None:
-        if not 1 <= options.slide <= len(document.scenes):
-            raise FileProblem(f"--slide must be from 1 to {len(document.scenes)} for {name}.")
-        document = slides.go_to(document, options.slide - 1)
+    document, remark = _at_its_slide(document, name, options)
+    notes.append(remark)
     if options.command != "window":
-        document, remark = _for_a_batch(document, options)
         document = slides.answered(document)
-        notes.append(remark)
-    elif options.slide is None:
-        document = slides.go_to(document, 0)
     scene = _configured(document.scene, options, plugins, adopt=not opened.is_whole or bool(options.check))
     if plugins and options.command != "window" and not any(saved_form(entry.learner)[2] for entry in scene.shown):
         notes.append("No plug-in is used here; name one with --learner or --set kernel.")

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from ..algorithms.core.numbers import feature_name
-from ..scene.evaluation import Outcome
+from ..scene.outcome import Outcome
 from ..scene.points import Points
 from ..scene.reports import report
 from ..scene.scene import Scene

@@ -2,7 +2,7 @@
 
 from ..algorithms import Data, WithCosts
 from ..algorithms.core.numbers import Array
-from ..scene.evaluation import Outcome
+from ..scene.outcome import Outcome
 from ..scene.preparation import Transform
 from ..scene.reports import plain
 from .disk import FileProblem

@@ -7,7 +7,7 @@ import numpy as np
 from ..algorithms import CannotFit
 from ..algorithms.core.numbers import Array
 from ..scene.annotations import on_this_plane
-from ..scene.evaluation import Fit
+from ..scene.outcome import Fit
 from ..scene.scene import Scene
 from .images import box, outline
 from .marks import MarkPainter

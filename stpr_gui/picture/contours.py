@@ -82,7 +82,8 @@ class Tracer:
 
     def _traced(self, heights: Array, levels: tuple[float, ...]) -> Array:
         generator = self._generator(heights)
-        return joined([line for level in levels if (line := generator.lines(level)[0][0]) is not None])
+        lines = (generator.lines(level)[0][0] for level in levels)
+        return joined([line for line in lines if line is not None])
 
     def level(self, heights: Array, levels: tuple[float, ...]) -> Array:
         return simplified(self._traced(heights, levels), self.viewport)
@@ -157,11 +158,8 @@ class Tracer:
                 lines = np.setdiff1d(strays[:, axis], (self.xs, self.ys)[axis])
                 if len(lines):
                     break
-            if (
-                not 0
-                < len(lines) * len((self.ys, self.xs)[axis])
-                < size + MAX_EXTRA_NODES - len(self.xs) * len(self.ys)
-            ):
+            new_nodes = len(lines) * len(self.xs if axis else self.ys)
+            if not 0 < new_nodes < size + MAX_EXTRA_NODES - len(self.xs) * len(self.ys):
                 break
             self._add_lines(function, axis, lines)
         return len(self.xs) * len(self.ys) > size

@@ -14,6 +14,19 @@ from .themes import Theme, faded
 Measure = Callable[[str, float], float]
 
 
+def _sample(sample: object, x: float, y: float, width: float, size: float) -> Iterator[Primitive]:
+    if isinstance(sample, Markers):
+        symbol = replace(sample.symbol, size=min(max(sample.symbol.size, 0.45 * size), 1.05 * size))
+        yield Markers(np.array([[x + width / 2, y]]), symbol)
+    elif isinstance(sample, Stroke):
+        line = sample.line if isinstance(sample, Emblem) else np.array([[0, 0], [1, 0]])
+        yield replace(sample, line=line * [width, size] + [x, y])
+    elif isinstance(sample, Swatch):
+        lefts = np.linspace(x, x + width, len(sample.colours), endpoint=False)
+        for left, colour in zip(lefts, sample.colours, strict=True):
+            yield Fill(rectangles(*np.array([left, x + width, y - size / 2, y + size / 2])), colour)
+
+
 def lay_out_legend(
     legend: Legend, width: float, theme: Theme, measure: Measure, one_row: bool = False
 ) -> tuple[list[Primitive], float]:
@@ -31,27 +44,10 @@ def lay_out_legend(
                     primitives.append(Text(np.array([width, 0.5 * pitch]), "…", theme.muted, size))
                     break
             y = (row + 0.5) * pitch
-            if isinstance(sample, Markers):
-                symbol = replace(sample.symbol, size=min(max(sample.symbol.size, 0.45 * size), 1.05 * size))
-                primitives.append(Markers(np.array([[x + sample_width / 2, y]]), symbol))
-            elif isinstance(sample, Stroke):
-                line = sample.line if isinstance(sample, Emblem) else np.array([[0, 0], [1, 0]])
-                primitives.append(replace(sample, line=line * [sample_width, size] + [x, y]))
-            elif isinstance(sample, Swatch):
-                edges = np.linspace(x, x + sample_width, len(sample.colours) + 1)
-                for left, colour in zip(edges, sample.colours, strict=False):
-                    primitives.append(
-                        Fill(rectangles(*np.array([left, edges[-1], y - size / 2, y + size / 2])), colour)
-                    )
+            primitives += _sample(sample, x, y, sample_width, size)
             x += sample_width + 0.4 * size
-            primitives.append(
-                Text(
-                    np.array([x + text_width / 2, y]),
-                    name,
-                    theme.ink if isinstance(sample, Remark) else theme.muted,
-                    size,
-                )
-            )
+            colour = theme.ink if isinstance(sample, Remark) else theme.muted
+            primitives.append(Text(np.array([x + text_width / 2, y]), name, colour, size))
             x += text_width + 1.3 * size
         if not (one_row and row):
             break

@@ -7,8 +7,8 @@ import numpy as np
 
 from ..algorithms.core import marks as m
 from ..algorithms.core.numbers import Array, percent, round_number
-from ..scene.evaluation import Fit, Outcome
 from ..scene.line import curves_on_show, error_area, heights, offered_curves, own_rule, takes_a_threshold
+from ..scene.outcome import Fit, Outcome
 from ..scene.plane import lane_of
 from ..scene.scene import Scene
 from .axes import numeric_axis
@@ -119,15 +119,20 @@ class CurvePainter:
         result.primitives.append(Stroke(np.column_stack([ends, [0, 0]]), theme.muted, theme.scale))
         if self.kind == "scores":
             result.primitives.append(Stroke(self._line(np.zeros(2), ends), faded(theme.ink, 0.35), theme.scale))
+        if self.heights or self.drawn:
+            result.axis = self._axis()
+        self._add_threshold()
+        return result
+
+    def _add_threshold(self) -> None:
+        """The user's own; or else the places at which one can be pulled off the boundary."""
+        result = self.result
         if self.scene.threshold is not None and (self.scene.is_asking or takes_a_threshold(self.scene, self.fit)):
             result.primitives += self._threshold(self.scene.threshold)
             result.handles = [self.scene.threshold]
         elif takes_a_threshold(self.scene, self.fit) and self.scene.shows("boundary"):
             changes = np.flatnonzero(np.diff(self._winners()))[:MAX_HANDLES]
             result.handles = ((self.xs[changes] + self.xs[changes + 1]) / 2).tolist()
-        if self.heights or self.drawn:
-            result.axis = self._axis()
-        return result
 
     def _axis(self) -> Axis:
         model = self.fit.model

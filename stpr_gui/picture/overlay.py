@@ -7,8 +7,7 @@ import numpy as np
 from ..algorithms.core import marks as m
 from ..algorithms.core.functions import Function, two_class_score
 from ..algorithms.core.numbers import Array, percent
-from ..scene.datasets import MANY_FEATURES
-from ..scene.evaluation import Fit, Outcome, Truth
+from ..scene.outcome import Fit, Outcome, Truth
 from ..scene.scene import Scene
 from ..scene.slices import Slice
 from ..scene.view import View
@@ -30,6 +29,8 @@ MAX_INK, MAX_INK_ON_A_LINE = 0.08, 0.02
 CROWD = 50_000
 #: The grid's spacing along a line, in pixels.
 LINE_CELL = 1.5
+#: A slice through more is too slow to be traced twice.
+MAX_REFINED_FEATURES = 16
 
 
 @dataclass
@@ -44,6 +45,10 @@ class Overlay:
     notice: str = ""
     alarming: bool = False
     curves: Curves | None = None  #: above a line
+
+    @property
+    def styles_points(self) -> bool:
+        return self.shares is not None or self.weights is not None
 
 
 def viewport_of(scene: Scene, width: float, height: float) -> Viewport:
@@ -126,11 +131,7 @@ class _Composer:
         if self.outcome.truth:
             self._truth(self.outcome.truth)
         for stroke in reversed(boundaries):
-            ink = stroke.width * length_in_pixels(stroke.line, self.viewport)
-            if ink < (MAX_INK_ON_A_LINE if scene.is_line else MAX_INK) * self.viewport.width * self.viewport.height:
-                overlay.over.insert(0, stroke)  # or dense points would hide it
-            else:
-                overlay.under.append(replace(stroke, colour=faded(stroke.colour, 0.3), width=0.5 * self.theme.scale))
+            self._place_boundary(stroke)
         threshold, weights = scene.study.on_the_plot if scene.study and leader == scene.active else (0, None)
         if threshold:
             self._threshold(fits[leader], threshold)
@@ -142,6 +143,13 @@ class _Composer:
         overlay.over = _stacked(overlay.over, self.viewport)
         overlay.over += answers_to_queries(scene, fits[leader], self.viewport, self.theme)
         return overlay
+
+    def _place_boundary(self, stroke: Stroke) -> None:
+        ink = stroke.width * length_in_pixels(stroke.line, self.viewport) / (self.viewport.width * self.viewport.height)
+        if ink < (MAX_INK_ON_A_LINE if self.scene.is_line else MAX_INK):
+            self.overlay.over.insert(0, stroke)  # or dense points would hide it
+        else:
+            self.overlay.under.append(replace(stroke, colour=faded(stroke.colour, 0.3), width=0.5 * self.theme.scale))
 
     def _say_slice(self, fit: Fit, drawn: Slice) -> None:
         scene = self.scene
@@ -159,20 +167,18 @@ class _Composer:
         overlay, view = self.overlay, self.viewport.view
         overlay.curves = CurvePainter(self.outcome, members, self.viewport, self.theme, self.tracer.xs).paint()
         regions = sum(isinstance(primitive, Fill) for primitive in overlay.under)
-        overlay.under.insert(
-            regions, Fill(rectangles(*np.array([view.left, view.right, 0, view.top])), self.theme.paper)
-        )
-        overlay.under += [
-            primitive for primitive in overlay.curves.primitives if not isinstance(primitive, Text | Markers)
-        ]
-        overlay.over += [primitive for primitive in overlay.curves.primitives if isinstance(primitive, Text | Markers)]
+        paper = Fill(rectangles(*np.array([view.left, view.right, 0, view.top])), self.theme.paper)
+        overlay.under.insert(regions, paper)
+        for primitive in overlay.curves.primitives:
+            layer = overlay.over if isinstance(primitive, Text | Markers) else overlay.under
+            layer.append(primitive)
         overlay.legend |= overlay.curves.legend
 
     def _refine(self, fit: Fit, drawn: Slice) -> None:
         """Trace again, more finely, if the boundary looks angular or leaves a point in the wrong region."""
         function, xy, cell = drawn.function, self.scene.plotted.X, np.full(2, self.cell)
         has_corners = function.jumps(0) or function.jumps(1)
-        is_rough_enough = has_corners or self.scene.is_line or drawn.hidden_features > MANY_FEATURES
+        is_rough_enough = has_corners or self.scene.is_line or drawn.hidden_features > MAX_REFINED_FEATURES
         if not is_rough_enough and looks_angular(self._boundary(function), self.viewport):
             # Where axes differ in scale, a method that measures distance draws thin stripes across the longer one.
             stretch = self.viewport.pixels_per_distance.max() / self.viewport.pixels_per_distance
@@ -187,9 +193,10 @@ class _Composer:
             (self.scene.plotted_test.X, fit.test.predicted if self.scene.shows("test") else None),
         ]
         for places, predicted in shown:
-            if predicted is not None and self.tracer.pass_through(
-                function, places, np.where(predicted < 0, len(fit.slots), np.searchsorted(fit.slots, predicted))
-            ):
+            if predicted is None:
+                continue
+            winners = np.where(predicted < 0, len(fit.slots), np.searchsorted(fit.slots, predicted))
+            if self.tracer.pass_through(function, places, winners):
                 self._traced = {}
 
     def _boundary(self, function: Function) -> Array:
@@ -223,14 +230,11 @@ class _Composer:
 
     def _marks(self, fit: Fit, everything: bool) -> None:
         """Of the learners that share a plot, one shows all its marks and the others only their ellipses."""
-        painter, overlay = (
-            MarkPainter(self.viewport, self.theme, fit.slots, self.scene.plotted, self.tracer),
-            self.overlay,
-        )
+        overlay = self.overlay
+        painter = MarkPainter(self.viewport, self.theme, fit.slots, self.scene.plotted, self.tracer)
         for mark in fit.slice.marks if fit.slice else ():
-            if not self.scene.shows(layer_of(mark)) or not (
-                everything or (isinstance(mark, m.Ellipse) and mark.role is m.Role.MAIN)
-            ):
+            is_wanted = everything or (isinstance(mark, m.Ellipse) and mark.role is m.Role.MAIN)
+            if not (is_wanted and self.scene.shows(layer_of(mark))):
                 continue
             if isinstance(mark, m.Tint):
                 overlay.shares = mark.shares

@@ -1,12 +1,13 @@
 """The whole plot: the learners' overlay, the data, and the axes."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from ..algorithms.core.numbers import Array
-from ..scene.evaluation import Outcome
+from ..scene.outcome import Outcome
 from ..scene.points import Points
 from ..scene.scene import Scene
 from .annotations import drawings
@@ -69,40 +70,45 @@ def _numbers(points: Points, viewport: Viewport, theme: Theme, names: tuple[str,
     return list(spot_numbers(points.spots, viewport, theme, size, names)) if points.spots else []
 
 
-def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Picture:
-    """`overlay` may lag behind `scene` by an edit; the data never do."""
-    theme = theme.within(viewport).for_classes(scene.classes, scene.colours)
-    data: list[Primitive] = []
-    numbers: list[Text] = []
-    points, legend = scene.plotted, dict(overlay.legend)
+def _data(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme, legend: Legend) -> Iterator[Primitive]:
+    """Adds to the `legend` what needs an entry."""
+    points = scene.plotted
+    for gaussian in scene.plotted_gaussians if scene.shows("gaussians") and not scene.is_line else ():
+        yield from drawn_gaussian(gaussian, viewport, theme)
+    if scene.shows("test") and len(scene.plotted_test):
+        yield from _test_markers(scene.plotted_test, viewport, theme)
+        legend["test point"] = Markers(_NOWHERE, test_symbol(0, 6 * theme.scale, theme, theme.ink))
+    if scene.shows("points") and overlay.styles_points:
+        yield from training_markers(points, viewport, theme, overlay.shares, overlay.weights)
+    elif scene.shows("points"):
+        yield from _untinted_markers(points, viewport, theme)
+        if points.spots:
+            legend["coinciding points"] = Markers(_NOWHERE, pie(0, 17, theme.text_size, theme, theme.muted))
+
+
+def _axes(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> tuple[Axis, Axis]:
     x, y = numeric_axes(viewport, scene.axis_names, theme)
     if scene.is_line:
         y = overlay.curves.axis if overlay.curves else Axis()
     if scene.table is not None and scene.shows_table:
         x = named_axis(scene.axis_names[0], scene.table.columns, viewport.width / (0.6 * theme.text_size))
         y = named_axis(scene.axis_names[1], scene.table.rows, viewport.height / (1.4 * theme.text_size), downwards=True)
-        data += _counts(scene, viewport, theme)
-    else:
-        if scene.shows("gaussians") and not scene.is_line:
-            data += [primitive for g in scene.plotted_gaussians for primitive in drawn_gaussian(g, viewport, theme)]
-        if scene.shows("test") and len(scene.plotted_test):
-            data += _test_markers(scene.plotted_test, viewport, theme)
-            legend["test point"] = Markers(_NOWHERE, test_symbol(0, 6 * theme.scale, theme, theme.ink))
-        if scene.shows("points") and overlay.shares is None and overlay.weights is None:
-            data += _untinted_markers(points, viewport, theme)
-            if points.spots:
-                legend["coinciding points"] = Markers(_NOWHERE, pie(0, 17, theme.text_size, theme, theme.muted))
-        elif scene.shows("points"):
-            data += training_markers(points, viewport, theme, overlay.shares, overlay.weights)
-        if scene.shows("points") and not scene.is_line:
-            is_plain = overlay.shares is None and overlay.weights is None
-            needs_names = not is_plain and len(scene.classes) > 1
-            numbers = _numbers(points, viewport, theme, scene.classes if needs_names else ())
-
-    primitives = (*overlay.under, *data, *overlay.over, *numbers, *drawings(scene, viewport, theme))
     if scene.has_formulas:  # but what came from a data file stays plain
         x, y = (replace(axis, has_formulas=axis.label not in scene.columns) for axis in (x, y))
-    depth = _emptiest_band(points.X[:2000], viewport) if overlay.notice else 0
+    return x, y
+
+
+def plot(scene: Scene, overlay: Overlay, viewport: Viewport, theme: Theme) -> Picture:
+    """`overlay` may lag behind `scene` by an edit; the data never do."""
+    theme = theme.within(viewport).for_classes(scene.classes, scene.colours)
+    legend, numbers = dict(overlay.legend), []
+    data = _counts(scene, viewport, theme) if scene.shows_table else _data(scene, overlay, viewport, theme, legend)
+    if scene.shows("points") and not (scene.is_line or scene.shows_table):
+        needs_names = overlay.styles_points and len(scene.classes) > 1
+        numbers = _numbers(scene.plotted, viewport, theme, scene.classes if needs_names else ())
+    primitives = (*overlay.under, *data, *overlay.over, *numbers, *drawings(scene, viewport, theme))
+    x, y = _axes(scene, overlay, viewport, theme)
+    depth = _emptiest_band(scene.plotted.X[:2000], viewport) if overlay.notice else 0
     return Picture(viewport, primitives, x, y, legend, overlay.title, overlay.notice, overlay.alarming, depth)
 
 

@@ -7,8 +7,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+import numpy as np
+
 from ..scene.captions import as_plain_text
-from ..scene.evaluation import Outcome
+from ..scene.outcome import Outcome
 from ..scene.reports import result_in_words, truth_in_words
 from ..scene.scene import Scene
 from ..scene.views import finding_of
@@ -62,18 +64,25 @@ def columns_for(plots: int, width: float, height: float, aspect: float, margins:
 
 
 def plot_aspect(scene: Scene) -> float:
+    if scene.shows_table or not scene.view.equal:
+        return 0.65
     width, height = scene.view.size
-    return (
-        float(min(max(height / scene.view.ratio / width, 0.35), 1.2))
-        if scene.view.equal and not scene.shows_table
-        else 0.65
-    )
+    return float(np.clip(height / scene.view.ratio / width, 0.35, 1.2))
 
 
 def chart_panels(outcome: Outcome) -> list[tuple[Panel, float]]:
     fit, scene = outcome.active, outcome.scene
     charts = fit.charts if scene.shows("charts") and not scene.has_view else []
     return [(partial(chart_picture, chart, fit, scene), chart_width(chart)) for chart in charts]
+
+
+def _results(outcome: Outcome) -> list[str]:
+    notes = [result_in_words(fit) for fit in outcome.fits]
+    if outcome.scene.preparation.standardise:
+        notes.append("The features are standardised.")
+    if outcome.truth:
+        notes.append(f"The true rule: {truth_in_words(outcome.truth)}.")
+    return notes
 
 
 def sheet_of(
@@ -89,11 +98,7 @@ def sheet_of(
     if pane and not scene.has_view:
         charts.append((pane, 2.0))
     plots: list[Panel] = [partial(full_plot, outcome, panel) for panel in range(len(scene.panels))]
-    notes = [result_in_words(fit) for fit in outcome.fits if with_results]
-    if with_results and scene.preparation.standardise:
-        notes.append("The features are standardised.")
-    if with_results and outcome.truth:
-        notes.append(f"The true rule: {truth_in_words(outcome.truth)}.")
+    notes = _results(outcome) if with_results else []
     notes += [notice_of(outcome, members, named=len(scene.shown) > 1)[0] for members in scene.panels]
     if pane and scene.has_view:
         return Sheet(plots, 1.05, tuple(charts), title, caption, notes=tuple(notes), beside=pane)

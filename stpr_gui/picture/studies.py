@@ -8,7 +8,7 @@ import numpy as np
 
 from ..algorithms.core.marks import Cells
 from ..algorithms.core.numbers import Array, number, percent
-from ..scene.evaluation import Outcome
+from ..scene.outcome import Outcome
 from ..scene.points import NO_POINTS
 from ..scene.sampling import Decomposition, LearningCurve
 from ..scene.scene import Scene, Study

@@ -1,6 +1,6 @@
 """What a plot says about its learners: their names, and whatever is wrong with their fits."""
 
-from ..scene.evaluation import Outcome
+from ..scene.outcome import Outcome
 from ..scene.reports import describe
 from ..scene.scene import Scene
 
@@ -44,3 +44,10 @@ def notice_of(outcome: Outcome, members: list[int], named: bool) -> tuple[str, b
 def fitted(text: str, size: float, room: float) -> float:
     """The size at which a text has room, within reason. Only a renderer can measure it, so this is generous."""
     return size * min(max(room / (0.56 * size * max(len(text), 1)), 0.65), 1)
+
+
+def elided(text: str, letters: int) -> str:
+    """Within so many letters; nothing, if that leaves no room for one."""
+    if len(text) <= letters:
+        return text
+    return f"{text[: letters - 1]}…" if letters > 1 else ""

@@ -44,7 +44,7 @@ def guess(scene: Scene, line: Array) -> Scene:
         raise CannotEdit(f"At most {MAX_LEARNERS} learners can be compared; remove one first.")
     entry = shown[index] if index < len(shown) else Shown(Guess(), shown[scene.active].panel)
     assert isinstance(entry.learner, Guess)
-    if entry.learner.lines.count("]]") >= MAX_LINES:
+    if entry.learner.line_count >= MAX_LINES:
         raise CannotEdit(f"A guess has at most {MAX_LINES} lines; undo some.")
     shown[index : index + 1] = [replace(entry, learner=entry.learner.with_line(line))]
     return replace(scene, shown=tuple(shown))
@@ -52,8 +52,9 @@ def guess(scene: Scene, line: Array) -> Scene:
 
 def without_drawings(scene: Scene) -> Scene:
     """Without annotations and without a guess."""
-    kept = [entry for entry in scene.shown if not isinstance(entry.learner, Guess)] or list(Scene.shown)
-    active = kept.index(scene.shown[scene.active]) if scene.shown[scene.active] in kept else 0
-    return replace(
-        scene, annotations=(), shown=tuple(kept), active=scene.active if len(kept) == len(scene.shown) else active
-    )
+    scene = replace(scene, annotations=())
+    kept = [i for i, entry in enumerate(scene.shown) if not isinstance(entry.learner, Guess)]
+    if not kept:
+        return replace(scene, shown=Scene.shown, active=0)
+    active = kept.index(scene.active) if scene.active in kept else 0
+    return replace(scene, shown=tuple(scene.shown[i] for i in kept), active=active)

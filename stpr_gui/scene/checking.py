@@ -5,6 +5,7 @@ from itertools import zip_longest
 import numpy as np
 
 from ..algorithms import Model
+from ..algorithms.core.functions import single_if_two
 from ..algorithms.core.learner import STEPS_WITHOUT_SOLUTION
 from ..algorithms.core.numbers import Array, count
 from .run import Run
@@ -16,11 +17,9 @@ MAX_DIFFERING = 0.005
 
 def _rule(model: Model, X: Array) -> Array:
     """The scores, without what cannot change a decision: a common term and a positive factor."""
-    scores = model.function(X)
-    if model.is_classifier and scores.shape[1] > 2:
-        scores = scores - scores.mean(axis=1, keepdims=True)
-    elif model.is_classifier and scores.shape[1] == 2:
-        scores = scores[:, 1:] - scores[:, :1]
+    scores = model.function(X).T
+    if model.is_classifier:
+        scores = scores - scores.mean(axis=0) if len(scores) > 2 else single_if_two(scores)
     return scores / (np.abs(scores).max(initial=0) or 1)
 
 
@@ -59,15 +58,10 @@ def verdict(own: Run, reference: Run) -> tuple[str, bool]:
         if mine is None or theirs is None:
             if _ran_out_of_steps(reference if theirs is None else own):
                 return f"{names[0]} agrees with {names[1]} for all the {count(index - 1, 'step')} that both took.", True
-            return (
-                f"They first differ at step {index:,}: {names[theirs is None]} has stopped, "
-                f"and {names[mine is None]} goes on.",
-                False,
-            )
+            stopped, going = names if mine is None else names[::-1]
+            return f"They first differ at step {index:,}: {stopped} has stopped, and {going} goes on.", False
         a, b = _rule(mine.model, X), _rule(theirs.model, X)
         if a.shape != b.shape or not np.allclose(a, b, atol=1e-6):
-            return (
-                f"They first differ at step {index:,}.\n{names[0]}: {mine.sentence}\nBuilt-in: {theirs.sentence}",
-                False,
-            )
+            sentences = f"{names[0]}: {mine.sentence}\nBuilt-in: {theirs.sentence}"
+            return f"They first differ at step {index:,}.\n{sentences}", False
     return f"{names[0]} agrees with {names[1]} at all {count(own.last_index, 'step')}.", True

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..algorithms import SVM, Anderson
 from .datasets import ripley
-from .evaluation import Fit, Outcome
+from .outcome import Fit, Outcome
 from .reports import describe, ending_in_words
 from .scene import Scene, Shown
 

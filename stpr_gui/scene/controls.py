@@ -3,7 +3,7 @@
 from typing import Any
 
 from ..algorithms.core.parameters import Number, Options, Parameter, Seed
-from .evaluation import Fit
+from .outcome import Fit
 from .scene import Scene
 from .studies import sweep_values
 

@@ -28,7 +28,7 @@ LINE = Scene(
     view=View(-5, 5, equal=False),
 )
 #: With more features than this, no two of them are likely to show the classes.
-MANY_FEATURES = 16
+MAX_FOR_TWO_AXES = 16
 
 
 def _cells(file: str) -> Array:
@@ -41,7 +41,7 @@ def scene_of(
     """A scene that shows all of `points`, with a learner that suits them."""
     shown = Scene.shown if len(points) and np.ptp(points.labels) else (Shown(EM()),)
     test = Points.none(len(features))
-    if len(features) > MANY_FEATURES:
+    if len(features) > MAX_FOR_TWO_AXES:
         more.setdefault("axes", "lda" if shown is Scene.shown else "pca")
     return Scene(
         title, features=features, classes=classes, points=points, test=test, shown=shown, **more

@@ -212,28 +212,35 @@ def with_table(scene: Scene, table: CountTable | None) -> Scene:
 # Whole data sets
 
 
+#: What a scene keeps as it is, when its data are replaced.
+_SETTING = "active", "caption", "question", "withheld", "is_answered", "controls", "exercise"
+
+
 def with_data_of(scene: Scene, loaded: Scene) -> Scene:
     """The data of `loaded` under the learners of `scene`, whose parameters follow the new data's scale."""
-
     scene = without_drawings(scene)
-
-    def adapted(learner: Learner) -> Learner:
-        needs_gaussians = not loaded.gaussians and not _accepts(learner, [0, 1]) and _accepts(type(learner)(), [0, 1])
-        return type(learner)() if needs_gaussians else learner.automatic()
-
-    shown = tuple(replace(entry, learner=adapted(entry.learner)) for entry in scene.shown)
-    hidden = scene.hidden - {"points", "gaussians"}
-    study = scene.study and replace(scene.study, cell=None, strokes=())
-    result = replace(loaded, shown=shown, active=scene.active, hidden=hidden, caption=scene.caption, study=study)
-    result = replace(result, question=scene.question, withheld=scene.withheld, controls=scene.controls)
-    result = replace(result, exercise=scene.exercise, is_answered=scene.is_answered)
-    unsuited = (
-        (loaded.table is not None and not result.learner.reads_table)
-        or (result.learner.reads_table and len(loaded.used) != 2 and not loaded.preparation.project)
-        or (loaded.gaussians and not result.learner.reads_gaussians)
-        or (len(loaded.points) and not loaded.points.labels.any() and not _accepts(result.learner, [0, 0]))
+    result = replace(
+        loaded,
+        shown=tuple(replace(entry, learner=_adapted(entry.learner, loaded)) for entry in scene.shown),
+        hidden=scene.hidden - {"points", "gaussians"},
+        study=scene.study and replace(scene.study, cell=None, strokes=()),
+        **{name: getattr(scene, name) for name in _SETTING},
     )
-    return with_learner(result, loaded.learner) if unsuited else result
+    return result if _suits(result.learner, loaded) else with_learner(result, loaded.learner)
+
+
+def _adapted(learner: Learner, loaded: Scene) -> Learner:
+    needs_gaussians = not _accepts(learner, [0, 1]) and _accepts(type(learner)(), [0, 1])
+    return type(learner)() if needs_gaussians and not loaded.gaussians else learner.automatic()
+
+
+def _suits(learner: Learner, loaded: Scene) -> bool:
+    if learner.reads_table and len(loaded.used) != 2 and not loaded.preparation.project:
+        return False
+    if (loaded.table is not None and not learner.reads_table) or (loaded.gaussians and not learner.reads_gaussians):
+        return False
+    has_one_class = len(loaded.points) > 0 and not loaded.points.labels.any()
+    return not has_one_class or _accepts(learner, [0, 0])
 
 
 def _accepts(learner: Learner, labels: list[int]) -> bool:

@@ -10,14 +10,18 @@ import numpy as np
 from ..algorithms import BUILT_IN
 from ..algorithms.core.numbers import number
 from .document import Document
-from .evaluation import Evaluator, Outcome, Score
+from .evaluation import Evaluator
 from .learner_edits import check_against
+from .outcome import Outcome, Score
 from .points import Points
 from .reports import plain
 from .scene import CannotEdit, Scene
 from .studies import cross_validated_error
 from .teaching import Condition, Exercise
 from .unavailable import saved_form
+
+#: What every solution is asked for, before any condition.
+A_FIT = "A fit"
 
 
 class Check(NamedTuple):
@@ -139,7 +143,7 @@ def _checks(task: Scene, solution: Scene, evaluator: Evaluator) -> Iterator[Chec
         scene = check_against(scene, BUILT_IN[exercise.reference])
     outcome = evaluator(scene)
     if outcome.active.refusal and len(scene.points):
-        yield Check("A fit", outcome.active.refusal, False)
+        yield Check(A_FIT, outcome.active.refusal, False)
     if exercise.reference:
         found, agrees = outcome.verdict or ("no fit" if is_own else "no code of your own", False)
         yield Check(f"Agree with {BUILT_IN[exercise.reference].title}", " ".join(found.split()), agrees)

@@ -9,8 +9,9 @@ import numpy as np
 from ..algorithms.core.marks import Gallery
 from ..algorithms.core.numbers import Array
 from .edits import with_points
-from .evaluation import Outcome, decisions
 from .images import in_pixels, pixel_range
+from .inputs import decisions
+from .outcome import Outcome
 from .points import Points
 from .scene import CannotEdit, PenStroke, Scene, Study
 
@@ -118,9 +119,8 @@ def draw_on_pad(scene: Scene, at: Array, before: Array | None) -> Scene:
     if sum(map(len, study.strokes)) >= MAX_PEN_POINTS:
         raise CannotEdit("The pad is full; clear it.")
     x, y = at.clip(0, 1).round(3).tolist()
-    earlier, last = (
-        (study.strokes, ()) if before is None or not study.strokes else (study.strokes[:-1], study.strokes[-1])
-    )
+    strokes = (*study.strokes, ()) if before is None or not study.strokes else study.strokes
+    *earlier, last = strokes
     return replace(scene, study=replace(study, strokes=(*earlier, (*last, (x, y)))))
 
 

@@ -61,11 +61,8 @@ class History:
         """The view stays where the user has put it, unless the edit itself moved it."""
         self.end_gesture()
         is_same_plane = source.scene.axis_names == target.scene.axis_names == self.document.scene.axis_names
-        if (
-            is_same_plane
-            and source.scene.view == target.scene.view
-            and source.current == target.current == self.document.current
-        ):
+        is_same_slide = source.current == target.current == self.document.current
+        if is_same_plane and is_same_slide and source.scene.view == target.scene.view:
             target = target.with_scene(replace(target.scene, view=self.document.scene.view))
         self.document = target
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..algorithms.core.marks import Gallery
 from ..algorithms.core.numbers import Array
-from .evaluation import UNDECIDED, Fit, Outcome, decisions
+from .inputs import UNDECIDED, decisions
+from .outcome import Fit, Outcome
 from .scene import Scene, Study
 from .studies import trials_for
 
@@ -57,9 +58,8 @@ def _misread(scene: Scene, study: Study, fit: Fit) -> Gallery:
 def _reconstructions(scene: Scene, study: Study, fit: Fit) -> Iterator[Gallery]:
     assert fit.model
     points = scene.test if len(scene.test) else scene.points
-    ranks = np.argsort(np.argsort(points.labels, kind="stable")) - np.searchsorted(
-        np.sort(points.labels), points.labels
-    )
+    firsts = np.searchsorted(np.sort(points.labels), points.labels)
+    ranks = points.labels.argsort(kind="stable").argsort() - firsts  # within each class
     originals = points.X[np.lexsort((points.labels, ranks))[:RECONSTRUCTED]]  # the classes in turn
     if scene.through is not None and not (originals == scene.through).all(axis=1).any():
         originals = np.vstack([scene.through, originals[:-1]])
@@ -72,25 +72,22 @@ def _reconstructions(scene: Scene, study: Study, fit: Fit) -> Iterator[Gallery]:
         yield in_pixels(Gallery("Their reconstructions", result), fit)
 
 
+def _decision_on(image: Array, name: str, fit: Fit) -> Iterator[Gallery]:
+    assert fit.model
+    for own in fit.model.galleries_at(fit.transform(image)):
+        images = np.vstack([image, in_pixels(own, fit).images])
+        yield Gallery(f"{name}, and {own.title.lower()}", images, ["?", *own.captions])
+
+
 def galleries_of(outcome: Outcome) -> Galleries:
     scene, fit, study = outcome.scene, outcome.active, outcome.scene.study or Study()
     assert fit.model
     galleries = [_misread(scene, study, fit)] if fit.has_rule else []
 
-    query: Array | None = None if scene.through is None else np.array(scene.through)
-    if query is None and galleries and len(galleries[0].images):
-        query = galleries[0].images[0]
-    for own in fit.model.galleries_at(fit.transform(query)) if query is not None else ():
-        assert query is not None
-        which = "The first of those" if scene.through is None else "The chosen image"
-        galleries.append(
-            Gallery(
-                f"{which}, and {own.title.lower()}",
-                np.vstack([query, in_pixels(own, fit).images]),
-                ["?", *own.captions],
-            )
-        )
-
+    if scene.through is not None:
+        galleries += _decision_on(np.array(scene.through), "The chosen image", fit)
+    elif galleries and len(galleries[0].images):
+        galleries += _decision_on(galleries[0].images[0], "The first of those", fit)
     galleries += [in_pixels(own, fit) for own in fit.model.galleries() if len(own.images)]
     galleries += _reconstructions(scene, study, fit)
     captions = [scene.classes[k] for k in scene.points.labels[:200]]

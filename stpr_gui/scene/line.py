@@ -6,7 +6,7 @@ import numpy as np
 
 from ..algorithms.core.model import NoDensity, ProbabilisticModel
 from ..algorithms.core.numbers import Array, percent, softmax
-from .evaluation import Fit
+from .outcome import Fit
 from .scene import Scene
 
 #: Areas are summed over so many places, which reach so many times the data's range beyond it.

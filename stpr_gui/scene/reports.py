@@ -8,7 +8,8 @@ import numpy as np
 from ..algorithms import Model, WithCosts
 from ..algorithms.core.numbers import number, percent
 from ..algorithms.core.parameters import Number, Options, Parameter
-from .evaluation import UNDECIDED, Fit, Outcome, Truth
+from .inputs import UNDECIDED
+from .outcome import Fit, Outcome, Truth
 
 
 def plain(value: Any) -> Any:
@@ -28,6 +29,7 @@ def report(outcome: Outcome) -> dict[str, Any]:
     fit, scene = outcome.active, outcome.scene
     assert fit.model
     unfinished = fit.model.status == "running"
+    undecided = {"train_undecided": fit.train.undecided, "test_undecided": fit.test.undecided}
     return plain(
         {
             "learner": fit.learner.id,
@@ -44,11 +46,7 @@ def report(outcome: Outcome) -> dict[str, Any]:
             "values": fit.model.values,
         }
         | _projection(fit)
-        | (
-            {"train_undecided": fit.train.undecided, "test_undecided": fit.test.undecided}
-            if fit.model.can_abstain
-            else {}
-        )
+        | (undecided if fit.model.can_abstain else {})
     )
 
 

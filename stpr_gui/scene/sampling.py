@@ -9,8 +9,9 @@ from ..algorithms import CannotFit
 from ..algorithms.core.numbers import Array, softmax
 from ..algorithms.core.parameters import Number
 from ..algorithms.core.progress import announce
-from .evaluation import Fit, Outcome, Truth, decisions
 from .generators import sample_gaussians
+from .inputs import decisions
+from .outcome import Fit, Outcome, Truth
 from .points import Points
 from .studies import fold_numbers, loss_of, sweep_values, swept, trials_of, with_values_of
 

@@ -176,9 +176,9 @@ class Scene:
     @property
     def plane_name(self) -> str:
         """Tells apart the planes on which something can be drawn."""
-        return ",".join(map(str, self.features_on_show)) or (
-            "projection" if self.preparation.project else str(self.axes)
-        )
+        if self.preparation.project:
+            return "projection"
+        return ",".join(map(str, self.features_on_show)) or str(self.axes)
 
     @property
     def plane(self) -> Plane:
@@ -203,7 +203,9 @@ class Scene:
         """Empty if the axes are derived from many."""
         if self.preparation.project:
             return []
-        return self.used if not self.is_sliced else [] if isinstance(self.axes, str) else list(self.axes)
+        if not self.is_sliced:
+            return self.used
+        return [] if isinstance(self.axes, str) else list(self.axes)
 
     @property
     def is_planar(self) -> bool:

@@ -9,7 +9,7 @@ from ..algorithms import CannotFit
 from ..algorithms.core.functions import chosen_class
 from ..algorithms.core.marks import Level
 from ..algorithms.core.numbers import Array
-from .evaluation import Fit
+from .outcome import Fit
 from .scene import Scene
 from .slices import Slice
 

@@ -8,7 +8,7 @@ from ..algorithms import CannotFit
 from ..algorithms.core.marks import Diagram
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.tracing import Trace
-from .evaluation import Outcome
+from .outcome import Outcome
 
 #: A node's small picture has so many pixels a side.
 THUMBNAIL = 20

@@ -17,7 +17,8 @@ from ..algorithms.core.functions import two_class_score
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Number
 from ..algorithms.core.progress import announce, publish
-from .evaluation import QUICK_RANGES, UNDECIDED, Fit, Outcome, Score, decisions, fit_inputs, inputs_for, under_costs
+from .inputs import UNDECIDED, decisions, fit_inputs, inputs_for, under_costs
+from .outcome import QUICK_RANGES, Fit, Outcome, Score
 from .points import Points
 from .scene import Scene, Study
 
@@ -185,7 +186,8 @@ def sweep_values(parameter: Number[Any], automatic: dict[str, Any], most: int) -
     if parameter.log and low > 0:
         decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
         for ladder in (1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,):
-            values = [v for e in decades for m in ladder if 0.999 * low <= (v := float(f"{m}e{e}")) <= 1.001 * high]
+            rungs = (float(f"{m}e{e}") for e in decades for m in ladder)
+            values = [value for value in rungs if 0.999 * low <= value <= 1.001 * high]
             if len(values) <= most:
                 break
     elif isinstance(parameter, Integer):
@@ -236,11 +238,9 @@ def trials_for(scene: Scene, study: Study, fit: Fit) -> Iterable[Trial]:
     points = scene.test if measure == "test" else scene.points
     if not len(points):
         raise CannotFit("There are no points to judge by.")
-    return (
-        _folds_of(scene, study, fit)
-        if measure == "cv"
-        else [Trial(fit.model, fit.slots, fit.transform(points.X), points)]
-    )
+    if measure == "cv":
+        return _folds_of(scene, study, fit)
+    return [Trial(fit.model, fit.slots, fit.transform(points.X), points)]
 
 
 def _confusion(scene: Scene, study: Study, fit: Fit) -> Confusion:
@@ -280,11 +280,8 @@ def study_inputs(outcome: Outcome) -> Hashable:
     assert scene.study
     study, learner, step = replace(scene.study.unturned, threshold=0.0), scene.learner, fit.index
     if study.kind in ("sweep", "bias"):
-        learner, study, step = (
-            learner.replace(**{p.key: p.default for p in swept(scene)}),
-            replace(study, measure="test"),
-            0,
-        )
+        learner = learner.replace(**{p.key: p.default for p in swept(scene)})
+        study, step = replace(study, measure="test"), 0
     return (
         study,
         fit_inputs(scene, learner, scene.points),

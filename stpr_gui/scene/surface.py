@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..algorithms import CannotFit, Model
-from ..algorithms.core.functions import one_per_class
+from ..algorithms.core.functions import one_per_class, two_class_score
 from ..algorithms.core.model import NoDensity
 from ..algorithms.core.numbers import Array
 from .clipping import clip_polygons
-from .evaluation import Outcome
+from .outcome import Outcome
 
 #: The sheet's cells, across and up.
 CELLS = 26, 22
@@ -48,7 +48,7 @@ def _graph(model: Model, X: Array) -> tuple[Callable[[Array], Array], str, bool]
     if not model.is_classifier:
         raise CannotFit("This model has neither scores of classes nor a density to show as heights.")
     if len(model.classes) == 2:
-        return lambda X: np.diff(one_per_class(model.scores(X).T)[:2], axis=0)[0], "f(x)", False
+        return lambda X: two_class_score(model.scores(X).T), "f(x)", False
     return lambda X: np.diff(np.sort(model.scores(X), axis=1)[:, -2:])[:, 0], "the best score's lead", False
 
 
@@ -86,7 +86,7 @@ def surface_of(outcome: Outcome) -> Surface:
         return np.column_stack([xy, lift.function(X) if lift else np.column_stack([xy, heights(X)])])
 
     grid, points = lifted(nodes), lifted(scene.plotted.X[rows])
-    low, high = _box(grid, points, is_hills, plane)
+    low, high = _box(grid, points, is_hills)
     rows, points = rows[points[:, 4] <= high[4]], points[points[:, 4] <= high[4]]  # a spike is cut off with its points
     bottom = np.array([-1, -1, -1, -1, 0 if is_hills else LOW])
     scale = (np.array([1, 1, 1, 1, HIGH]) - bottom) / np.where(high > low, high - low, 1)
@@ -109,7 +109,7 @@ def surface_of(outcome: Outcome) -> Surface:
     )
 
 
-def _box(grid: Array, points: Array, is_hills: bool, plane: Array | None) -> tuple[Array, Array]:
+def _box(grid: Array, points: Array, is_hills: bool) -> tuple[Array, Array]:
     """Its corners. The heights are those near the points, since a polynomial's corners would dwarf them."""
     everything = np.vstack([grid, points])
     low, high = everything.min(axis=0), everything.max(axis=0)
@@ -123,9 +123,8 @@ def _box(grid: Array, points: Array, is_hills: bool, plane: Array | None) -> tup
 
 def _sheets(grid: Array, scores: Array | None, plane: Array | None) -> tuple[list[Array], Array]:
     """The grid's cells, cut where the class changes and where they leave the box. A plane's cut lies exactly in it."""
-    corners = np.arange(len(grid)).reshape(CELLS[1] + 1, -1)[:-1, :-1].reshape(-1, 1) + np.array(
-        [0, 1, CELLS[0] + 2, CELLS[0] + 1]
-    )
+    firsts = np.arange(len(grid)).reshape(CELLS[1] + 1, -1)[:-1, :-1].reshape(-1, 1)
+    corners = firsts + np.array([0, 1, CELLS[0] + 2, CELLS[0] + 1])
     if plane is not None:
         scores = (grid[:, 2:] @ plane[:3] + plane[3])[None]
     sheets, cuts = [grid[corners]], [np.empty((0, 2, 5))]

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ..algorithms import CannotFit
-from .evaluation import Outcome
 from .handwriting import read_drawing
 from .images import galleries_of
+from .outcome import Outcome
 from .sampling import bias_and_variance, learning_curve
 from .scene import STUDIES, Scene, Study
 from .scores import scores_of

@@ -11,7 +11,7 @@ from ..algorithms import CannotFit, Function, Model
 from ..algorithms.core.functions import Linear
 from ..algorithms.core.losses import LOSSES
 from ..algorithms.core.numbers import Array
-from .evaluation import Fit, Outcome
+from .outcome import Fit, Outcome
 from .view import View
 
 #: The loss is summed over at most so many points, at so many weights along each axis.
@@ -68,10 +68,8 @@ def weight_space(outcome: Outcome) -> WeightSpace:
 
     # The whole run is in view, so that the picture holds still; but not all of one that flies apart.
     sizes = np.abs(places).max(axis=1)
-    corners = (
-        np.vstack([places[sizes <= 20 * np.median(sizes[:6])], present, np.zeros(2)]) if fit.in_trouble else places
-    )
-    corners = np.vstack([corners, present, np.zeros(2)])
+    in_view = places[sizes <= 20 * np.median(sizes[:6])] if fit.in_trouble else places
+    corners = np.vstack([in_view, present, np.zeros(2)])
     reach = np.ptp(corners, axis=0)
     reach = 0.45 * np.maximum(reach, 0.7 * reach.max() or 1)
     (left, bottom), (right, top) = (corners.min(axis=0) - reach).tolist(), (corners.max(axis=0) + reach).tolist()

@@ -11,7 +11,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ..algorithms import CannotFit
 from ..picture.overlay import Overlay, overlay_of, viewport_of
 from ..picture.themes import Theme
-from ..scene.evaluation import Evaluator, Fit, Outcome, fit_inputs
+from ..scene.evaluation import Evaluator
+from ..scene.inputs import fit_inputs
+from ..scene.outcome import Fit, Outcome
 from ..scene.scene import Scene, Study
 from .session import Session
 from .worker import Job, Worker

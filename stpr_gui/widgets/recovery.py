@@ -80,7 +80,8 @@ class Recovery(QObject):
         for directory in self.path.parent, kept_folder():
             remove_abandoned_drafts(directory)
         for path in newest_first(self.path.parent):
-            if path != self.path and (lock := _lock_of(path)).tryLock(0):
+            lock = _lock_of(path)
+            if path != self.path and lock.tryLock(0):
                 self._claims[path] = lock
         return list(self._claims)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from ..scene.evaluation import Fit, Outcome, Score
+from ..scene.outcome import Fit, Outcome, Score
 from ..scene.scene import Scene
 from ..scene.studies import cross_validated_error
 from .live import Live

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLabe
 from stpr_gui.algorithms import BUILT_IN, SVM
 from stpr_gui.algorithms.core.progress import checkpoint
 from stpr_gui.files.course import LESSONS
-from stpr_gui.scene.evaluation import Truth
+from stpr_gui.scene.outcome import Truth
 from stpr_gui.scene.scene import Costs
 from stpr_gui.scene.studies import Roc, Sweep
 from stpr_gui.widgets.dialogs.common import Dialog

@@ -91,11 +91,15 @@ class Guess(Learner):
 
     lines = Lines("Lines", "[]")
 
+    @property
+    def line_count(self) -> int:
+        return len(json.loads(self.lines))
+
     def with_line(self, line: Array) -> "Guess":
         return self.replace(lines=json.dumps([*json.loads(self.lines), line.tolist()]))
 
     def run(self, data: Data) -> Iterator[Step]:
-        if data.X.shape[1] != 2 or self.lines == "[]":
+        if data.X.shape[1] != 2 or not self.line_count:
             raise CannotFit("A guess is a line drawn among points of two features.")
         spread, classes = data.X.std(axis=0), len(data.classes)
         unit = [1, 1j] / np.where(spread > 0, spread, 1)

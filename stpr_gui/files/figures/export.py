@@ -18,7 +18,8 @@ from ...algorithms.core.progress import checkpoint
 from ...picture.sheet import Sheet, sheet_of
 from ...scene.captions import as_plain_text
 from ...scene.document import Document
-from ...scene.evaluation import Evaluator, Outcome, evaluate
+from ...scene.evaluation import Evaluator, evaluate
+from ...scene.outcome import Outcome
 from ...scene.scene import Scene
 from ...scene.views import with_study
 from ..disk import FileProblem, replacing

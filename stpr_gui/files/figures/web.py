@@ -21,8 +21,9 @@ from ...picture.typesetting import Typeset
 from ...scene.captions import as_plain_text, paragraphs
 from ...scene.controls import offered_parameters, values_along
 from ...scene.document import Document
-from ...scene.evaluation import Evaluator, Outcome
+from ...scene.evaluation import Evaluator
 from ...scene.learner_edits import with_learner
+from ...scene.outcome import Outcome
 from ...scene.reports import result_in_words
 from ...scene.scene import Scene
 from ...scene.stops import stops

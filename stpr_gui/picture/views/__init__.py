@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from ...scene.evaluation import Outcome
+from ...scene.outcome import Outcome
 from ...scene.scene import Study
 from ..primitives import Picture
 from ..studies import study_picture

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...algorithms.core import marks as m
 from ...algorithms.core.numbers import Array
-from ...scene.evaluation import Fit, Outcome
+from ...scene.outcome import Fit, Outcome
 from ...scene.structure import Structure
 from ..charts import chart_picture
 from ..images import box, outline, signed_pixels

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...algorithms.core.numbers import Array
 from ...scene import feature_edits
-from ...scene.evaluation import Outcome
+from ...scene.outcome import Outcome
 from ...scene.plane import DERIVED_AXES, Axes, plane_of
 from ...scene.scene import Scene
 from ..images import box, outline
 from ..primitives import Fill, Legend, Markers, Picture, Primitive, Remark, Stroke, Symbol, Target, Text
 from ..themes import Theme, faded
-from ..words import fitted
+from ..words import elided, fitted
 
 MAX_FEATURES = 13
 #: All the small plots together draw at most so many points.
@@ -40,8 +40,7 @@ def _name(corners: Array, name: str, is_on: bool, room: float, theme: Theme) -> 
     yield Stroke(outline(tick), theme.muted, theme.scale)
     if is_on:
         yield Stroke(tick[0] + size * np.array([[0.2, 0.45], [0.4, 0.7], [0.75, 0.2]]), theme.accent, 1.8 * theme.scale)
-    letters = max(int(room / (0.53 * size)), 3)
-    text = name if len(name) <= letters else name[: letters - 1] + "…"
+    text = elided(name, max(int(room / (0.53 * size)), 3))
     yield Text(tick[1] + [0.4 * size, -0.45 * size], text, theme.ink if is_on else theme.muted, size, anchor="left")
 
 

@@ -7,13 +7,13 @@ import numpy as np
 
 from ...algorithms.core.numbers import Array
 from ...algorithms.core.tracing import KEY_LINE, Trace
-from ...scene.evaluation import Outcome
+from ...scene.outcome import Outcome
 from ...scene.structure import Working
 from ..images import box, outline
 from ..primitives import Fill, Picture, Primitive, Text
 from ..themes import Theme, faded
 from ..typesetting import typeset
-from ..words import fitted
+from ..words import elided, fitted
 
 #: A letter of code is so many ems wide. The text shrinks to fit lines of so many letters, and longer ones are cut.
 LETTER, USUAL_LINE = 0.605, 66
@@ -85,7 +85,7 @@ def _code(trace: Trace, corners: Array, theme: Theme) -> Iterator[Primitive]:
             yield Fill(outline(box(top, [width, PITCH * size])), theme.blended(faded(theme.palette[4], 0.42)))
         if number in trace.executed:
             yield Fill(outline(box(top, [0.25 * size, PITCH * size])), theme.accent)
-        text = line if len(line) <= letters else line[: letters - 1] + "…"
+        text = elided(line, letters)
         indent = len(text) - len(text.lstrip())
         colour = theme.ink if number in trace.executed or not trace.executed else theme.muted
         yield Text(

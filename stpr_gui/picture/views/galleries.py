@@ -8,14 +8,14 @@ import numpy as np
 
 from ...algorithms.core.marks import Dots, Gallery, Mark, Role
 from ...algorithms.core.numbers import Array
-from ...scene.evaluation import Outcome
 from ...scene.feature_edits import through
 from ...scene.images import Galleries, pixel_range
+from ...scene.outcome import Outcome
 from ...scene.scene import Scene
 from ..images import framed, grey_pixels, signed_pixels
 from ..primitives import Picture, Primitive, Target, Text
 from ..themes import Theme
-from ..words import fitted
+from ..words import elided, fitted
 
 #: An image's width, in ems: from the largest that is worth having to the smallest that takes a caption, and the least.
 LARGEST, USUAL, SMALLEST = 7.0, 3.3, 1.2
@@ -39,10 +39,11 @@ def _rows(galleries: Sequence[Gallery], side: float, aspect: float, width: float
     spare = height - TITLE * len(galleries) - float(np.dot(rows, pitches))
     if spare < 0:
         return None
-    while needy := [i for i, count in enumerate(wanted) if rows[i] < count and pitches[i] <= spare]:
-        i = min(needy, key=lambda i: rows[i])
-        rows[i] += 1
-        spare -= pitches[i]
+    for row in range(1, min(max(wanted, default=0), int(height))):  # they take turns at what is left
+        for i, pitch in enumerate(pitches):
+            if rows[i] == row < wanted[i] and pitch <= spare:
+                rows[i] += 1
+                spare -= pitch
     return rows
 
 
@@ -96,9 +97,7 @@ def lay_out_galleries(
                 caption, at = gallery.captions[i], start + tile * [0.5, 1] + [0, 0.65 * em]
                 size_of_text = fitted(caption, 0.9 * em, pitch[0])
                 room = max(int(pitch[0] / (0.55 * size_of_text)), 2)
-                primitives.append(
-                    Text(at, caption if len(caption) <= room else caption[: room - 1] + "…", theme.muted, size_of_text)
-                )
+                primitives.append(Text(at, elided(caption, room), theme.muted, size_of_text))
         top += count * pitch[1]
     return primitives, targets
 

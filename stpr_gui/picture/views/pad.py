@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...algorithms.core.numbers import Array, number
-from ...scene.evaluation import Outcome
 from ...scene.handwriting import Reading, draw_on_pad
 from ...scene.images import pixel_range
+from ...scene.outcome import Outcome
 from ...scene.scene import Study
 from ..axes import shortened
 from ..images import box, framed, grey_pixels, outline

@@ -8,7 +8,7 @@ import numpy as np
 from ...algorithms.core.losses import LOSSES
 from ...algorithms.core.marks import Level, Mark, Role
 from ...algorithms.core.numbers import Array
-from ...scene.evaluation import Outcome
+from ...scene.outcome import Outcome
 from ...scene.scene import Scene, Study
 from ...scene.scores import Scores
 from ...scene.view import View
@@ -37,6 +37,27 @@ def _loss_curves(scores: Scores, everything: bool, theme: Theme) -> Legend:
     return curves
 
 
+def _floors(lanes: int) -> Array:
+    """The first class is at the top."""
+    return -DEPTH * np.arange(1, lanes + 1) / lanes
+
+
+def _histograms(scores: Scores, slots: Array, theme: Theme) -> Iterator[Primitive]:
+    edges, unit = scores.edges, 0.85 * DEPTH / len(slots) / scores.counts.max()
+    for slot, counts, floor in zip(slots, scores.counts, _floors(len(slots)), strict=True):
+        bars = rectangles(edges[:-1], edges[1:], np.full(len(counts), floor), floor + unit * counts)
+        yield Fill(bars, theme.class_colour(slot))
+        yield Stroke(np.array([[edges[0], floor], [edges[-1], floor]]), theme.hairline, theme.scale)
+
+
+def _lanes_axis(names: list[str], has_loss: bool) -> Axis:
+    middles = _floors(len(names)) + DEPTH / len(names) / 2
+    if not has_loss:
+        return Axis("class", tuple(zip(middles, names, strict=True))[::-1])
+    lanes = [(middle, f"class {name}" if name.isdigit() else name) for middle, name in zip(middles, names, strict=True)]
+    return Axis("loss", (*lanes[::-1], *((float(y), str(y)) for y in range(4))))
+
+
 def _set_threshold(scores: Scores, scene: Scene, at: Array, before: Array | None) -> Scene:
     """It snaps to the learner's own."""
     share = float(at[0].clip(0, 1))
@@ -46,21 +67,14 @@ def _set_threshold(scores: Scores, scene: Scene, at: Array, before: Array | None
 
 def scores_picture(scores: Scores, outcome: Outcome, theme: Theme, width: float, height: float) -> Picture:
     fit, study, edges, em = outcome.active, outcome.scene.study or Study(), scores.edges, theme.text_size
-    top, lane = TOP if scores.surrogate else 0.1, DEPTH / len(fit.slots)
+    top = TOP if scores.surrogate else 0.1
     viewport = Viewport.of(View(edges[0], edges[-1], -DEPTH, top, equal=False), width, height)
 
     def upright(*xs: float) -> Array:
         places = np.array([x for x in xs if edges[0] <= x <= edges[-1]])
         return segments(*(np.column_stack([places, np.full(len(places), y)]) for y in (-DEPTH, top)))
 
-    primitives: list[Primitive] = []
-    floors = lane * np.arange(len(fit.slots))[::-1] - DEPTH
-    for slot, counts, floor in zip(fit.slots, scores.counts, floors, strict=True):
-        heights = floor + 0.85 * lane * counts / scores.counts.max()
-        primitives.append(
-            Fill(rectangles(edges[:-1], edges[1:], np.full(len(counts), floor), heights), theme.class_colour(slot))
-        )
-        primitives.append(Stroke(np.array([[edges[0], floor], [edges[-1], floor]]), theme.hairline, theme.scale))
+    primitives = list(_histograms(scores, fit.slots, theme))
     legend: Legend = {"f(x) = 0": Stroke(upright(0), faded(theme.ink, 0.6), 1.6 * theme.scale)}
     if scores.margins:
         legend["levels on the plot"] = Stroke(upright(*scores.margins), *theme.line(Role.GUIDE, None))
@@ -71,17 +85,11 @@ def scores_picture(scores: Scores, outcome: Outcome, theme: Theme, width: float,
     primitives += [stroke for stroke in legend.values() if isinstance(stroke, Stroke)]
 
     names = shortened(tuple(outcome.scene.classes[k] for k in fit.slots), 5)
-    lanes = [f"class {name}" if name.isdigit() and scores.surrogate else name for name in names]
-    ticks = [*zip(floors + lane / 2, lanes, strict=True)][::-1] + [
-        (float(y), str(y)) for y in range(4) if scores.surrogate
-    ]
-    x = numeric_axis(
-        "f(x)" if scores.score_at else "own class's score − best other", edges[0], edges[-1], width / (6 * em)
-    )
-    title = (
-        f"The loss of a point of class {names[1]}, and the points' scores" if scores.surrogate else "The points' scores"
-    )
-    y = Axis("loss" if scores.surrogate else "class", tuple(ticks))
+    label = "f(x)" if scores.score_at else "own class's score − best other"
+    x, y = numeric_axis(label, edges[0], edges[-1], width / (6 * em)), _lanes_axis(names, bool(scores.surrogate))
+    title = "The points' scores"
+    if scores.surrogate:
+        title = f"The loss of a point of class {names[1]}, and the points' scores"
     if scores.score_at is None:
         return Picture(viewport, tuple(primitives), x, y, legend, title)
 

@@ -13,7 +13,7 @@ import numpy as np
 from ...algorithms.core.marks import Mark, Rings, Role
 from ...algorithms.core.numbers import Array
 from ...scene.clipping import clip_polygons
-from ...scene.evaluation import Outcome
+from ...scene.outcome import Outcome
 from ...scene.scene import Scene, Study
 from ...scene.surface import HIGH, LOW, Surface
 from ...scene.views import with_study
@@ -148,17 +148,9 @@ class _Painter:
         theme, opacity = self.theme, 1 if self.surface.is_hills else 0.72
         corners = max(sheet.shape[1] for _, sheet in sheets)
         own = [_risen(sheet.take(range(corners), axis=1, mode="clip"), self.rise) for _, sheet in sheets]
-        colours = [
-            theme.muted
-            if k is None and len(self.surface.sheets) > 1
-            else theme.accent
-            if k is None
-            else theme.class_colour(k)
-            for k, _ in sheets
-        ]
-        shades = np.vstack(
-            [_shades(polygons, colour, opacity, theme) for polygons, colour in zip(own, colours, strict=True)]
-        )
+        unowned = theme.muted if len(self.surface.sheets) > 1 else theme.accent
+        colours = [unowned if k is None else theme.class_colour(k) for k, _ in sheets]
+        shades = np.vstack([_shades(part, colour, opacity, theme) for part, colour in zip(own, colours, strict=True)])
         polygons = np.vstack(own)
         nearness = self.camera.nearness(polygons[:, :4].mean(axis=1))
         order = nearness.argsort()

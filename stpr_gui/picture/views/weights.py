@@ -8,7 +8,7 @@ import numpy as np
 from ...algorithms.core.marks import Boundary, Mark, Role
 from ...algorithms.core.numbers import Array, number
 from ...scene.clipping import clip_polygons
-from ...scene.evaluation import Outcome
+from ...scene.outcome import Outcome
 from ...scene.scene import Scene, Study
 from ...scene.view import View
 from ...scene.views import with_study

@@ -13,7 +13,7 @@ from ...scene import annotations, slides
 from ...scene.exercises import own_numbers
 from ..dialogs.common import in_background
 from ..dialogs.overview import Overview
-from ..dialogs.slides import HELP, ExerciseDialog, SlideDialog
+from ..dialogs.slides import FORMULA_HELP, ExerciseDialog, SlideDialog
 from ..dialogs.tables import TableDialog
 from ..dialogs.texts import TextDialog
 from ..style import label
@@ -64,7 +64,7 @@ class Authoring(Commands):
     def write_label(self, index: int, place: Array) -> None:
         old = self.session.scene.annotations[index : index + 1]
         dialog = TextDialog(self.window, "Label", {}, old[0].text if old else "")
-        dialog.form.addRow("", label(HELP.partition(",")[0] + ".", "muted"))
+        dialog.form.addRow("", label(f"{FORMULA_HELP}.", "muted"))
         if not dialog.ask():
             return
         if dialog.texts[0]:

@@ -96,9 +96,8 @@ class Editing(Commands):
             self.session.edit("Hold out", edits.hold_out, share / 100)
 
     def toggle_standardising(self) -> None:
-        self.session.edit(
-            "Standardise", feature_edits.with_standardising, not self.session.scene.preparation.standardise
-        )
+        is_on = self.session.scene.preparation.standardise
+        self.session.edit("Standardise", feature_edits.with_standardising, not is_on)
 
     def use_features(self) -> None:
         scene = self.session.scene

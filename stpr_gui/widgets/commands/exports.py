@@ -21,7 +21,7 @@ from ...scene import slides
 from ...scene.captions import as_plain_text
 from ...scene.comparison import comparison
 from ...scene.document import Document
-from ...scene.evaluation import Outcome
+from ...scene.outcome import Outcome
 from ...scene.scene import LAYERS, Scene
 from ...scene.studies import cross_validated_error
 from ..dialogs.common import in_background

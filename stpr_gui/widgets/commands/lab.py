@@ -61,7 +61,8 @@ class Lab(Commands):
 
     def _look_for_changes(self) -> None:
         for path, known in self.stamps.items():
-            if self.worker.latest is None and (stamp := stamp_of(path)) not in (known, None):
+            stamp = stamp_of(path)
+            if self.worker.latest is None and stamp not in (known, None):
                 self.stamps[path] = stamp
                 self.worker.submit(Job(partial(self._attempt, path)))
 

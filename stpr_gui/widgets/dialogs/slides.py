@@ -18,7 +18,7 @@ from ..style import choose, combo, label, literal, named, row
 from .common import Dialog
 from .texts import TextDialog
 
-HELP = "Write a formula as $w^T x$, and a list's item after “- ”."
+FORMULA_HELP = "Write a formula as $w^T x$"
 MAKES_START = "What is on show becomes the start, and its caption is the task."
 KEEPS_START = "The start stays as it is. To change that, use Lessons ▸ Slides ▸ Update slide."
 
@@ -49,7 +49,7 @@ class SlideDialog(TextDialog):
         usual = [p.key for p, _ in offered_parameters(scene, set())] + list(CONTROLS)
         self.controls, controls = _boxes(settings | CONTROLS, usual if scene.controls is None else scene.controls)
         self._at_first_ticked = _ticked(self.controls)
-        self.form.addRow("", label(HELP, "muted"))
+        self.form.addRow("", label(f"{FORMULA_HELP}, and a list's item after “- ”.", "muted"))
         self.form.addRow("Question", self.question)
         self.form.addRow("Hold back", self.withheld)
         self.form.addRow("Show", switches)

@@ -71,9 +71,9 @@ class TextDialog(Dialog):
         super().accept()
 
 
-def ask_names(parent: QWidget, title: str, names: dict[str, str], caption: str | None = None) -> list[str] | None:
-    """New values for `names`, and then for the `caption`; None if cancelled."""
-    dialog = TextDialog(parent, title, names, caption)
+def ask_names(parent: QWidget, title: str, names: dict[str, str]) -> list[str] | None:
+    """New values for `names`; None if cancelled."""
+    dialog = TextDialog(parent, title, names, None)
     return dialog.texts if dialog.ask() else None
 
 
@@ -135,8 +135,9 @@ def show_about(parent: QWidget, version: str) -> None:
         "Statistical pattern recognition, live. After V. Franc and V. Hlaváč, “New features of the Statistical Pattern "
         "Recognition Toolbox”, and E. Angelopoulou's lecture “Polynomial Classifiers”.\n\n"
         "The data sets of Ripley, Old Faithful, iris and Caithness come from R and its package MASS, "
-        "and the ESL mixture from ElemStatLearn. "
-        "They, and the quadprog library, are under the GPL."
+        "and the ESL mixture from ElemStatLearn. They, and the quadprog library, are under the GPL.\n\n"
+        "The penguins are from Gorman, Williams and Fraser (CC0). The wine data of Forina and others, and the digits "
+        "of Alpaydin and Kaynak, are from the UCI Machine Learning Repository (CC BY 4.0)."
     )
     dialog.cancel.hide()
     dialog.fill(label(f"STPR {version}", "title"), label(text, wrap=True))

@@ -142,12 +142,12 @@ class NumberField(QWidget):
     def _notch_of(self, value: float) -> int:
         low, high = self.range
         value = min(max(value, low), high)
-        if self._counts or high <= low:
-            return int(value) * self._counts
-        return round(
-            NOTCHES
-            * (math.log(value / low) / math.log(high / low) if self.parameter.log else (value - low) / (high - low))
-        )
+        if self._counts:
+            return int(value)
+        if high <= low:
+            return 0
+        share = math.log(value / low) / math.log(high / low) if self.parameter.log else (value - low) / (high - low)
+        return round(NOTCHES * share)
 
     def show_value(self, value: float | None, resolved: dict[str, Any], automatic: dict[str, Any]) -> None:
         self.value, effective = value, resolved.get(self.parameter.key) if value is None else value

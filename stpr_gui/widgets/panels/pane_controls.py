@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from ...algorithms import Real
 from ...scene import handwriting
-from ...scene.scene import STUDIES, VIEWS
+from ...scene.scene import STUDIES, VIEWS, Scene, Study
 from ...scene.studies import sweepable, swept
 from ...scene.views import offered_views, with_study
 from ..live import Live
@@ -37,12 +37,8 @@ class PaneControls(QWidget):
         self.keys = combo("Parameter to sweep"), combo("Second parameter to sweep")
         self.form = Form(live, self._set, across=True)
         self.all_errors = button("Show all errors", "link")
-        self.clear, self.add, self.label = (
-            button("Clear", "outlined"),
-            button("Add it as", "outlined"),
-            combo("Its class"),
-        )
-
+        self.clear, self.add = button("Clear", "outlined"), button("Add it as", "outlined")
+        self.label = combo("Its class")
         self.rise, self.all_losses = button("Rise", "outlined"), button("All losses", "outlined")
         self.all_losses.setCheckable(True)
         self.all_losses.clicked.connect(lambda on: self.session.edit("Show losses", with_study, all_losses=on))
@@ -66,19 +62,9 @@ class PaneControls(QWidget):
 
         buttons = (button(actions[id]) for id in ("export-study", "close-study"))
         self.header.setLayout(row(self.kinds, *self.tabs.values(), None, *buttons, spacing=2))
-        own = (
-            *self.keys,
-            self.measure,
-            self.folds,
-            self.all_errors,
-            self.all_losses,
-            self.rise,
-            self.form,
-            self.clear,
-            self.add,
-            self.label,
-        )
-        self.setLayout(column(self.header, row(*own, None), spacing=4, margins=(10, 6, 8, 0)))
+        judging = *self.keys, self.measure, self.folds, self.all_errors
+        viewing = self.all_losses, self.rise, self.form, self.clear, self.add, self.label
+        self.setLayout(column(self.header, row(*judging, *viewing, None), spacing=4, margins=(10, 6, 8, 0)))
         live.details_due.connect(self.refresh)
 
     def choose_kind(self, kind: str, *_: object) -> None:
@@ -106,7 +92,7 @@ class PaneControls(QWidget):
         self.session.edit(f"Change {key}", lambda scene: with_study(scene, **{key: parameter.parse(value)}))
 
     def _read(self) -> None:
-        keys = tuple(key for box in self.keys if (key := box.currentData()))
+        keys = tuple(filter(None, (box.currentData() for box in self.keys)))
         self.session.edit(
             "Evaluate", with_study, measure=self.measure.currentData(), folds=self.folds.currentData(), keys=keys
         )
@@ -123,32 +109,41 @@ class PaneControls(QWidget):
             tab.setChecked(id == kind)
             tab.setVisible(id in offered or id == kind)
 
-        options, chosen = {p.key: p.label for p in sweepable(scene.learner)}, [p.key for p in swept(scene)]
-        others = {key: f"× {title}" for key, title in options.items() if key not in chosen[:1]}
-        for box, own, key in zip(self.keys, (options, {"": "alone"} | others), [*chosen, "", ""], strict=False):
-            offer(box, own)
-            choose(box, key)
-            box.setVisible(
-                is_at_desk and bool(options) and (kind == "sweep" or (kind == "bias" and box is self.keys[0]))
-            )
-
-        measure, has_errors = study.measure_in(scene), kind == "images" and bool(fit and fit.has_rule)
-        has_measure = kind in ("confusion", "roc") or has_errors or (kind == "sweep" and len(chosen) == 2)
-        choose(self.measure, measure)
-        choose(self.folds, study.folds)
-        self.measure.setVisible(is_at_desk and has_measure)
-        self.folds.setVisible(is_at_desk and (kind in ("folds", "sweep") or (has_measure and measure == "cv")))
-        self.all_errors.setVisible(is_at_desk and has_errors and study.cell is not None)
-        sliders = {
-            "surface": [(LIFT, round(study.lift, 2))],
-            "images": [(NOISE, study.noise)] if scene.learner.reconstructs else [],
-        }
-        self.form.show_values(list(sliders.get(kind, [])))
-        self.rise.setVisible(kind == "surface")
+        self._show_keys(scene, kind if is_at_desk else "")
+        self._show_measures(scene, kind if is_at_desk else "", has_rule=bool(fit and fit.has_rule))
+        self._show_sliders(scene, study)
         self.all_losses.setVisible(is_at_desk and kind == "scores" and bool(fit and fit.model and fit.model.surrogate))
         self.all_losses.setChecked(study.all_losses)
-        self.form.setVisible(bool(self.form.fields))
-
         offer(self.label, dict(enumerate(scene.classes)))
         for part in self.clear, self.add, self.label:
             part.setVisible(kind == "pad" and kind in offered)
+
+    def _show_keys(self, scene: Scene, kind: str) -> None:
+        """Of the parameters to sweep."""
+        options = {p.key: p.label for p in sweepable(scene.learner)}
+        first, second, *_ = *(p.key for p in swept(scene)), "", ""
+        offer(self.keys[0], options)
+        offer(self.keys[1], {"": "alone"} | {key: f"× {title}" for key, title in options.items() if key != first})
+        choose(self.keys[0], first)
+        choose(self.keys[1], second)
+        self.keys[0].setVisible(bool(options) and kind in ("sweep", "bias"))
+        self.keys[1].setVisible(bool(options) and kind == "sweep")
+
+    def _show_measures(self, scene: Scene, kind: str, has_rule: bool) -> None:
+        assert scene.study
+        measure, has_errors = scene.study.measure_in(scene), kind == "images" and has_rule
+        has_measure = kind in ("confusion", "roc") or has_errors or (kind == "sweep" and len(swept(scene)) == 2)
+        choose(self.measure, measure)
+        choose(self.folds, scene.study.folds)
+        self.measure.setVisible(has_measure)
+        self.folds.setVisible(kind in ("folds", "sweep") or (has_measure and measure == "cv"))
+        self.all_errors.setVisible(has_errors and scene.study.cell is not None)
+
+    def _show_sliders(self, scene: Scene, study: Study) -> None:
+        if study.kind == "surface":
+            self.form.show_values([(LIFT, round(study.lift, 2))])
+        else:
+            has_noise = study.kind == "images" and scene.learner.reconstructs
+            self.form.show_values([(NOISE, study.noise)] if has_noise else [])
+        self.form.setVisible(bool(self.form.fields))
+        self.rise.setVisible(study.kind == "surface")

@@ -84,13 +84,9 @@ class PaneView(PictureView):
         if target is self._pointed:
             return
         self._pointed, shapes = target, Qt.CursorShape
-        shape = (
-            shapes.ArrowCursor
-            if not (target and target.act)
-            else shapes.CrossCursor
-            if target.drags
-            else shapes.PointingHandCursor
-        )
+        shape = shapes.ArrowCursor
+        if target and target.act:
+            shape = shapes.CrossCursor if target.drags else shapes.PointingHandCursor
         self.viewport().setCursor(shape)
         self.hinted.emit(target.hint if target else "")
 

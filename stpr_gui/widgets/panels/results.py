@@ -5,7 +5,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from ...algorithms.core.numbers import count, number, percent
-from ...scene.evaluation import Fit, Score
+from ...picture.words import elided
+from ...scene.outcome import Fit, Score
 from ...scene.reports import ending_in_words
 from ...scene.scene import Study
 from ..live import Live
@@ -95,7 +96,7 @@ class Facts(QWidget):
             self.rows.append((name, value))
         for i, (name, value) in enumerate(self.rows):
             if i < len(facts):
-                name.setText(facts[i][0] if len(facts[i][0]) <= 22 else facts[i][0][:21] + "…")
+                name.setText(elided(facts[i][0], 22))
                 value.setText(facts[i][1])
             name.setVisible(i < len(facts))
             value.setVisible(i < len(facts))

@@ -18,8 +18,8 @@ from ...picture.studies import place_among
 from ...picture.typesetting import typeset
 from ...picture.views import pane_picture
 from ...scene import learner_edits
-from ...scene.evaluation import Outcome
 from ...scene.handwriting import Reading
+from ...scene.outcome import Outcome
 from ...scene.scores import Scores
 from ...scene.structure import Working
 from ...scene.studies import Confusion, Folds, Roc, Sweep, swept

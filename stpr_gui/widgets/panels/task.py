@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy
 
-from ...scene.exercises import Check, judge
+from ...scene.exercises import A_FIT, Check, judge
 from ..live import Live
 from ..style import Area, label, restyle, row
 from ..worker import Job, Worker
@@ -26,7 +26,7 @@ class TaskBar(Area):
         live.arrived.connect(self._ask)
         live.became_outdated.connect(partial(self.setEnabled, False))
         self.worker.finished.connect(self._show)
-        self.worker.failed.connect(lambda job, error: self._show(job, [Check("A fit", str(error), False)]))
+        self.worker.failed.connect(lambda job, error: self._show(job, [Check(A_FIT, str(error), False)]))
 
     def _follow_scene(self) -> None:
         self.setVisible(self.session.scene.exercise is not None)
@@ -40,7 +40,7 @@ class TaskBar(Area):
 
     def _show(self, job: Job, checks: list[Check]) -> None:
         is_solved = all(check.is_met for check in checks)
-        told = [check for check in checks if check.asked != "A fit"]  # the plot says why there is none
+        told = [check for check in checks if check.asked != A_FIT]  # the plot says why there is none
         self.conditions.setText("\n".join(f"{'✓' if check.is_met else '✗'}  {str(check)[:130]}" for check in told))
         self.advice.setVisible(is_solved and not self.session.document.is_authored)
         self.verdict.setText("Solved" if is_solved else "Not yet")

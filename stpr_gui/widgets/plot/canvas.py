@@ -1,6 +1,6 @@
 """A plot that can be drawn on, by mouse, pen, finger or keyboard."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -69,7 +69,8 @@ class Canvas(PictureView):
     def decorate(self) -> None:
         shape = Qt.CursorShape.OpenHandCursor if self.session.tool == "pan" else Qt.CursorShape.CrossCursor
         self.viewport().setCursor(Qt.CursorShape.ArrowCursor if self.session.tool in ("move", "pointer") else shape)
-        if self.picture and ((extras := self._decorations(self.picture.viewport)) or self.item.extras):
+        extras = self._decorations(self.picture.viewport) if self.picture else []
+        if extras or self.item.extras:
             self.item.extras = extras
             self.item.update()
 
@@ -87,30 +88,23 @@ class Canvas(PictureView):
         if self._curves.handles and self.session.scene.threshold is None:
             knob = Symbol("diamond", 12 * theme.scale, theme.paper, theme.ink, 1.6 * theme.scale)
             extras.append(Markers(np.array([(x, HANDLE) for x in self._curves.handles]), knob))
-        if self._hover is not None and (radius := (self._tool or TOOLS[self.session.tool]).brush):
-            extras.append(
-                Markers(
-                    viewport.to_data(self._hover)[None], Symbol("circle", 2 * radius * theme.scale, None, theme.muted)
-                )
-            )
+        return extras + [Markers(viewport.to_data(pixels)[None], symbol) for pixels, symbol in self._cursors()]
+
+    def _cursors(self) -> Iterator[tuple[Array, Symbol]]:
+        theme, brush = self.session.theme, (self._tool or TOOLS[self.session.tool]).brush
+        if self._hover is not None and brush:
+            yield self._hover, Symbol("circle", 2 * brush * theme.scale, None, theme.muted)
         if self._hover is not None and self.session.tool == "pointer":
-            halo = Symbol("circle", 22 * theme.scale, faded(theme.alarm, 0.3), theme.alarm, 2 * theme.scale)
-            extras.append(Markers(viewport.to_data(self._hover)[None], halo))
+            yield self._hover, Symbol("circle", 22 * theme.scale, faded(theme.alarm, 0.3), theme.alarm, 2 * theme.scale)
         if self._key_cursor is not None and self.hasFocus():
-            extras.append(
-                Markers(viewport.to_data(self._key_cursor)[None], Symbol("crosshair", 26 * theme.scale, theme.alarm))
-            )
-        return extras
+            yield self._key_cursor, Symbol("crosshair", 26 * theme.scale, theme.alarm)
 
     def _light(self) -> Sequence[Primitive]:
         """Shading would hide the points, so they are drawn again on top of it."""
         is_shaded = any(isinstance(item, Fill) and item.colour[3] == 1 for item in self.lit_marks)
-        points = (
-            [item for item in self.picture.primitives if isinstance(item, Markers)]
-            if self.picture and is_shaded
-            else []
-        )
-        return [*self.lit_marks, *points]
+        if not (self.picture and is_shaded):
+            return self.lit_marks
+        return [*self.lit_marks, *(item for item in self.picture.primitives if isinstance(item, Markers))]
 
     def _image_under_cursor(self, viewport: Viewport) -> list[Primitive]:
         if self._hover is None or self._tool:

@@ -18,7 +18,7 @@ from ...picture.plot import class_legend, plot
 from ...picture.primitives import Legend, Primitive, Viewport
 from ...picture.sheet import columns_for, plot_aspect
 from ...scene.controls import offers
-from ...scene.evaluation import Fit
+from ...scene.outcome import Fit
 from ...scene.scene import Scene
 from ..live import Live
 from ..style import column, discard, label, row
@@ -28,7 +28,7 @@ from .pens import TOOLS
 from .view import LegendStrip, axis_margins
 
 
-def _look_at(fit: Fit, point: Array) -> tuple[Fit, str, list[Any]]:
+def _look_at(fit: Fit, point: Array) -> tuple[Fit, str, list[Mark]]:
     try:
         return (fit, fit.slice.reading(point), fit.slice.marks_at(point)) if fit.slice else (fit, "", [])
     except CannotFit:
@@ -40,6 +40,14 @@ def _lit(painter: MarkPainter, marks: Callable[[], Iterable[Mark]]) -> list[Prim
         return [primitive for mark in marks() for primitive in painter.paint(mark)]
     except CannotFit:
         return []
+
+
+def _place_in_words(scene: Scene, pixels: Array, viewport: Viewport) -> str:
+    """With as many digits as tell one pixel from the next."""
+    point = viewport.to_data(pixels)
+    digits = np.clip(np.log10(np.abs(point * viewport.scale) + 1) + 1, 2, 15).astype(int)
+    coordinates = ", ".join(map(number, point[: 1 if scene.is_line else 2], digits))
+    return "" if scene.shows_table else f"({coordinates})"
 
 
 def _names_axes(scene: Scene) -> bool:
@@ -167,13 +175,12 @@ class Plots(QWidget):
         )
 
     def _light(self, marks: Callable[[], Iterable[Mark]] | None) -> None:
-        scene, fit = self.session.scene, self.live.fit
+        fit = self.live.fit
         if marks is None or fit is None:
             self.lighter.cancel()
             self._show_light(None, [])
             return
-        viewport = self.canvases[0].current_viewport
-        painter = MarkPainter(viewport, self.session.theme.within(viewport), fit.slots, scene.plotted)
+        painter = self._painter(self.canvases[0].current_viewport, fit)
         self.lighter.submit(Job(partial(_lit, painter, marks), grace_seconds=1))
 
     def _show_light(self, job: Job | None, primitives: list[Primitive]) -> None:
@@ -190,46 +197,32 @@ class Plots(QWidget):
 
     def _read(self) -> None:
         frame = self.live.frame
-        if (
-            frame is None
-            or self._pointed is None
-            or self._pointed[0] >= min(len(frame.overlays), len(self.canvases))
-            or self.session.history.in_gesture
-        ):
+        plots = min(len(frame.overlays), len(self.canvases)) if frame else 0
+        if not (frame and self._pointed and self._pointed[0] < plots) or self.session.history.in_gesture:
             self.reader.cancel()
             self._show_reading(None, None)
             return
-        scene = frame.outcome.scene
-        fit = frame.outcome.fits[scene.leader_of(scene.panels[self._pointed[0]])]
-        self.reader.submit(
-            Job(
-                partial(_look_at, fit, self.canvases[self._pointed[0]].current_viewport.to_data(self._pointed[1])),
-                grace_seconds=1,
-            )
-        )
+        (panel, pixels), scene = self._pointed, frame.outcome.scene
+        fit = frame.outcome.fits[scene.leader_of(scene.panels[panel])]
+        point = self.canvases[panel].current_viewport.to_data(pixels)
+        self.reader.submit(Job(partial(_look_at, fit, point), grace_seconds=1))
 
-    def _show_reading(self, job: Job | None, result: tuple[Fit, str, list[Any]] | None) -> None:
+    def _painter(self, viewport: Viewport, fit: Fit) -> MarkPainter:
+        return MarkPainter(viewport, self.session.theme.within(viewport), fit.slots, self.session.scene.plotted)
+
+    def _show_reading(self, job: Job | None, result: tuple[Fit, str, list[Mark]] | None) -> None:
         text = ""
         for panel, canvas in enumerate(self.canvases):
             before, canvas.cursor_marks = canvas.cursor_marks, ()
             if result and self._pointed and self._pointed[0] == panel:
                 (fit, reading, marks), viewport = result, canvas.current_viewport
-                point = viewport.to_data(self._pointed[1])
-                painter = MarkPainter(
-                    viewport, self.session.theme.within(viewport), fit.slots, self.session.scene.plotted
-                )
+                painter = self._painter(viewport, fit)
                 canvas.cursor_marks = [primitive for mark in marks for primitive in painter.paint(mark)]
-                digits = np.clip(np.log10(np.abs(point * viewport.scale) + 1) + 1, 2, 15).astype(int)
-                place = ", ".join(
-                    number(value, n)
-                    for value, n in zip(point[: 1 if self.session.scene.is_line else 2], digits, strict=False)
-                )
-                text = reading if self.session.scene.shows_table else f"({place})   {reading}".strip()
+                text = f"{_place_in_words(self.session.scene, self._pointed[1], viewport)}   {reading}".strip()
             if before or canvas.cursor_marks:
                 canvas.decorate()
         if text != self.readout.text():
-            self.readout.setText(
-                self.readout.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 120)
-            )
+            metrics = self.readout.fontMetrics()
+            self.readout.setText(metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width() - 120))
             self.layout().activate()  # type: ignore[union-attr]
             self._show_status()

@@ -223,17 +223,8 @@ class LegendStrip(QWidget):
         self.theme, self._look = LIGHT, ""
 
     def show_legend(self, legend: Legend, theme: Theme) -> None:
-        look = repr(
-            [
-                (
-                    name,
-                    getattr(sample, "symbol", None),
-                    getattr(sample, "colour", None),
-                    getattr(sample, "colours", None),
-                )
-                for name, sample in legend.items()
-            ]
-        )
+        traits = "symbol", "colour", "colours"
+        look = repr([(name, *(getattr(sample, trait, None) for trait in traits)) for name, sample in legend.items()])
         if (look, theme) != (self._look, self.theme) or self.minimumHeight() == 0:
             self.legend, self.theme, self._look = legend, theme, look
             self.setFixedHeight(round(1.9 * theme.text_size))
