@@ -65,7 +65,7 @@ class PresenterBar(Area):
         has_tools, has_list = (offers(scene, control) and not scene.is_text_only for control in ("tools", "learner"))
         self.costs.refresh()
         has_costs = bool(self.costs.fields) and offers(scene, "costs")
-        self.costs.setVisible(has_costs)
+        self.costs.setVisible(has_costs and not scene.is_asking)  # until the answer, they move nothing on show
         self.form.setVisible(not (has_costs or scene.is_text_only))
         self.picker.setVisible(has_list)
         self.name.setVisible(not (has_list or scene.is_text_only) and len(scene.shown) == 1)
