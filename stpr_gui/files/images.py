@@ -65,21 +65,24 @@ def _darkness(image: "Image", shape: tuple[int, int]) -> np.ndarray:
     return 255.0 - np.asarray(image).ravel()
 
 
-def _read(folder: Path, shape: tuple[int, int] | None) -> tuple[Points, tuple[str, ...], tuple[int, int], list[str]]:
-    """The points, their classes, the shape that they were given, and notes."""
+def _files_by_class(folder: Path) -> dict[str, list[Path]]:
+    """Without subfolders, the folder's own files are one class."""
     entries = _entries(folder)
-    groups = {path.name: [own for own in _entries(path) if own.is_file()] for path in entries if path.is_dir()}
-    groups = {name: files for name, files in groups.items() if files} or {
-        "A": [path for path in entries if path.is_file()]
-    }
+    groups = {path.name: list(filter(Path.is_file, _entries(path))) for path in entries if path.is_dir()}
+    groups = {name: files for name, files in groups.items() if files}
+    groups = groups or {"A": list(filter(Path.is_file, entries))}
     if len(groups) > MAX_CLASSES:
         raise FileProblem(f"{folder.name} has {len(groups):,} subfolders, and the limit is {MAX_CLASSES} classes.")
     if sum(map(len, groups.values())) > MAX_IMAGES:
         raise FileProblem(f"{folder.name} has more than the limit of {MAX_IMAGES:,} images.")
+    return groups
 
+
+def _read(folder: Path, shape: tuple[int, int] | None) -> tuple[Points, tuple[str, ...], tuple[int, int], list[str]]:
+    """The points, their classes, the shape that they were given, and notes."""
     images: list[Image] = []
     sizes, names, unread = Counter[tuple[int, int]](), [], []
-    for name, files in groups.items():
+    for name, files in _files_by_class(folder).items():
         for path in files:
             checkpoint(f"image {len(images) + 1:,}")
             found = _grey(path)
@@ -101,12 +104,8 @@ def _read(folder: Path, shape: tuple[int, int] | None) -> tuple[Points, tuple[st
         f"Skipped {count(len(unread), 'file')} that cannot be read as an image: {abridged(unread)}." if unread else "",
     ]
     classes, labels = np.unique(names, return_inverse=True)
-    return (
-        Points(np.array([_darkness(image, shape) for image in images]), labels),
-        tuple(classes.tolist()),
-        shape,
-        notes,
-    )
+    points = Points(np.array([_darkness(image, shape) for image in images]), labels)
+    return points, tuple(classes.tolist()), shape, notes
 
 
 def with_test_images(scene: Scene, folder: Path) -> Imported:

@@ -68,14 +68,17 @@ def read_contents(path: Path, encoding: str = "") -> Contents:
         return read_variables(matlab_arrays(data, name), name)
     if suffix == ".stpr" or _SCENE_START.match(data):
         return parse_document(data, name)
+    return _read_as_text(data, name, encoding)
+
+
+def _read_as_text(data: bytes, name: str, encoding: str) -> Contents:
     text, used = decode(data, name, encoding)
     if text.startswith("# Created by Octave"):
         return read_variables(octave_arrays(text, name), name)
     table = read_text(text, name)
     if not (encoding or used.lower().startswith(("utf", "ascii"))):
-        table = replace(
-            table, note=f"The encoding was guessed, as {used}; names may need another. {table.note}".strip()
-        )
+        note = f"The encoding was guessed, as {used}; names may need another. {table.note}"
+        table = replace(table, note=note.strip())
     return [table]
 
 

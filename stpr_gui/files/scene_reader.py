@@ -7,24 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from ..algorithms import BUILT_IN, KERNELS, LEARNERS, BadSetting, CannotFit, CountTable, Gaussian, Learner
-from ..algorithms.core.parameters import Configurable
-from ..algorithms.core.scaling import Scaling
-from ..algorithms.local.guess import Guess
+from ..algorithms import BadSetting, CannotFit
 from ..scene import scene as limits
 from ..scene.datasets import DATASETS, data_of, generated
 from ..scene.document import Document
 from ..scene.edits import fit_view, resample
-from ..scene.generators import GENERATORS, Generator
-from ..scene.handwriting import MAX_PEN_POINTS
-from ..scene.learner_edits import with_plugin
-from ..scene.plane import DERIVED_AXES, Axes
 from ..scene.points import Points
-from ..scene.preparation import Preparation
-from ..scene.scene import CURVES, LAYERS, STUDIES, VIEWS, Costs, PenStroke, Scene, Shown, Study
-from ..scene.studies import MEASURES
-from ..scene.unavailable import Unavailable
+from ..scene.scene import CURVES, LAYERS, Scene
 from ..scene.view import View
+from . import part_reader as parts
 from . import slide_reader
 from .disk import FileProblem
 from .entries import (
@@ -32,7 +23,6 @@ from .entries import (
     get,
     index_in,
     names_in,
-    number_in,
     number_of,
     numbers_of,
     pair_in,
@@ -50,167 +40,49 @@ _SCENE_KEYS = (
 ) + slide_reader.KEYS
 
 
-def _points(rows: Any) -> Points:
-    table = numbers_of(rows, "point_sets", 2)
-    require(len(table) and table.shape[1] > 1, "a point is not its features and its class")
-    require(len(table) <= limits.MAX_POINTS, f"it has more than {limits.MAX_POINTS:,} points")
-    require(np.isin(table[:, -1], np.arange(limits.MAX_CLASSES)).all(), "a point's class does not exist")
-    return Points(table[:, :-1].copy(), table[:, -1].astype(int))
+def _names(entry: Any, data: Scene) -> tuple[tuple[str, ...], ...]:
+    classes, features, columns = (
+        names_in(entry, key, getattr(data, key)) for key in ("classes", "features", "columns")
+    )
+    are_classes = 0 < len(set(classes) - {""}) == len(classes) <= limits.MAX_CLASSES
+    require(are_classes, f"“classes” needs 1 to {limits.MAX_CLASSES} different names")
+    require(0 < len(features) <= limits.MAX_FEATURES, f"“features” needs 1 to {limits.MAX_FEATURES:,} names")
+    require(len(columns) in (0, len(features)), "“columns” needs a name for each feature")
+    return classes, features, columns
 
 
-def _gaussians(entry: Any, key: str, classes: int, features: int) -> tuple[Gaussian, ...]:
-    items = get(entry, key, list, [])
-    require(len(items) <= limits.MAX_GAUSSIANS, f"it has more than {limits.MAX_GAUSSIANS} Gaussians")
-    result = []
-    for item in items:
-        require_known(item, "mean covariance class")
-        mean = numbers_of(get(item, "mean", list, []), "mean", 1)
-        require(len(mean) == features, "a Gaussian's “mean” does not have a number for each feature")
-        result.append(
-            Gaussian(
-                mean, numbers_of(item.get("covariance"), "covariance", 2, np.inf), index_in(item, "class", classes)
-            )
-        )
-    return tuple(result)
-
-
-def _settings(entry: Any) -> dict[str, Any]:
-    settings = get(entry, "settings", dict, {})
-    require(all(key.isidentifier() for key in settings), "a setting's name is not a plain word")
+def _require_consistent(scene: Scene) -> None:
+    classes, features = len(scene.classes), len(scene.features)
     require(
-        all(isinstance(value, str | int | float) for value in settings.values()),
-        "a setting is neither text nor a number",
+        not scene.generator or scene.generator.class_count <= classes, "its generator has more classes than it names"
     )
-    return settings
+    require(scene.curves in ("", *CURVES), "its “curves” are unknown")
+    require(np.prod(scene.image_shape or features) == features, "“image_shape” does not fit its “features”")
+    require(len(scene.through or scene.features) == features, "“through” does not have a number for each feature")
+    require(not scene.preparation.off & set(scene.features_on_show), "a feature of its “axes” is switched off")
+    require(scene.is_planar or not scene.table, "a table needs two plain features")
+    require(features == 2 or not scene.generator, "a generator needs two features")
+    require(all(g.label < classes and len(g.mean) == features for g in scene.source), "“source” is wrong")
 
 
-def _learner(entry: Any) -> Learner:
-    require_known(entry, "id settings panel plugin reference step")
-    id, settings, file = get(entry, "id", str, ""), _settings(entry), text_of(get(entry, "plugin", str, ""), "plugin")
-    if not file:
-        require(id in (*BUILT_IN, Guess.id), f"its learner “{id}” is unknown")
-        return BUILT_IN.get(id, Guess)(**settings)
-    kinds: list[type[Configurable]] = [*LEARNERS.values(), *KERNELS.values()]
-    waiting = Scene(shown=(Shown(Unavailable(id, tuple(settings.items()), file)),))
-    # Only a plug-in that the user has loaded already is used.
-    return next((with_plugin(waiting, kind) for kind in kinds if kind.file == file), waiting).learner
-
-
-def _step(entry: Any) -> int | None:
-    return None if entry.get("step") is None else index_in(entry, "step", 10**7)
-
-
-def _shown(entry: Any) -> Shown:
-    return Shown(_learner(entry), index_in(entry, "panel", 1000), get(entry, "reference", bool, False), _step(entry))
-
-
-def _generator(entry: Any) -> Generator | None:
-    require_known(entry, "id settings")
-    require(not entry or get(entry, "id", str, "") in GENERATORS, "its generator is unknown")
-    return GENERATORS[entry["id"]](**_settings(entry)) if entry else None
-
-
-def _strokes(entry: Any) -> tuple[PenStroke, ...]:
-    lines = [numbers_of(stroke, "strokes", 2) for stroke in get(entry, "strokes", list, [])]
-    is_on_pad = all(line.shape[1:] == (2,) and (np.abs(line - 0.5) <= 0.5).all() for line in lines)
-    require(is_on_pad and sum(map(len, lines)) <= MAX_PEN_POINTS, "“strokes” is not lines on the pad")
-    return tuple(tuple(map(tuple, line.tolist())) for line in lines)
-
-
-def _study(entry: Any, classes: int) -> Study:
-    require_known(entry, "kind measure folds keys threshold cell noise strokes weights all_losses turn tilt lift")
-    kind, measure = get(entry, "kind", str, Study.kind), get(entry, "measure", str, Study.measure)
-    folds, keys = index_in(entry, "folds", 21, Study.folds), names_in(entry, "keys", ())
-    require(kind in STUDIES | VIEWS and measure in MEASURES and folds > 1 and len(keys) <= 2, "its “study” is unknown")
-    weights = numbers_of(get(entry, "weights", list, []), "weights", 1, np.inf).tolist()
-    require(len(weights) in (0, 2), "“weights” is not two numbers")
-    return Study(
-        kind,
-        measure,
-        folds,
-        keys,
-        number_of(entry.get("threshold", 0), "threshold", np.inf),
-        pair_in(entry, "cell", 0, classes - 1),
-        number_in(entry, "noise", 0, 0, 1),
-        _strokes(entry),
-        (weights[0], weights[1]) if weights else None,
-        get(entry, "all_losses", bool, False),
-        number_in(entry, "turn", Study.turn, -180, 180),
-        number_in(entry, "tilt", Study.tilt, 0, 90),
-        number_in(entry, "lift", Study.lift, 0, 1),
-    )
-
-
-def _view(entry: Any) -> View:
-    require_known(entry, "left right bottom top equal ratio")
-    edges = numbers_of([entry.get(key) for key in ("left", "right", "bottom", "top")], "view", 1, 1e40)
-    left, right, bottom, top = edges.tolist()
-    view = View(
-        left, right, bottom, top, get(entry, "equal", bool, True), number_of(entry.get("ratio", 1), "ratio", 1e130)
-    )
-    require(view.ratio > 1e-130, "“ratio” is not positive")
-    require((view.size >= view.narrowest / 2).all(), "the “view” is empty")
-    return view
-
-
-def _costs(entry: Any) -> Costs:
-    require_known(entry, "priors losses reject for_learners")
-    priors = numbers_of(get(entry, "priors", list, []), "priors", 1)
-    losses = numbers_of(get(entry, "losses", list, []), "losses", 2)
-    reject = None if entry.get("reject") is None else number_of(entry["reject"], "reject")
-    require((priors > 0).all() and (losses >= 0).all() and (reject or 0) >= 0, "a prior or a cost is out of range")
-    require(losses.size == len(losses) ** 2, "“losses” is not square")
-    return Costs(
-        tuple(priors.tolist()), tuple(map(tuple, losses.tolist())), reject, get(entry, "for_learners", bool, False)
-    )
-
-
-def _table(entry: Any) -> CountTable:
-    require_known(entry, "counts rows columns")
-    counts = numbers_of(entry.get("counts"), "counts", 2)
-    return CountTable(counts, names_in(entry, "rows", ()), names_in(entry, "columns", ()))
-
-
-def _preparation(entry: Any, features: int) -> Preparation:
-    require_known(entry, "standardise project centre spread off")
-    centre, spread = (numbers_of(get(entry, key, list, []), key, 1) for key in ("centre", "spread"))
-    require(len(centre) == len(spread) in (0, features) and (spread > 0).all(), "“centre” or “spread” is wrong")
-    project = get(entry, "project", bool, False)
-    off = get(entry, "off", list, [])
-    require(
-        all(type(j) is int and 0 <= j < features for j in off) and len(off) < features, "“off” is not some features"
-    )
-    require(features - len(set(off)) > 1 or not project, "one feature cannot be projected")
-    return Preparation(
-        get(entry, "standardise", bool, False),
-        project,
-        Scaling(centre, spread) if len(centre) else None,
-        frozenset(off),
-    )
-
-
-def _axes(entry: Any, features: int) -> Axes:
-    if isinstance(entry.get("axes"), str):
-        require(entry["axes"] in DERIVED_AXES and features > 2, "“axes” is not two features, “pca” or “lda”")
-        return str(entry["axes"])
-    axes = tuple(get(entry, "axes", list, [0, 1]))
-    are_features = all(type(axis) is int and 0 <= axis < features for axis in axes) and features > 2
-    require(axes == (0, 1) or (are_features and len(axes) == len(set(axes)) == 2), "“axes” is not two features")
-    return int(axes[0]), int(axes[1])
+def _with_samples(scene: Scene, samples: int) -> Scene:
+    """Test points that are the generator's own count as a sample again. So many earlier samples are drawn afresh."""
+    if scene.generator and len(scene.test):
+        sample = generated(scene.generator).test
+        scene = replace(scene, test=sample) if np.array_equal(scene.test.X, sample.X) else scene
+    if not samples:
+        return scene
+    require(len(scene.points) <= 10_000, "“samples” takes at most 10,000 points")
+    last = reduce(lambda drawn, _: resample(drawn), range(samples), scene)
+    return replace(scene, earlier=(*last.earlier[1:], last.points))
 
 
 def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
     require_known(entry, keys)
-    id, generator = get(entry, "data", str, ""), _generator(get(entry, "generator", dict, {}))
+    id, generator = get(entry, "data", str, ""), parts.generator_of(get(entry, "generator", dict, {}))
     require(id in ("", *DATASETS), f"its data set “{id[:40]}” is unknown")
     data = data_of(id, generator)
-    classes, features = names_in(entry, "classes", data.classes), names_in(entry, "features", data.features)
-    require(
-        0 < len(set(classes) - {""}) == len(classes) <= limits.MAX_CLASSES, "“classes” needs 1 to 12 different names"
-    )
-    require(0 < len(features) <= limits.MAX_FEATURES, f"“features” needs 1 to {limits.MAX_FEATURES:,} names")
-    columns = names_in(entry, "columns", data.columns)
-    require(len(columns) in (0, len(features)), "“columns” needs a name for each feature")
+    classes, features, columns = _names(entry, data)
 
     def points(given: Any) -> Points:
         found = Points.none(len(features)) if given is None else given
@@ -221,7 +93,6 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
         return found
 
     learners, earlier = get(entry, "learners", list, [{"id": "svm"}]), get(entry, "earlier", list, [])
-    samples = index_in(entry, "samples", limits.MAX_EARLIER_SAMPLES + 1)
     require(0 < len(learners) <= limits.MAX_LEARNERS, f"it needs 1 to {limits.MAX_LEARNERS} learners")
     require(len(earlier) <= limits.MAX_EARLIER_SAMPLES, "“earlier” is too long")
     table, view, study = (get(entry, key, dict, {}) for key in ("table", "view", "study"))
@@ -235,8 +106,8 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
         features=features,
         columns=columns,
         label=text_of(get(entry, "label", str, ""), "label") or None,
-        preparation=_preparation(get(entry, "preparation", dict, {}), len(features)),
-        axes=_axes(entry, len(features)),
+        preparation=parts.preparation_of(get(entry, "preparation", dict, {}), len(features)),
+        axes=parts.axes_of(entry, len(features)),
         image_shape=pair_in(entry, "image_shape", 1, limits.MAX_FEATURES) or data.image_shape,
         through=tuple(numbers_of(get(entry, "through", list, []), "through", 1).tolist()) or None,
         curves=get(entry, "curves", str, ""),
@@ -245,43 +116,27 @@ def _scene(entry: Any, sets: list[Points], keys: str = _SCENE_KEYS) -> Scene:
         points=points(entry.get("points")),
         test=points(entry.get("test")),
         earlier=tuple(map(points, earlier)),
-        gaussians=_gaussians(entry, "gaussians", len(classes), len(features)),
-        source=_gaussians(entry, "source", len(classes), len(features)) if "source" in entry else data.source,
-        table=_table(table) if table else None,
+        gaussians=parts.gaussians_of(entry, "gaussians", len(classes), len(features)),
+        source=parts.gaussians_of(entry, "source", len(classes), len(features)) if "source" in entry else data.source,
+        table=parts.table_of(table) if table else None,
         generator=generator or data.generator,
-        costs=_costs(get(entry, "costs", dict, {})),
-        shown=tuple(map(_shown, learners)),
+        costs=parts.costs_of(get(entry, "costs", dict, {})),
+        shown=tuple(map(parts.shown_of, learners)),
         active=index_in(entry, "active", len(learners)),
-        step=_step(entry),
-        study=_study(study, len(classes)) if study else None,
+        step=parts.step_of(entry),
+        study=parts.study_of(study, len(classes)) if study else None,
         seed=index_in(entry, "seed", 2**63),
-        view=_view(view) if view else View(),
+        view=parts.view_of(view) if view else View(),
         hidden=hidden,
     )
-    require(
-        not scene.generator or scene.generator.class_count <= len(classes),
-        "its generator has more classes than it names",
-    )
-    require(scene.curves in ("", *CURVES), "its “curves” are unknown")
-    require(np.prod(scene.image_shape or len(features)) == len(features), "“image_shape” does not fit its “features”")
-    require(len(scene.through or features) == len(features), "“through” does not have a number for each feature")
-    require(not scene.preparation.off & set(scene.features_on_show), "a feature of its “axes” is switched off")
-    require(scene.is_planar or not scene.table, "a table needs two plain features")
-    require(len(features) == 2 or not scene.generator, "a generator needs two features")
-    if scene.generator and len(scene.test):
-        sample = generated(scene.generator).test
-        scene = replace(scene, test=sample) if np.array_equal(scene.test.X, sample.X) else scene
-    require(all(g.label < len(classes) and len(g.mean) == len(features) for g in scene.source), "“source” is wrong")
-    if samples:
-        require(len(scene.points) <= 10_000, "“samples” takes at most 10,000 points")
-        last = reduce(lambda drawn, _: resample(drawn), range(samples), scene)
-        scene = replace(scene, earlier=(*last.earlier[1:], last.points))
+    _require_consistent(scene)
+    scene = _with_samples(scene, index_in(entry, "samples", limits.MAX_EARLIER_SAMPLES + 1))
     return slide_reader.as_slide(scene if view else fit_view(scene), entry)
 
 
 def _document(contents: Any) -> Document:
     require_known(contents, "format version title lesson current scenes point_sets")
-    sets = [_points(rows) for rows in get(contents, "point_sets", list, [])]
+    sets = [parts.points_of(rows) for rows in get(contents, "point_sets", list, [])]
     entries = get(contents, "scenes", list, [])
     require(0 < len(entries) <= limits.MAX_SCENES, f"it needs 1 to {limits.MAX_SCENES} scenes")
     slides = tuple(_scene(entry, sets, f"{_SCENE_KEYS} play") for entry in entries)

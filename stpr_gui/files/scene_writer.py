@@ -28,9 +28,8 @@ def _learner_entry(entry: Shown) -> dict[str, Any]:
     id, settings, file = saved_form(entry.learner)
     values = {key: "auto" if value is None else plain(value) for key, value in settings.items()}
     extras = {"plugin": file, "reference": entry.is_reference, "step": entry.step}
-    return {"id": id, "settings": values, "panel": entry.panel} | _unusual(
-        extras, {"plugin": "", "reference": False, "step": None}
-    )
+    usual = {"plugin": "", "reference": False, "step": None}
+    return {"id": id, "settings": values, "panel": entry.panel} | _unusual(extras, usual)
 
 
 def _exercise_entry(exercise: Exercise) -> dict[str, Any]:
@@ -60,18 +59,13 @@ def _scene_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[s
     """The points of a built-in data set are named, and not repeated."""
     id = scene.points.name
     sets = {"points": scene.points, "test": scene.test}
-    own = {key: number(points) for key, points in sets.items() if not (id and points.name.partition(",")[0] == id)}
-    whole, usual = (
-        _whole_entry(scene, number),
-        _whole_entry(replace(data_of(id, scene.generator), generator=None), number),
-    )
-    always = {key: whole[key] for key in ("learners", "view")}
-    return (
-        ({"data": id} if id else {})
-        | _unusual(whole, usual)
-        | (own if id else _unusual(own, dict.fromkeys(sets)))
-        | always
-    )
+    own = {key: number(points) for key, points in sets.items() if not (id and points.name in (id, f"{id}, test"))}
+    whole = _whole_entry(scene, number)
+    usual = _whole_entry(replace(data_of(id, scene.generator), generator=None), number)
+    del usual["learners"], usual["view"]  # these are always written
+    if id:  # a set that is missing must then be said to be
+        return {"data": id} | _unusual(whole, usual) | own
+    return _unusual(whole, usual) | {key: index for key, index in own.items() if index is not None}
 
 
 def _whole_entry(scene: Scene, number: Callable[[Points], int | None]) -> dict[str, Any]:

@@ -40,26 +40,43 @@ def has_currency(text: str) -> bool:
     return any(currency[0] in text and currency in text for currency in _CURRENCIES)
 
 
-def screen_amounts(column: Sequence[str], text: str) -> tuple[Sequence[str], str, str]:
-    """The column with its doubtful amounts left blank; a remark on how it was read; and why it cannot be used."""
+class Screened(NamedTuple):
+    cells: Sequence[str]  #: with the doubtful amounts left blank
+    remark: str = ""  #: on how they were read
+    fault: str = ""  #: why they cannot be used
+
+
+def screen_amounts(column: Sequence[str], text: str) -> Screened:
+    """`text` is all the cells in one, which is quick to search."""
     unit = next((_WITH_UNIT.fullmatch(cell.strip()) for cell in column if _DIGIT.search(cell)), None)
     if unit and not has_currency(text):
-        numbers = [cell.strip().removesuffix(unit[1]).strip() for cell in column]
-        return numbers, "", "the numbers have different units" if any(map(_WITH_UNIT.fullmatch, numbers)) else ""
+        return _without_unit(column, unit[1])
     if "(" not in text and "%" not in text and not has_currency(text):
-        return column, "", ""
+        return Screened(column)
     amounts = {cell: amount_in(cell) for cell in set(column) if _DIGIT.search(cell)}
     currencies = sorted({amount.currency for amount in amounts.values()} - {""})
-    parenthesised = {cell for cell, amount in amounts.items() if amount.in_parentheses}
     if len(currencies) > 1:
-        return column, "", f"amounts in different currencies ({', '.join(currencies)}) cannot be compared"
+        return Screened(column, fault=f"amounts in different currencies ({', '.join(currencies)}) cannot be compared")
     if len({"%" in cell for cell, amount in amounts.items() if amount.number != "0"}) > 1:
-        return column, "", "only some numbers have a % sign, so 0.5 could mean 50 % or 0.5 %"
+        return Screened(column, fault="only some numbers have a % sign, so 0.5 could mean 50 % or 0.5 %")
+    return _with_parentheses(column, amounts)
+
+
+def _without_unit(column: Sequence[str], unit: str) -> Screened:
+    numbers = [cell.strip().removesuffix(unit).strip() for cell in column]
+    return Screened(
+        numbers, fault="the numbers have different units" if any(map(_WITH_UNIT.fullmatch, numbers)) else ""
+    )
+
+
+def _with_parentheses(column: Sequence[str], amounts: dict[str, Amount]) -> Screened:
+    parenthesised = {cell for cell, amount in amounts.items() if amount.in_parentheses}
     if not parenthesised:
-        return column, "", ""
+        return Screened(column)
     if all(_NUMBERING.fullmatch(cell.strip()) for cell in amounts):
-        return [""] * len(column), f"“{min(parenthesised).strip()}” was read as a name, not as a negative number", ""
+        remark = f"“{min(parenthesised).strip()}” was read as a name, not as a negative number"
+        return Screened([""] * len(column), remark)
     if any(_NEGATIVE.match(amounts[cell].number) for cell in amounts.keys() - parenthesised):
         remark = "other numbers have a minus sign, so those in parentheses were not read"
-        return ["" if cell in parenthesised else cell for cell in column], remark, ""
-    return column, "numbers in parentheses were read as negative", ""
+        return Screened(["" if cell in parenthesised else cell for cell in column], remark)
+    return Screened(column, "numbers in parentheses were read as negative")

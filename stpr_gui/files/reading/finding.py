@@ -91,16 +91,24 @@ def _is_marked_as_text(row: Row, numeric: list[int]) -> bool:
 def _is_header_of_numbers(first: Row, others: Sequence[Row], numeric: list[int]) -> bool:
     """pandas names columns 0, 1…, papers (1), (2)…; and years may head columns beside a word such as “class”."""
     cells = [cell.strip() for cell in first]
-    if (
-        any(cell.lower() in CLASS_HEADERS and all(cell not in row for row in others) for cell in cells)
-        or [cell for cell in cells if is_number(cell)] == [f"({k + 1})" for k in range(len(numeric))]
-        or (_is_marked_as_text(first, numeric) and not any(_is_marked_as_text(row, numeric) for row in others))
-    ):
-        return bool(others)
+    names_the_class = any(cell.lower() in CLASS_HEADERS and all(cell not in row for row in others) for cell in cells)
+    is_as_in_a_paper = list(filter(is_number, cells)) == [f"({k + 1})" for k in range(len(numeric))]
+    is_text = _is_marked_as_text(first, numeric) and not any(_is_marked_as_text(row, numeric) for row in others)
+    return bool(others) and (names_the_class or is_as_in_a_paper or is_text or _is_from_pandas(cells, others, numeric))
+
+
+def _is_from_pandas(cells: Row, others: Sequence[Row], numeric: list[int]) -> bool:
     filled = [j for j in numeric if cells[j : j + 1] != [""]]
     counts_up = [cell for cell in cells if cell][: len(filled)] == [str(k) for k in range(len(filled))]
     decimals = all(sum(bool(set(cell) & set(".,")) for cell in row) >= 2 for row in others)
     return counts_up and len(others) > 2 and (decimals or not cells[0])
+
+
+def _gives_the_size(rows: Sequence[Row], width: int) -> bool:
+    """Whether the first row only counts the other rows and their columns."""
+    stands_out = len(rows[0]) != width or "." in "".join(rows[-1])
+    sizes = [cell.strip() for cell in rows[0][:2]]
+    return stands_out and sizes in ([str(len(rows) - 1), str(columns)] for columns in (width, width - 1))
 
 
 def _top(rows: Sequence[Row], numeric: list[int]) -> _Top:
@@ -115,13 +123,13 @@ def _top(rows: Sequence[Row], numeric: list[int]) -> _Top:
     # Rows with some of their numbers missing are data too, so that they get reported.
     partial = [i for i in range(at + 1, first_whole) if counts[i] and (header or len(rows[i]) > numeric[-1])]
     start = min([*partial, first_whole])
-    stands_out = len(rows[start]) != width or "." in "".join(rows[-1])
-    sizes = [cell.strip() for cell in rows[start][:2] if stands_out]
-    if not header and sizes in ([str(len(rows) - start - 1), str(columns)] for columns in (width, width - 1)):
+    if header:
+        return _Top(header, start, len(header))
+    if _gives_the_size(rows[start:], width):
         return _Top((), start + 1, width, "was read as the numbers of rows and columns")
-    if not header and _is_header_of_numbers(rows[start], rows[start + 1 : start + 50], numeric):
+    if _is_header_of_numbers(rows[start], rows[start + 1 : start + 50], numeric):
         return _Top(rows[start], start + 1, len(rows[start]), "was read as the header")
-    return _Top(header, start, len(header) or width)
+    return _Top((), start, width)
 
 
 def _is_shifted(row: Row, width: int, numeric: list[int]) -> bool:
@@ -159,6 +167,15 @@ def _columns(body: Sequence[Row], header: Row, lines: Array, usual_mark: str, na
     return list(map(Column, titles, parse_columns(screened, texts, lines, usual_mark, name), cells, remarks, faults))
 
 
+def _realigned(rows: Sequence[Row], top: _Top, numeric: list[int], separator: str) -> Sequence[Row]:
+    if separator == " " and len(top.header) > numeric[-1] + 1:  # the last column is text, which may have spaces in it
+        last = top.width - 1
+        return [row if len(row) <= top.width else [*row[:last], " ".join(row[last:])] for row in rows]
+    if separator == "\t":  # an extra tab only aligns a row
+        return [list(filter(None, row)) if len(row) - row.count("") == top.width < len(row) else row for row in rows]
+    return rows
+
+
 def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, separator: str = "", sheet: str = "") -> Table:
     kept = [i for i, row in enumerate(rows) if row and (row[0].strip() or any(map(str.strip, row)))]
     rows, lines = [rows[i] for i in kept], [lines[i] for i in kept]
@@ -170,11 +187,7 @@ def find_table(rows: Sequence[Row], lines: Sequence[int], name: str, separator: 
     require_room(len(rows), max(map(len, rows)), name)
 
     top = _top(rows, numeric)
-    if separator == " " and len(top.header) > numeric[-1] + 1:  # the last column is text, which may have spaces in it
-        last = top.width - 1
-        rows = [row if len(row) <= top.width else [*row[:last], " ".join(row[last:])] for row in rows]
-    if separator == "\t":  # an extra tab only aligns a row
-        rows = [list(filter(None, row)) if len(row) - row.count("") == top.width < len(row) else row for row in rows]
+    rows = _realigned(rows, top, numeric, separator)
     body, left_out = _body(rows, top, numeric)
 
     body_lines = np.array([lines[i] for i in body])

@@ -162,13 +162,20 @@ def with_test_points(scene: Scene, table: Table, request: Request, by_name: bool
     if roles.label is None and len(trained) > 1:
         raise FileProblem(f"{table.name} has no column of classes, so it cannot test a classifier.")
     theirs = (tuple(trained) or scene.classes[:1]) if roles.label is None else theirs
-    if trained and not trained & set(theirs):
-        problem = f"The classes of {table.name} ({', '.join(theirs)}) match none of the training points'"
-        raise FileProblem(f"{problem} ({', '.join(sorted(trained))}); give them the same names.")
-    classes = tuple(dict.fromkeys([*scene.classes, *theirs]))
-    if len(classes) > MAX_CLASSES:
-        raise FileProblem(f"With those of {table.name} there would be more than {MAX_CLASSES} classes.")
-    unseen = ", ".join(name for name in theirs if trained and name not in trained)
-    notes.append(unseen and f"No training point is of class {unseen}, so those test points count as errors.")
+    classes, note = _joined_classes(scene.classes, trained, theirs, table.name)
     test = Points(points.X, np.array([classes.index(name) for name in theirs])[points.labels])
-    return Imported(replace(scene, classes=classes, test=test)).noting(*notes)
+    return Imported(replace(scene, classes=classes, test=test)).noting(*notes, note)
+
+
+def _joined_classes(
+    ours: tuple[str, ...], trained: set[str], theirs: tuple[str, ...], file: str
+) -> tuple[tuple[str, ...], str]:
+    """With a note on those of theirs that no learner has seen."""
+    if trained and not trained & set(theirs):
+        problem = f"The classes of {file} ({', '.join(theirs)}) match none of the training points'"
+        raise FileProblem(f"{problem} ({', '.join(sorted(trained))}); give them the same names.")
+    classes = tuple(dict.fromkeys([*ours, *theirs]))
+    if len(classes) > MAX_CLASSES:
+        raise FileProblem(f"With those of {file} there would be more than {MAX_CLASSES} classes.")
+    unseen = ", ".join(name for name in theirs if trained and name not in trained)
+    return classes, unseen and f"No training point is of class {unseen}, so those test points count as errors."

@@ -97,21 +97,34 @@ def label_candidates(table: Table, taken: Iterable[int] = ()) -> list[int]:
     if named:
         return named[-1:] if len(free) == 3 else named
     few = max(MAX_CLASSES, len(table.lines) / 3)
-    text = [i for i in free if not columns[i].is_numeric and columns[i].variety <= few]
-    repeated = [i for i in text if 1 < columns[i].variety < len(columns[i])]
+    words = [i for i in free if not columns[i].is_numeric and columns[i].variety <= few]
     whole = [i for i in free if columns[i].is_whole and len(numeric) > 2]
+    return _by_their_look(columns, words, whole, numeric, last=max(free, default=-1))
+
+
+def _by_their_look(
+    columns: list[Column], words: list[int], whole: list[int], numeric: list[int], last: int
+) -> list[int]:
+    """Where no header tells: the columns of a few `words`, and those of `whole` numbers that look like codes."""
+    varied = [i for i in words if columns[i].variety > 1]
+    repeated = [i for i in varied if columns[i].variety < len(columns[i])]
     codes = [i for i in whole if columns[i].variety <= MAX_CLASSES and not _is_scattered(columns[i])]
     if repeated:  # an outcome in the last column is as likely the class as a word that repeats
-        return repeated + [i for i in codes if i == free[-1] and 1 < 2 * columns[i].variety <= len(columns[i])]
-    if text and not codes:
-        return [i for i in text if columns[i].variety > 1] or (text[-1:] if len(numeric) <= 2 else [])
-    if not codes:
-        return [i for i in whole if i == free[-1] and _is_a_run_of_codes(columns[i])]
+        has_outcome = last in codes and 2 * columns[last].variety <= len(columns[last])
+        return [*repeated, last] if has_outcome else repeated
+    if codes:
+        return _likeliest_codes(columns, codes, numeric) + varied
+    if words:
+        return varied or (words[-1:] if len(numeric) <= 2 else [])
+    return [last] if last in whole and _is_a_run_of_codes(columns[last]) else []
+
+
+def _likeliest_codes(columns: list[Column], codes: list[int], numeric: list[int]) -> list[int]:
+    """The last column wins, unless one in another usual place for the class has fewer values."""
     codes = [i for i in codes if columns[i].variety > 1] or codes[-1:]
     rivals = [i for i in codes if i == numeric[0] or len(numeric) == 3]
-    if codes[-1] == numeric[-1] and all(columns[i].variety >= columns[codes[-1]].variety for i in rivals):
-        codes = codes[-1:]
-    return codes + [i for i in text if columns[i].variety > 1]
+    is_clear = codes[-1] == numeric[-1] and all(columns[i].variety >= columns[codes[-1]].variety for i in rivals)
+    return codes[-1:] if is_clear else codes
 
 
 def _is_scattered(column: Column) -> bool:

@@ -99,19 +99,28 @@ def _gaussians(means: Array, covariances: Array, labels: Column | None, name: st
     return GaussianSet(gaussians, tuple(classes))
 
 
+def _set_of(key: str, role: re.Pattern[str]) -> str:
+    return role.sub("", key, 1).strip("._")
+
+
+def _is_numeric(array: Array) -> bool:
+    return array.dtype.kind != "U" and array.ndim in (1, 2) and array.size > 0
+
+
 def read_variables(arrays: Arrays, name: str) -> list[Table] | GaussianSet:
     """A table for each matrix of points, with the vector of labels that goes with it. They are chosen as sheets are."""
     names = arrays.pop("class_names", None)
     vectors = [key for key, array in arrays.items() if array.size == max(array.shape, default=0) > 0]
-    named = [key for key in vectors if _LABELS.search(key)]
-    labels = {_LABELS.sub("", key, 1).strip("._"): _as_labels(key, arrays[key], names) for key in named}
-    numeric = [key for key, array in arrays.items() if array.dtype.kind != "U" and array.ndim in (1, 2) and array.size]
-    matrices = [key for key in numeric if _POINTS.search(key)]
-    for key in [key for key in arrays if key.endswith("Mean") and f"{key[:-4]}Cov" in arrays and not matrices]:
-        return _gaussians(arrays[key], arrays[f"{key[:-4]}Cov"], labels.get(key[:-4].rstrip(".")), name)
+    labels = {_set_of(key, _LABELS): _as_labels(key, arrays[key], names) for key in filter(_LABELS.search, vectors)}
+    numeric = [key for key, array in arrays.items() if _is_numeric(array)]
+    matrices = list(filter(_POINTS.search, numeric))
+    prefixes = [key.removesuffix("Mean") for key in arrays if key.endswith("Mean")]
+    prefix = next((prefix for prefix in prefixes if f"{prefix}Cov" in arrays), None)
+    if prefix is not None and not matrices:
+        return _gaussians(arrays[f"{prefix}Mean"], arrays[f"{prefix}Cov"], labels.get(prefix.rstrip(".")), name)
     tables = []
     for key in matrices or [key for key in numeric if key not in vectors]:
-        part = _POINTS.sub("", key, 1).strip("._")
+        part = _set_of(key, _POINTS)
         table = _table(arrays, key, labels.get(part if matrices else ""), name)
         tables.append(replace(table, sheet=part or key))
     if not tables:
