@@ -167,11 +167,8 @@ def mark(item: Any, model: Model) -> marks.Mark:
         if value is None and getattr(type(item), key, 0) is None:  # it is optional
             continue
         has_gaps = isinstance(item, marks.Bars | marks.Path) and getattr(value, "dtype", None) == np.float64
-        value = (
-            np.clip(value, -1e100, 1e100)
-            if isinstance(item, marks.Box) and np.asarray(value).dtype.kind == "f"
-            else value
-        )
+        if isinstance(item, marks.Box) and np.asarray(value).dtype.kind == "f":  # it may be endless
+            value = np.clip(value, -1e100, 1e100)
         array = numbers(np.where(np.isnan(value), 0, value) if has_gaps else value, shape, f"{key} of {kind}", sizes)
         _check_range(item, key, array)
         fields[key] = value if has_gaps else array[()]

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.lines import Line2D
@@ -70,6 +71,14 @@ def _marker_line(markers: Markers, xy: Array, paint: Paint) -> Line2D:
     )
 
 
+def _text(axes: Axes, item: Text, at: Array, paint: Paint) -> Artist:
+    box = item.backdrop and {"boxstyle": "round,pad=0.2", "facecolor": paint(item.backdrop), "linewidth": 0}
+    anchor = item.anchor.replace("centre", "center")
+    text = axes.text(at[0], at[1], item.text, ha=anchor, va="center_baseline", bbox=box, clip_on=True)
+    text.set(color=paint(item.colour), size=item.size * POINTS_PER_PIXEL, **_FACES[item.face])
+    return text
+
+
 def draw_primitives(
     axes: Axes,
     primitives: Iterable[Primitive],
@@ -109,18 +118,7 @@ def draw_primitives(
             kind = "bilinear" if item.is_smooth else "none"
             axes.imshow(item.pixels, extent=(left, right, bottom, top), aspect="auto", interpolation=kind, zorder=order)
         elif isinstance(item, Text):
-            x, y = place(item.at)
-            box = item.backdrop and {"boxstyle": "round,pad=0.2", "facecolor": paint(item.backdrop), "linewidth": 0}
-            text = axes.text(
-                x,
-                y - item.lift * down,
-                item.text,
-                ha=item.anchor.replace("centre", "center"),
-                va="center_baseline",
-                bbox=box,
-                clip_on=True,
-            )
-            text.set(color=paint(item.colour), size=item.size * POINTS_PER_PIXEL, zorder=order, **_FACES[item.face])
+            _text(axes, item, place(item.at) - [0, item.lift * down], paint).set_zorder(order)
 
 
 def draw_picture(axes: Axes, picture: Picture, theme: Theme, opaque: bool) -> None:

@@ -104,10 +104,8 @@ def _lift_sheets(scene: Scene, options: FigureOptions, evaluator: Evaluator) -> 
     sheets = []
     for share in np.linspace(0, 1, LIFT_FRAMES).tolist():
         left = (1 - min(1.6 * share, 1)) ** 2
-        turn, tilt = (
-            scene.study.turn * (1 - left) * (0.6 + 0.4 * share),
-            scene.study.tilt + (65 - scene.study.tilt) * left,
-        )
+        turn = scene.study.turn * (1 - left) * (0.6 + 0.4 * share)
+        tilt = scene.study.tilt + (65 - scene.study.tilt) * left
         hidden = scene.hidden | {"regions", "boundary", "margins", "rings", "errors"} if share < 1 else scene.hidden
         moment = with_study(replace(scene, hidden=hidden), lift=share, turn=turn, tilt=tilt)
         sheets.append(_sheet(evaluator(moment), options, ""))
@@ -185,14 +183,9 @@ def export_figure(sheets: Sequence[Sheet], options: FigureOptions, path: Path, s
             options = options.on_paper()
         if format == "gif":
             options = replace(options, transparent=False)
-        shared = (
-            Layout(
-                [*sheets[:3], sheets[len(sheets) // 2], max(sheets, key=lambda sheet: len(sheet.footer)), sheets[-1]],
-                options,
-            )
-            if steady
-            else None
-        )
+        wordiest = max(sheets, key=lambda sheet: len(sheet.footer))
+        samples = [*sheets[:3], sheets[len(sheets) // 2], wordiest, sheets[-1]]
+        shared = Layout(samples, options) if steady else None
 
         def pages() -> Iterator[tuple[Layout, Sheet]]:
             for number, sheet in enumerate(sheets, 1):
@@ -234,7 +227,8 @@ def _write_gif(pages: Iterator[tuple[Layout, Sheet]], count: int, options: Figur
         frames.append(
             Image.open(png).convert("RGB").quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
         )
-    pause = 80 if not sheet.caption else max(8000 // len(frames), 180) if len(frames) > 12 else 700  # time to read it
+    reading_time = max(8000 // len(frames), 180) if len(frames) > 12 else 700
+    pause = reading_time if sheet.caption else 80
     pauses = [900] + [pause] * (len(frames) - 1)
     pauses[-1] = 2500
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=pauses, loop=0)

@@ -68,38 +68,34 @@ class Layout:
             self.caption_top = self.edge + self.title_height + em
             self.height = self.height if options.height else self.caption_top + self.caption_height + self.edge
 
-    def _place_plots(self, sheets: Sequence[Sheet]) -> None:
-        sheet, options, em = sheets[0], self.options, self.theme.text_size
-        self.room = self.inner * (PLOTS_SHARE if sheet.beside else 1)  #: for the plots
-        self.columns = (
-            len(sheet.plots) if len(sheet.plots) <= (2 if sheet.beside else 3) else math.ceil(len(sheet.plots) / 2)
-        )
-        guess = self.room / self.columns - 5 * em  # the margins and the legend are found from drafts of this width
-        drafts = [plot(self.theme, guess, guess * sheet.aspect) for each in sheets for plot in each.plots]
-        self.margins = left, right, above, below = _margins(drafts, self.theme)
-        drafts += [chart(self.theme, guess, guess) for each in sheets for chart, _ in each.charts if each.tall_charts]
-        drafts += [each.beside(self.theme, guess, guess) for each in sheets if each.beside]
-        self.legend = {name: sample for draft in drafts for name, sample in draft.legend.items() if options.legend}
+    def _measure(self, sheets: Sequence[Sheet]) -> None:
+        """The margins and the legend are found from drafts of about the right width."""
+        width = self.room / self.columns - 5 * self.theme.text_size
+        drafts = [plot(self.theme, width, width * sheets[0].aspect) for each in sheets for plot in each.plots]
+        self.margins = _margins(drafts, self.theme)
+        panes = [chart for each in sheets if each.tall_charts for chart, _ in each.charts]
+        panes += [each.beside for each in sheets if each.beside]
+        for draft in [*drafts, *(pane(self.theme, width, width) for pane in panes)] if self.options.legend else ():
+            self.legend |= draft.legend
 
-        self.plots_top = (
-            self.edge + self.title_height + lay_out_legend(self.legend, self.inner - left, self.theme, text_width)[1]
-        )
-        self.chart_height = (
-            (13 if any(each.tall_charts for each in sheets) else 10.5) * em * any(each.charts for each in sheets)
-        )
+    def _place_plots(self, sheets: Sequence[Sheet]) -> None:
+        sheet, count, em = sheets[0], len(sheets[0].plots), self.theme.text_size
+        self.room = self.inner * (PLOTS_SHARE if sheet.beside else 1)  #: for the plots
+        self.columns = count if count <= (2 if sheet.beside else 3) else math.ceil(count / 2)
+        self._measure(sheets)
+        left, right, above, below = self.margins
+        _, legend_height = lay_out_legend(self.legend, self.inner - left, self.theme, text_width)
+        self.plots_top = self.edge + self.title_height + legend_height
+        self.chart_height = max((13 if each.tall_charts else 10.5) * em if each.charts else 0 for each in sheets)
         around = self.plots_top + self.chart_height + self.caption_height + self.edge
-        if options.height is None:
-            plot_height = ((self.room - left) / self.columns - right) * sheet.aspect + above + below
-            self.height = around + math.ceil(len(sheet.plots) / self.columns) * plot_height
+        width = self.room - left
+        if self.options.height is None:
+            plot_height = (width / self.columns - right) * sheet.aspect + above + below
+            self.height = around + math.ceil(count / self.columns) * plot_height
         else:
-            self.columns = columns_for(
-                len(sheet.plots), self.room - left, self.height - around, sheet.aspect, (right, above + below)
-            )
+            self.columns = columns_for(count, width, self.height - around, sheet.aspect, (right, above + below))
         self.caption_top = self.height - self.edge - self.caption_height
-        self.cell = (
-            (self.room - left) / self.columns,
-            (self.height - around) / math.ceil(len(sheet.plots) / self.columns),
-        )
+        self.cell = width / self.columns, (self.height - around) / math.ceil(count / self.columns)
         if min(self.cell[0] - right, self.cell[1] - above - below) < 2 * em:
             raise FileProblem(
                 "The figure is too small for all that it holds; enlarge it, or leave out the legend or charts."

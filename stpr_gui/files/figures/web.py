@@ -23,7 +23,7 @@ from ...scene.controls import offered_parameters, values_along
 from ...scene.document import Document
 from ...scene.evaluation import Evaluator
 from ...scene.learner_edits import with_learner
-from ...scene.outcome import Outcome
+from ...scene.outcome import Fit, Outcome
 from ...scene.reports import result_in_words
 from ...scene.scene import Scene
 from ...scene.stops import stops
@@ -91,16 +91,23 @@ def _frames(slide: Scene, options: FigureOptions) -> Iterator[str]:
             outcome = evaluator(replace(scene, step=step))
             sentence = outcome.active.step.sentence if outcome.active.step else ""
             yield _frame(outcome, options, "step", f"step {step:,} of {fit.run.last_index:,}", sentence)
-    for parameter, _ in offered_parameters(scene, fit.idle_keys)[: 1 if fit.model else 0]:
-        for value in values_along(parameter, fit):
-            try:
-                varied = with_learner(scene, scene.learner.replace(**{parameter.key: value}))
-            except BadSetting:
-                continue
-            told = value if isinstance(value, str) else number(value)
-            is_own = value == (fit.model and fit.model.params.get(parameter.key))
-            kind = "value own" if is_own else "value"
-            yield _frame(evaluator(replace(varied, step=None)), options, kind, f"{parameter.label}: {told}")
+    yield from _values(scene, fit, evaluator, options)
+
+
+def _values(scene: Scene, fit: Fit, evaluator: Evaluator, options: FigureOptions) -> Iterator[str]:
+    """Along the slide's first control."""
+    offered = offered_parameters(scene, fit.idle_keys)
+    if not (offered and fit.model):
+        return
+    parameter, _ = offered[0]
+    for value in values_along(parameter, fit):
+        try:
+            varied = with_learner(scene, scene.learner.replace(**{parameter.key: value}))
+        except BadSetting:
+            continue
+        told = value if isinstance(value, str) else number(value)
+        kind = "value own" if value == fit.model.params.get(parameter.key) else "value"
+        yield _frame(evaluator(replace(varied, step=None)), options, kind, f"{parameter.label}: {told}")
 
 
 def _section(slide: Scene, options: FigureOptions) -> str:
