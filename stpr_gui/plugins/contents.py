@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..algorithms import BadSetting, Data, Function, Kernel, Learner, Model, NoSolution, Step
+from ..algorithms.core.functions import single_if_two
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import always
 from . import checks
@@ -35,7 +36,7 @@ class Predictions(Function):
         else:
             best = scores.max(axis=1, keepdims=True)
             scores = np.where(chosen, best + 1e-12 * np.abs(best) + 1e-200, scores)
-        return scores[:, 1:] - scores[:, :1] if self.classes == 2 else scores
+        return single_if_two(scores.T).T
 
     def _own_scores(self, X: Array) -> Array | None:
         for method in ("decision_function", "predict_proba"):

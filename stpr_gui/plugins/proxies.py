@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count
 from typing import Any, ClassVar, Self
@@ -98,7 +97,7 @@ class RemoteLearner(Learner):
     host: ClassVar[Host]
 
     def steps_on(self, data: Data) -> Iterator[Step]:
-        token, data, taken = next(_RUNS), replace(data, previous=None), 0
+        token, data, taken = next(_RUNS), data.without_previous, 0
         while steps := self.host.ask("steps", token, self.settings(), data, taken):
             yield from steps
             taken += len(steps)
@@ -118,7 +117,7 @@ class RemoteKernel(Kernel):
     def resolved(self, data: Data) -> Self:
         if None not in self.settings().values():
             return self
-        return self.replace(**self.host.ask("resolved", self.settings(), replace(data, previous=None)))
+        return self.replace(**self.host.ask("resolved", self.settings(), data.without_previous))
 
     def __call__(self, U: Array, V: Array) -> Array:
         return self._call("__call__", U, V)
