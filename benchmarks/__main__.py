@@ -19,12 +19,13 @@ SECTIONS = (
     "beyond",
     "views",
     "features",
+    "interfaces",
     "threads",
     "sweep",
     "ends",
     "accuracy",
 )
-IN_THE_WINDOW = "picture", "drag", "variants", "large", "beyond", "views", "sweep", "ends"
+IN_THE_WINDOW = "picture", "drag", "variants", "large", "beyond", "views", "interfaces", "sweep", "ends"
 
 
 def main() -> None:
@@ -54,12 +55,12 @@ def main() -> None:
         os.environ["STPR_HOME"] = home
         if options.sections[0] in IN_THE_WINDOW:  # as the stpr command does
             os.environ.update(library_settings(os.environ))
-        from . import accuracy, beyond, commands, everything, features, fits, limits, window
+        from . import accuracy, beyond, commands, everything, features, fits, interfaces, limits, window
 
         (section,) = options.sections
         module = next(
             module
-            for module in (window, beyond, features, limits, fits, commands, everything, accuracy)
+            for module in (window, beyond, features, interfaces, limits, fits, commands, everything, accuracy)
             if hasattr(module, section)
         )
         getattr(module, section)(options.sizes, options.seed)

@@ -132,7 +132,9 @@ class RandomUser:
 
     def save_or_open(self):
         self.user.will_name_file(path := Path("soak.stpr").absolute())
+        question = self.user.will_press(self.one_of(["At its start", "With my solution"]))
         self.user.menu("open" if path.exists() and self.rng.random() < 0.5 else "save-as")
+        question.stop()
 
     def export(self):
         if self.user.scene.study is None:
