@@ -26,7 +26,7 @@ from .words import name_in_plot, notice_of, plot_title, slice_in_words
 MAX_INK, MAX_INK_ON_A_LINE = 0.08, 0.02
 
 #: So many points in view hide the regions beneath them, and cannot be told apart.
-CROWD = 50_000
+CROWD, CROWD_ON_A_LINE = 50_000, 2_000
 #: The grid's spacing along a line, in pixels.
 LINE_CELL = 1.5
 #: A slice through more is too slow to be traced twice.
@@ -108,6 +108,7 @@ class _Composer:
         self._functions = [fit.slice.function for fit in outcome.fits if fit.slice]
         spacing = np.array([LINE_CELL, np.inf]) if self.scene.is_line else cell
         self.tracer = Tracer(viewport, spacing, self.scene.plotted.X, self._functions)
+        self._curve_xs = self.tracer.xs  #: without the thousands that refining may add
         self.overlay = Overlay(viewport)
         self._traced: dict[Function, Array] = {}
 
@@ -165,7 +166,7 @@ class _Composer:
     def _curves(self, members: list[int]) -> None:
         """They stand on plain paper, so the regions are left only along the axis."""
         overlay, view = self.overlay, self.viewport.view
-        overlay.curves = CurvePainter(self.outcome, members, self.viewport, self.theme, self.tracer.xs).paint()
+        overlay.curves = CurvePainter(self.outcome, members, self.viewport, self.theme, self._curve_xs).paint()
         regions = sum(isinstance(primitive, Fill) for primitive in overlay.under)
         paper = Fill(rectangles(*np.array([view.left, view.right, 0, view.top])), self.theme.paper)
         overlay.under.insert(regions, paper)
@@ -186,7 +187,8 @@ class _Composer:
             self.tracer, self._traced = Tracer(self.viewport, cell, xy, self._functions), {}
         if drawn.hidden_features:  # the points are not in the slice
             return
-        if len(xy) > CROWD and self.viewport.view.contains(xy).sum() > CROWD:
+        crowd = CROWD_ON_A_LINE if self.scene.is_line else CROWD
+        if len(xy) > crowd and self.viewport.view.contains(xy).sum() > crowd:
             return
         shown = [
             (xy, fit.train.predicted),

@@ -22,6 +22,8 @@ RISE = 0.028
 class AlongLine(Function):
     """A function of one feature, on a plot whose second coordinate is only a height."""
 
+    has_exact_grid = True
+
     def __init__(self, function: Function, prepare: Callable[[Array], Array] = np.asarray) -> None:
         self.function, self.prepare = function, prepare
 

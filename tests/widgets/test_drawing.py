@@ -1,12 +1,14 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QImage, QPainter, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from stpr_gui.picture.primitives import Stroke
 from stpr_gui.picture.themes import LIGHT
 from stpr_gui.scene.evaluation import evaluate
+from stpr_gui.widgets.plot import painting
 from tests.samples import RIPLEY
 from tests.widgets.user import RIGHT
 
@@ -165,3 +167,20 @@ def test_typed_values(user):
     user.set("kernel", "linear")
     assert "sigma" not in user.window.sidebar.learner.form.fields
     assert user.wait().test.error == evaluate(user.scene).active.test.error == 0.103
+
+
+def test_a_tangled_line_drawn_in_pieces_looks_as_it_does_whole(qapp, monkeypatch):
+    line = np.column_stack([np.linspace(5, 395, 130), np.random.default_rng(0).uniform(5, 295, 130)])
+    line[60] = np.nan
+
+    def ink():
+        image = QImage(400, 300, QImage.Format.Format_Grayscale8)
+        image.fill(255)
+        with QPainter(image) as painter:
+            painting.paint_primitives(painter, [Stroke(line, (0, 0, 0, 1), 2.2)])
+        return np.array(image.constBits()).astype(int)
+
+    in_pieces = ink()
+    monkeypatch.setattr(painting, "MAX_PATH_RISE", np.inf)
+    whole = ink()
+    assert (whole < 128).mean() > 0.1 and 0 < np.abs(in_pieces - whole).mean() < 6

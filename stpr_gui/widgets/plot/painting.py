@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QBuffer, QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QBrush,
     QColor,
@@ -30,6 +30,9 @@ from ...picture.typesetting import Typeset
 from ..style import qcolour
 
 _FRAGMENTS = pg.Qt.internals.PrimitiveArray(QPainter.PixmapFragment, 10)
+_LINES = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+#: Qt's time for a wide path grows with the square of its ups and downs. Past so many pixels, it is drawn in pieces.
+MAX_PATH_RISE = 8_000
 
 
 @lru_cache(maxsize=64)
@@ -83,7 +86,23 @@ def _stroke(painter: QPainter, pixels: Array, stroke: Stroke) -> None:
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin if stroke.width > 6 else Qt.PenJoinStyle.BevelJoin)
     if stroke.dashes:
         pen.setDashPattern(stroke.dashes)
-    painter.strokePath(_path(pixels), pen)
+    if stroke.width > 1 and not stroke.dashes and _is_tangled(pixels):
+        _draw_segments(painter, pixels, pen)
+    else:
+        painter.strokePath(_path(pixels), pen)
+
+
+def _is_tangled(pixels: Array) -> bool:
+    return len(pixels) > 100 and np.nansum(np.abs(np.diff(pixels[:, 1]))) > MAX_PATH_RISE
+
+
+def _draw_segments(painter: QPainter, pixels: Array, pen: QPen) -> None:
+    segments = np.hstack([pixels[:-1], pixels[1:]])
+    segments = segments[~np.isnan(segments).any(axis=1)]
+    _LINES.resize(len(segments))
+    _LINES.ndarray()[:] = segments
+    painter.setPen(pen)
+    painter.drawLines(*_LINES.drawargs())
 
 
 def _markers(painter: QPainter, pixels: Array, symbol: Symbol) -> None:
