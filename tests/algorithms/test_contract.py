@@ -208,3 +208,11 @@ def test_a_learner_is_immutable():
             setattr(svm, key, 0.01)
     assert svm.replace(C=3, kernel="rbf").kernel.sigma == 0.5
     assert svm.C is None
+
+
+@every_learner
+@pytest.mark.parametrize("dimension", [2, 12])
+def test_no_points_get_no_scores(learner, dimension):
+    points = np.random.default_rng(0).normal(size=(60, 2 if learner.reads_table else dimension))
+    model = quick(learner).fit(points, points[:, 0] > 0)
+    assert model.function(points[:0]).shape == (0, model.function(points).shape[1])

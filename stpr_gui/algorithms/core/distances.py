@@ -37,7 +37,7 @@ def squared_distances(U: Array, V: Array, unit: float = 1.0) -> Array:
 
 def squares_from_centres(centres: Array, columns: Array) -> Array:
     """The same from a few centres to many points, which are columns and are not copied. Equal points give zero."""
-    if len(columns) > FEW_FEATURES:
+    if len(columns) > FEW_FEATURES and columns.size:
         lengths = np.vecdot(centres, centres)
         if lengths.max() < MAX_REACH * np.square(centres - columns[:, 0]).sum(axis=1).max():
             sizes = np.einsum("dn,dn->n", columns, columns) + lengths[:, None]
