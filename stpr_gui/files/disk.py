@@ -68,7 +68,7 @@ def stamp_of(path: Path) -> Stamp | None:
 def remove_abandoned_drafts(folder: Path) -> None:
     """Those of a process that was killed while it wrote."""
     with suppress(OSError):
-        for draft in folder.glob(".stpr-*.part"):
+        for draft in folder.glob(f"stpr-{'[0-9a-f]' * 12}.part"):
             if time.time() - draft.stat().st_mtime > DRAFT_SECONDS:
                 draft.unlink()
 
@@ -91,7 +91,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def _replace(target: Path, contents: bytes) -> None:
-    draft = target.with_name(f".stpr-{uuid.uuid4().hex[:12]}.part")
+    # No leading dot: Samba and Wine would mark the draft as hidden, and the file would stay so.
+    draft = target.with_name(f"stpr-{uuid.uuid4().hex[:12]}.part")
     file = draft.open("xb")
     try:
         with file:

@@ -26,9 +26,10 @@ def test_a_kill_while_the_contents_are_worked_out_would_leave_no_draft():
 
 
 def test_the_next_write_removes_an_abandoned_draft_but_not_another_windows():
-    abandoned, in_use = Path(".stpr-1.part"), Path(".stpr-2.part")
-    for draft in abandoned, in_use:
+    abandoned, in_use, foreign = (Path(f"stpr-{name}.part") for name in ("1" * 12, "2" * 12, "setup.exe"))
+    for draft in abandoned, in_use, foreign:
         draft.touch()
-    os.utime(abandoned, (time.time() - 3600,) * 2)
+    for draft in abandoned, foreign:
+        os.utime(draft, (time.time() - 3600,) * 2)
     write_text(Path("a.txt"), "new")
-    assert in_use.exists() and not abandoned.exists()
+    assert in_use.exists() and foreign.exists() and not abandoned.exists()

@@ -187,7 +187,7 @@ def test_cancel_cancels_a_save(user, monkeypatch):
     monkeypatch.setattr(os, "fsync", slow_disk)
     user.will_answer(Dialog, lambda dialog: (dialog.cancel.click(), cancelled.append(True)))
     user.press("Ctrl+S")
-    user.qtbot.waitUntil(lambda: not list(Path().glob(".*.part")))
+    user.qtbot.waitUntil(lambda: not list(Path().glob("*.part")))
     assert sizes("work.stpr") == [250] and user.window.isWindowModified()
 
 
