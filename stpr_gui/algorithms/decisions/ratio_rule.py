@@ -98,7 +98,7 @@ class RatioRule(Model):
         return self.describe(self.log_ratio) | own | {"priors": self.priors}
 
     def facts(self) -> Iterator[tuple[str, str]]:
-        yield "Each class's error ω", " and ".join(map(percent, self.errors))
+        yield "Each class's error", " and ".join(map(percent, self.errors))
         if self.can_abstain:
             yield "Undecided χ by class", " and ".join(map(percent, self.undecided))
             yield "Thresholds on log L", f"{number(self.low)} and {number(self.high)}"
