@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QTextBlock, QTextCursor
-from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextBlock, QTextCursor
+from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
 from ...locations import DOCS
-from ..style import choose, column, combo, named, row
+from ..style import button, choose, column, combo, named, row
 
 PAGES = {
     "manual.md": "The window",
@@ -31,16 +31,14 @@ class Browser(QTextBrowser):
     def loadResource(self, kind: int, url: QUrl | str) -> Any:
         """Qt would show a wide image at its full size."""
         image = QImage(str(DOCS / QUrl(url).path()))
-        if image.width() <= IMAGE_WIDTH:
-            return super().loadResource(kind, url)
-        return image.scaledToWidth(IMAGE_WIDTH, Qt.TransformationMode.SmoothTransformation)
+        return image.scaledToWidth(min(image.width(), IMAGE_WIDTH), Qt.TransformationMode.SmoothTransformation)
 
     def _blocks(self) -> Iterator[QTextBlock]:
         return (self.document().findBlockByNumber(i) for i in range(self.document().blockCount()))
 
     def show_page(self, page: str, anchor: str = "") -> None:
         """Qt's Markdown sets no space above headings, and no anchors on them."""
-        self.setSource(QUrl.fromLocalFile(DOCS / page))
+        self.setMarkdown((DOCS / page).read_text(encoding="utf-8"))
         self.moveCursor(QTextCursor.MoveOperation.End if anchor else QTextCursor.MoveOperation.Start)
         for block in (block for block in self._blocks() if block.blockFormat().headingLevel()):
             spaced = block.blockFormat()
@@ -57,18 +55,51 @@ class Manual(QDialog):
         self.setWindowTitle("STPR manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.pages, self.browser = combo("Page", PAGES), named(Browser(openLinks=False), "Manual")
+        self.back, self.search = (
+            button("Back", "outlined"),
+            named(QLineEdit(placeholderText="Find on this page"), "Find"),
+        )
+        self.history: list[tuple[str, int]] = []  #: the pages that were left, and how far each was scrolled
+        self.page = ""
         self.pages.setMinimumContentsLength(22)
         self.browser.document().setDocumentMargin(18)
-        self.setLayout(column(row(self.pages, None), self.browser, margins=(10, 10, 10, 10)))
-        self.pages.activated.connect(lambda: self.browser.show_page(self.pages.currentData()))
+        self.setLayout(column(row(self.back, self.pages, None, self.search), self.browser, margins=(10, 10, 10, 10)))
+        self.pages.activated.connect(lambda: self.visit(self.pages.currentData()))
         self.browser.anchorClicked.connect(self._follow)
+        self.back.clicked.connect(self._go_back)
+        self.search.returnPressed.connect(self._find)
+        QShortcut(QKeySequence.StandardKey.Back, self, self.back.click)
+        QShortcut(QKeySequence.StandardKey.Find, self, self.search.setFocus)
         self.resize(IMAGE_WIDTH + 110, 660)
-        self.browser.show_page(self.pages.currentData())
+        self._show(self.pages.currentData())
         self.browser.setFocus()
+
+    def _show(self, page: str, anchor: str = "") -> None:
+        self.page = page
+        choose(self.pages, page)
+        self.back.setEnabled(bool(self.history))
+        self.browser.show_page(page, anchor)
+
+    def visit(self, page: str, anchor: str = "") -> None:
+        self.history.append((self.page, self.browser.verticalScrollBar().value()))
+        self._show(page, anchor)
 
     def _follow(self, link: QUrl) -> None:
         """Only to another page: STPR never uses the network."""
-        page = link.path() or self.pages.currentData()
-        if page in PAGES:
-            choose(self.pages, page)
-            self.browser.show_page(page, link.fragment())
+        page = link.path() or self.page
+        if link.isRelative() and page in PAGES:
+            self.visit(page, link.fragment())
+
+    def _go_back(self) -> None:
+        page, scrolled = self.history.pop()
+        self._show(page)
+        self.browser.document().size()  # lays the whole page out
+        self.browser.verticalScrollBar().setValue(scrolled)
+
+    def _find(self) -> None:
+        """The next match, or else the first."""
+        document, words = self.browser.document(), self.search.text()
+        for match in document.find(words, self.browser.textCursor()), document.find(words):
+            if not match.isNull():
+                self.browser.setTextCursor(match)
+                return
