@@ -102,6 +102,9 @@ class User:
         for dialog in "getOpenFileName", "getSaveFileName":
             self.monkeypatch.setattr(QFileDialog, dialog, lambda *_: (str(name), ""))
 
+    def will_take_suggested_name(self):
+        self.monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda _, title, name, filters: (name, ""))
+
     def will_press(self, title):
         """That button of the next question."""
         return self.will_answer(

@@ -2,12 +2,14 @@
 
 from collections.abc import Callable
 from functools import wraps
+from itertools import chain, count
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from ...algorithms.core.progress import Cancelled
+from ...files.disk import stamp_of
 from ...files.problems import BAD_INPUT
 from ..dialogs.common import ask
 from ..live import Live
@@ -38,14 +40,16 @@ class Commands:
             raise Cancelled
         return Path(name)
 
-    def path_to_write(self, title: str, formats: dict[str, str], name: str = "") -> Path:
-        """`formats` gives each suffix its title. A name typed without one of them gets the chosen one."""
+    def path_to_write(self, title: str, formats: dict[str, str], contents: str = "") -> Path:
+        """`formats` gives each suffix its title. A name typed without one of them gets the chosen one.
+
+        The suggested name is the document's, followed by the `contents`.
+        """
         filters = {f"{kind} (*{suffix})": suffix for suffix, kind in formats.items()}
-        name = name or self.session.document.title or self.session.scene.title or "untitled"
+        name = f"{self.session.document.title or self.session.scene.title} {contents}"
         stem = "".join(letter if letter.isalnum() or letter in " -_" else "" for letter in name).strip() or "untitled"
-        typed, chosen = QFileDialog.getSaveFileName(
-            self.window, title, str(self._folder() / f"{stem}{next(iter(formats))}"), ";;".join(filters)
-        )
+        suggested = _free_path(self._folder(), stem, next(iter(formats)))
+        typed, chosen = QFileDialog.getSaveFileName(self.window, title, str(suggested), ";;".join(filters))
         if not typed:
             raise Cancelled
         path = Path(typed)
@@ -56,6 +60,13 @@ class Commands:
                 raise Cancelled
         preferences().setValue("folder", str(path.parent))
         return path
+
+
+def _free_path(folder: Path, stem: str, suffix: str) -> Path:
+    """A suggested name is never that of a file, which may be the user's data."""
+    stems = chain([stem], (f"{stem} {number}" for number in count(2)))
+    paths = (folder / f"{each}{suffix}" for each in stems)
+    return next(path for path in paths if stamp_of(path) is None)
 
 
 def command(method: Callable[Concatenate[C, P], object]) -> Callable[Concatenate[C, P], bool]:

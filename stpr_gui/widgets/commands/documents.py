@@ -189,7 +189,10 @@ class Documents(Commands):
         self.take(Opened.of(imported), is_pasted=True)
 
     def _path_to_save(self, anew: bool) -> Path:
-        origin = self.session.document.origin
+        document = self.session.document
+        origin = document.origin
+        if _is_first_solution(document):
+            return self.path_to_write("Save your solution", {".stpr": "STPR scene"}, "solution")
         if origin.path and not anew:
             if stamp_of(origin.path) in (origin.stamp, None):
                 return origin.path
@@ -228,6 +231,13 @@ class Documents(Commands):
 
     def may_close(self) -> bool:
         return not needs_saving(self.session.document) or self._is_saved_or_discarded("Save your work before closing?")
+
+
+def _is_first_solution(document: Document) -> bool:
+    """It goes beside the exercise, which may be the lecturer's own copy, and not over it."""
+    if document.is_authored or not slides.attempted(document):
+        return False
+    return not slides.attempted(replace(document, scenes=document.origin.scenes))
 
 
 def _is_named_test(path: Path) -> bool:

@@ -139,9 +139,7 @@ class Exports(Commands):
     @command
     def points(self, test: bool = False) -> None:
         scene = self.session.scene
-        path = self.path_to_write(
-            "Export points", numbers.POINT_FORMATS, f"{scene.title or 'points'}{' test' if test else ''}"
-        )
+        path = self.path_to_write("Export points", numbers.POINT_FORMATS, "test" if test else "points")
         self._write(path, partial(numbers.export_points, scene, scene.test if test else scene.points))
 
     @command
@@ -152,7 +150,7 @@ class Exports(Commands):
     @command
     def table(self) -> None:
         rows = in_background(self.window, "Cross-validating…", partial(_table, self._outcome()))
-        path = self.path_to_write("Export table", {".csv": "CSV", ".tex": "LaTeX"})
+        path = self.path_to_write("Export table", {".csv": "CSV", ".tex": "LaTeX"}, "errors")
         self._write(path, partial(numbers.export_table, rows))
 
     @command
