@@ -277,6 +277,10 @@ class Scene:
         return sorted({*self.known_classes, *learned})
 
     @property
+    def locks(self) -> frozenset[str]:
+        return self.exercise.locks if self.exercise else frozenset()
+
+    @property
     def shows_table(self) -> bool:
         """Whether the plot is a table's cells, and so not the plane in which points are drawn."""
         return self.table is not None and self.learner.reads_table

@@ -57,10 +57,10 @@ class Rail(Area):
             self.pens.removeAction(self.pens.defaultAction())
             self.pens.setDefaultAction(self._actions[session.tool])
             self.pens.setMenu(self.choices)
-        has_many = len(session.scene.features) > 2
-        before, self._occasion = self._occasion, (session.document.subject if is_away else None, has_many)
+        has_many, is_fixed = len(session.scene.features) > 2, is_away or "data" in session.scene.locks
+        before, self._occasion = self._occasion, (session.document.subject if is_fixed else None, has_many)
         if self._occasion != before:
-            session.set_tool("pointer" if is_away else "move" if has_many else "point")
+            session.set_tool("pointer" if is_fixed else "move" if has_many else "point")
 
 
 def icon_size(theme: Theme, on_rail: bool = False) -> QSize:

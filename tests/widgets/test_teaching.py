@@ -1,7 +1,7 @@
 """Giving and writing a lesson, and solving an exercise, by mouse and keys."""
 
 import numpy as np
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QPoint, Qt, QUrl
 from PySide6.QtWidgets import QLabel
 
 from stpr_gui.locations import DOCS
@@ -23,7 +23,7 @@ def test_ask_guess_reveal_and_go_back(user):
     user.press("N", "U")
     user.wait()
     caption = user.window.stage.caption.caption
-    assert "Draw" in caption.text() and "boundary" not in user.canvas.picture.legend and "%" not in words(user)
+    assert "draw the" in caption.text() and "boundary" not in user.canvas.picture.legend and "%" not in words(user)
     user.drag((-1, 0.6), (0, 0.5), (0.7, 0.4))
     user.wait()
     assert user.window.live.frame.outcome.fits[1].test.error < 0.13 and user.window.live.fit.model is None
@@ -98,6 +98,7 @@ def test_an_exercise_is_written_locked_and_solved(user):
     user.wait(lambda: verdict.text() == "Not yet")
     assert user.window.session.document.slides[0].exercise.conditions == (Condition("test_error", 9.5),)
     user.click((0, 0))
+    user.menu("clear")
     assert len(user.scene.points) == 250 and "locks the data" in words(user)
     user.set("k", 31)
     user.wait(lambda: verdict.text() == "Solved")
@@ -187,7 +188,19 @@ def test_the_manual_has_every_page_and_follows_links_only_among_them(user):
     user.menu("manual")
     manual = user.window.findChild(Manual)
     assert set(PAGES) == {page.name for page in DOCS.glob("*.md")}
-    manual.browser.anchorClicked.emit(QUrl("teaching.md#homework"))
-    assert manual.browser.textCursor().block().text() == "Homework"
-    manual.browser.anchorClicked.emit(QUrl("https://example.org/"))
-    assert manual.pages.currentData() == "teaching.md"
+    browser = manual.browser
+    manual.visit("teaching.md")
+    assert browser.horizontalScrollBar().maximum() < 50  # wide pictures are shrunk
+    browser.find("own code")
+    user.qtbot.mouseClick(
+        browser.viewport(), Qt.MouseButton.LeftButton, pos=browser.cursorRect().center() - QPoint(9, 0)
+    )
+    assert manual.pages.currentData() == "lab.md"
+    browser.anchorClicked.emit(QUrl("https://example.org/manual.md"))
+    assert manual.pages.currentData() == "lab.md"
+    manual.back.click()
+    assert manual.pages.currentData() == "teaching.md" and "own code" in browser.toPlainText()
+    manual.visit("teaching.md", "homework")
+    assert browser.textCursor().block().text() == "Homework"
+    user.qtbot.keyClicks(manual.search, "hand-ins\r")
+    assert browser.textCursor().selectedText() == "hand-ins"

@@ -50,10 +50,13 @@ class Authoring(Commands):
         if not marks:
             raise FileProblem(f"{folder.name} holds no files.")
         rows = marks_table([marked._replace(path=marked.path.relative_to(folder)) for marked in marks])
-        if TableDialog(self.window, "Marks", tally(marks), rows).ask():
-            path = self.path_to_write("Save the marks", {".csv": "CSV"}, "marks")
-            export_table(rows, path)
-            self.banner.tell(f"Saved {path.name}.")
+        TableDialog(self.window, "Marks", tally(marks), rows, partial(self._save_marks, rows)).ask()
+
+    @command
+    def _save_marks(self, rows: list[list[str]]) -> None:
+        path = self.path_to_write("Save the marks", {".csv": "CSV"}, "marks")
+        export_table(rows, path)
+        self.banner.tell(f"Saved {path.name}.")
 
     def overview(self) -> None:
         dialog = Overview(self.window, self.session.document, self.session.theme, self.session.presenting)

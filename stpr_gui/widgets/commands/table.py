@@ -142,6 +142,7 @@ def _edit(w: Parts) -> Iterator[Command]:
             tool.key,
             tool.icon,
             checked=partial(lambda id: s.tool == id, id),
+            enabled=None if id in PENS or id == "pan" else lambda: "data" not in s.scene.locks,
         )
     yield Command(
         "add-class",

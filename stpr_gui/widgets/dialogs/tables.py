@@ -1,11 +1,11 @@
 """Typing a table of counts or of losses, and showing one of results."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication, QKeySequence, QShortcut
-from PySide6.QtWidgets import QSpinBox, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QSpinBox, QTableWidget, QTableWidgetItem, QWidget
 
 from ...algorithms import CountTable
 from ...algorithms.core.numbers import Array
@@ -123,23 +123,30 @@ class GridDialog(Dialog):
 
 
 class TableDialog(Dialog):
-    """Shows rows under their header, and offers to save them."""
+    """Shows rows under their header, until they are saved or it is closed. `save` tells whether it went through."""
 
-    def __init__(self, parent: QWidget, title: str, summary: str, rows: list[list[str]]) -> None:
+    def __init__(
+        self, parent: QWidget, title: str, summary: str, rows: list[list[str]], save: Callable[[], bool]
+    ) -> None:
         super().__init__(parent, title, "Save as CSV…")
+        self.save = save
         header, *body = rows
         self.grid = named(QTableWidget(len(body), len(header)), title)
         self.grid.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.grid.setTabKeyNavigation(False)
         self.grid.setHorizontalHeaderLabels(header)
+        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         self.grid.horizontalHeader().setStretchLastSection(True)
         for i, cells in enumerate(body):
             for j, text in enumerate(cells):
                 self.grid.setItem(i, j, QTableWidgetItem(text))
-        self.grid.resizeColumnsToContents()
         self.cancel.setText("Close")
         self.fill(label(summary, "title"), self.grid)
         self.resize(900, 480)
+
+    def accept(self) -> None:
+        if self.save():
+            super().accept()
 
 
 def edit_counts(session: Session, parent: QWidget) -> None:

@@ -60,7 +60,7 @@ class Sidebar(Area):
 
     def refresh(self) -> None:
         scene = self.session.scene
-        locks = scene.exercise.locks if scene.exercise else frozenset()
+        locks = scene.locks
         self.sample.setVisible(bool(scene.gaussians))
         self.learner.picker.setEnabled(not locks & {"method", "settings"})
         self.learner.form.setEnabled("settings" not in locks)
