@@ -190,7 +190,7 @@ def test_the_manual_has_every_page_and_follows_links_only_among_them(user):
     assert set(PAGES) == {page.name for page in DOCS.glob("*.md")}
     browser = manual.browser
     manual.visit("teaching.md")
-    assert browser.horizontalScrollBar().maximum() < 50  # wide pictures are shrunk
+    assert browser.horizontalScrollBar().maximum() == 0  # wide pictures are shrunk
     browser.find("own code")
     user.qtbot.mouseClick(
         browser.viewport(), Qt.MouseButton.LeftButton, pos=browser.cursorRect().center() - QPoint(9, 0)

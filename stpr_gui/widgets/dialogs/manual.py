@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from PySide6.QtCore import Qt, QUrl
-from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextBlock, QTextCursor
+from PySide6.QtGui import QImage, QKeySequence, QShortcut, QTextBlock, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QDialog, QLineEdit, QTextBrowser, QWidget
 
 from ...locations import DOCS
@@ -37,16 +37,28 @@ class Browser(QTextBrowser):
         return (self.document().findBlockByNumber(i) for i in range(self.document().blockCount()))
 
     def show_page(self, page: str, anchor: str = "") -> None:
-        """Qt's Markdown sets no space above headings, and no anchors on them."""
+        """Qt's Markdown sets no anchors on headings."""
         self.setMarkdown((DOCS / page).read_text(encoding="utf-8"))
         self.moveCursor(QTextCursor.MoveOperation.End if anchor else QTextCursor.MoveOperation.Start)
-        for block in (block for block in self._blocks() if block.blockFormat().headingLevel()):
-            spaced = block.blockFormat()
-            spaced.setTopMargin(20)
-            spaced.setBottomMargin(6)
-            QTextCursor(block).setBlockFormat(spaced)
-            if re.sub(r"[^\w -]", "", block.text().lower()).replace(" ", "-") == anchor:
+        for block in self._blocks():
+            _space(block)
+            if block.blockFormat().headingLevel() and _anchor_of(block.text()) == anchor:
                 self.setTextCursor(QTextCursor(block))
+
+
+def _anchor_of(heading: str) -> str:
+    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+
+
+def _space(block: QTextBlock) -> None:
+    """Room above headings and paragraphs. Long lines of code wrap."""
+    cursor, spaced = QTextCursor(block), block.blockFormat()
+    if not cursor.currentTable():
+        is_code = spaced.hasProperty(QTextFormat.Property.BlockCodeFence)
+        spaced.setTopMargin(20 if spaced.headingLevel() else 0 if is_code else 8)
+        spaced.setBottomMargin(0 if is_code else 8)
+        spaced.setNonBreakableLines(False)
+        cursor.setBlockFormat(spaced)
 
 
 class Manual(QDialog):
