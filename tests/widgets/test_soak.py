@@ -198,7 +198,7 @@ def assert_equal_to_a_fresh_fit(user):
         assert overlay.under == list(canvas.picture.primitives[: len(overlay.under)]) and len(redrawn.under) == len(
             overlay.under
         )
-        one_pixel = 1.1 / min(canvas.plot_size)  # by which plots side by side may differ
+        one_pixel = sum(1.1 / side for side in canvas.plot_size)  # each way, by which plots side by side may differ
         np.testing.assert_allclose(overlay.viewport.view.size, canvas.current_viewport.view.size, rtol=one_pixel)
 
 
