@@ -11,6 +11,7 @@ import numpy as np
 from ..algorithms import CannotFit, Function, Learner, Model
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.progress import announce
+from ..algorithms.core.threads import one_thread
 from ..algorithms.local.guess import Guess
 from .checking import verdict
 from .inputs import Inputs, fit_inputs, inputs_for, under_costs
@@ -55,6 +56,7 @@ class Evaluator:
         self._warmed_up: set[str] = set()
         self._subject: Hashable = None
 
+    @one_thread
     def __call__(self, scene: Scene, subject: Hashable = None) -> Outcome:
         """`subject` names the document and the slide. Within one, a fit may restart from the last."""
         if scene.is_asking and scene.withheld == "costs":

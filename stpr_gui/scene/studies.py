@@ -17,6 +17,7 @@ from ..algorithms.core.functions import two_class_score
 from ..algorithms.core.numbers import Array
 from ..algorithms.core.parameters import Number
 from ..algorithms.core.progress import announce, publish
+from ..algorithms.core.threads import one_thread
 from .inputs import UNDECIDED, decisions, fit_inputs, inputs_for, under_costs
 from .outcome import QUICK_RANGES, Fit, Outcome, Score
 from .points import Points
@@ -101,6 +102,7 @@ class Trial(NamedTuple):
     points: Points  #: as they were before
 
 
+@one_thread
 def trials_of(
     learner: Learner, scene: Scene, train: Points, judged: list[Points], step: int | None = None
 ) -> list[Trial]:

@@ -1,5 +1,6 @@
 """Wine and the digits: the published results, and the fast paths for many features against the plain ones."""
 
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -18,6 +19,9 @@ from stpr_gui.algorithms.gaussians.mixture import Mixture
 from stpr_gui.algorithms.linear.separability import Inequalities
 from stpr_gui.scene.datasets import DATASETS
 from stpr_gui.scene.directions import fisher_directions, principal_directions
+from stpr_gui.scene.evaluation import evaluate
+from stpr_gui.scene.scene import Study
+from stpr_gui.scene.studies import examine
 from tests.samples import clouds, seeds
 
 
@@ -176,10 +180,20 @@ def test_principal_axes_of_very_many_features_are_nearly_exact():
     )
 
 
-def test_the_callers_threads_are_held_only_while_a_fit_works():
-    def threads():
-        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+def threads():
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
+
+def test_a_scenes_fit_and_its_folds_have_one_thread_whatever_the_environment_says(monkeypatch):
+    scene, seen = replace(DATASETS["ripley"].load(), study=Study("folds")), []
+    run = type(scene.learner).run
+    monkeypatch.setattr(type(scene.learner), "run", lambda self, data: seen.append(threads()) or run(self, data))
+    with threadpool_limits(2):
+        examine(evaluate(scene))
+        assert seen == [{1}] * 6 and threads() == {2}
+
+
+def test_the_callers_threads_are_held_only_while_a_fit_works():
     class Counting(Learner):
         title = "Counting"
 
