@@ -2,6 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QPoint, Qt, QUrl
+from PySide6.QtGui import QPixmapCache
 from PySide6.QtWidgets import QLabel
 
 from stpr_gui.locations import DOCS
@@ -204,3 +205,21 @@ def test_the_manual_has_every_page_and_follows_links_only_among_them(user):
     assert browser.textCursor().block().text() == "Homework"
     user.qtbot.keyClicks(manual.search, "hand-ins\r")
     assert browser.textCursor().selectedText() == "hand-ins"
+
+
+def test_no_tick_of_an_earlier_slide_stays_on_an_axis(user):
+    """A cached axis kept them when a pane opened. That shows with STPR_PLATFORM=xcb, on a screen of 1024 × 768."""
+
+    def on_screen():
+        user.wait()
+        user.qtbot.wait(40)
+        return user.window.screen().grabWindow(user.window.winId(), 0, 200, 80, 300).toImage()
+
+    user.window.documents.load("bayes-decisions")
+    user.press("F5")
+    for _ in range(7):
+        user.press("N")
+        shown = on_screen()
+    QPixmapCache.clear()
+    user.canvas.viewport().update()
+    assert not shown.isNull() and shown == on_screen()

@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGraphicsView, QSizePolicy, QWidget
 
 from ...algorithms.core.numbers import Array
 from ...picture.axes import legible_axes
@@ -80,7 +80,6 @@ class PictureView(pg.GraphicsView):
             self.addItem(part)
         for axis in self.axes:
             axis.enableAutoSIPrefix(False)
-            axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.notice = label(wrap=True)
         self.notice.setParent(self)
         self.notice.setObjectName("notice")
