@@ -111,7 +111,7 @@ def _data_of(scene: Scene) -> object:
 
 def broken_lock(task: Scene, solution: Scene) -> str:
     """What the solution has changed, although the task has locked it. Its test points are always locked."""
-    locks = (task.exercise or Exercise()).locks
+    locks = task.locks
     own, given = saved_form(solution.learner), saved_form(task.learner)
     if "data" in locks and not (_are_same(task.points, solution.points) and _data_of(task) == _data_of(solution)):
         return "the data"
