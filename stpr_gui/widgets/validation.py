@@ -19,6 +19,10 @@ def is_validated(scene: Scene, fit: Fit) -> bool:
     return bool(scene.columns) and not len(scene.test) and not scene.is_asking and fit.has_rule and is_quick
 
 
+def has_validated(outcome: Outcome) -> bool:
+    return any(is_validated(outcome.scene, fit) for fit in outcome.fits)
+
+
 class Validation(QObject):
     changed = Signal()
 
@@ -38,8 +42,7 @@ class Validation(QObject):
 
     def errors_of(self, outcome: Outcome) -> list[float | None] | None:
         """For a table. None if no learner on show is cross-validated."""
-        has_any = any(is_validated(outcome.scene, fit) for fit in outcome.fits)
-        return [self.error_of(fit) for fit in outcome.fits] if has_any else None
+        return [self.error_of(fit) for fit in outcome.fits] if has_validated(outcome) else None
 
     def _ask(self) -> None:
         """For one learner at a time, the active one first; and never in the middle of a drag."""

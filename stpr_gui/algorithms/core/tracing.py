@@ -126,5 +126,6 @@ def _trace(lines: dict[int, str], advance: _Advance | None, phase: str) -> Trace
     if of_phase:  # the first phase ran before the last yield, and the second after it
         executed = of_phase
         values = advance.at_entry if min(of_phase) == min(keys) else advance.after.get(min(of_phase), values)
-    variables = {name: in_words(value) for name, value in values.items() if in_words(value)}
+    texts = {name: in_words(value) for name, value in values.items()}
+    variables = {name: text for name, text in texts.items() if text}
     return Trace(lines, frozenset(executed), frozenset(keys & executed or {advance.line}), variables)

@@ -27,7 +27,7 @@ from ...scene.studies import cross_validated_error
 from ..dialogs.common import in_background
 from ..dialogs.export import FORMAT_TITLES, LESSON_TITLES, RUN_TITLES, ExportDialog
 from ..style import choose
-from ..validation import is_validated
+from ..validation import has_validated
 from .base import Commands, command
 
 
@@ -37,7 +37,7 @@ def _first_slide(document: Document, options: FigureOptions) -> Sheet:
 
 def _table(outcome: Outcome) -> list[list[str]]:
     """With the columns that it has on the screen."""
-    if not any(is_validated(outcome.scene, fit) for fit in outcome.fits):
+    if not has_validated(outcome):
         return comparison(outcome)
     return comparison(outcome, [cross_validated_error(outcome.scene, fit) for fit in outcome.fits])
 

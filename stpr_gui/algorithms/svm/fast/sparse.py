@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...core.distances import squared_distances
 from ...core.numbers import Array
 from ...core.progress import checkpoint
 
@@ -14,7 +15,7 @@ ACCURACY, MAX_ITERATIONS = 3e-5, 2_500
 def neighbours_per_point(X: Array, sigma: float) -> float:
     """Within reach, as judged from a sample."""
     sample = X[:: len(X) // 150 + 1]
-    is_near = np.square(sample[:, None] - sample).sum(axis=2) < (REACH * sigma) ** 2
+    is_near = squared_distances(sample, sample, sigma) < REACH**2
     return 1 + (len(X) - 1) * (is_near.sum() - len(sample)) / max(is_near.size - len(sample), 1)
 
 
